@@ -1,0 +1,20 @@
+/**
+ * Everything that the VM takes from the machine it runs on. Guest code reaches the outside only
+ * through this interface, so what it lacks (files, network, processes, environment) is out of reach.
+ */
+export interface Host {
+  /** Monotonic milliseconds, with a fraction, from an arbitrary origin. */
+  now(): number;
+  /** Milliseconds since 1970. */
+  wallClockMs(): number;
+  /** Fills the array with cryptographically strong bytes. */
+  randomBytes(into: Uint8Array): void;
+  /** Writes all the bytes. They may be a view of guest memory, so a host that keeps them must copy. */
+  writeStdout(bytes: Uint8Array): void;
+  writeStderr(bytes: Uint8Array): void;
+  /** Waits for at least one byte and returns how many were read; 0 means the end of input. */
+  readStdin(into: Uint8Array): number;
+  sleep(ms: number): Promise<void>;
+  /** Called once before the first method is compiled, to switch on what the engine can offer. */
+  prepareJit(): void;
+}

@@ -1,0 +1,73 @@
+import type { Host } from "./host.ts";
+
+// Importing a built-in as an ES module evaluates all its lazy getters; `require` does not, and can wait until needed.
+import { createRequire } from "node:module";
+
+const require = createRequire(import.meta.url);
+const { readSync, writeSync } = require("node:fs") as typeof import("node:fs");
+
+const STDIN = 0;
+const STDOUT = 1;
+const STDERR = 2;
+const RETRY_MS = 1;
+/** A longer delay makes `setTimeout` fire at once. Callers check their deadline and sleep again. */
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+/** The Node process's clock, entropy and standard streams. */
+export function nodeHost(): Host {
+  return {
+    now: () => Number(process.hrtime.bigint()) / 1e6,
+    wallClockMs: () => Date.now(),
+    randomBytes: (into) => void (require("node:crypto") as typeof import("node:crypto")).randomFillSync(into),
+    writeStdout: (bytes) => writeFully(STDOUT, bytes),
+    writeStderr: (bytes) => writeFully(STDERR, bytes),
+    readStdin,
+    sleep: (ms) => new Promise((resolve) => setTimeout(resolve, Math.min(ms, MAX_TIMER_MS))),
+    prepareJit,
+  };
+}
+
+/**
+ * Writes synchronously, because the guest may run for long without returning to the event loop.
+ * A full non-blocking pipe is waited for. Once the reader has gone (`| head`), output is dropped,
+ * which is what `System.out` does on a JVM.
+ */
+export function writeFully(descriptor: number, bytes: Uint8Array): void {
+  for (let written = 0; written < bytes.length; ) {
+    try {
+      written += writeSync(descriptor, bytes, written);
+    } catch (error) {
+      const code = codeOf(error);
+      if (code === "EPIPE" || code === "ECONNRESET" || code === "EBADF") return;
+      if (code !== "EAGAIN") throw error;
+      pause();
+    }
+  }
+}
+
+function readStdin(into: Uint8Array): number {
+  for (;;) {
+    try {
+      return readSync(STDIN, into);
+    } catch (error) {
+      const code = codeOf(error);
+      if (code === "EOF" || code === "EBADF" || code === "EISDIR") return 0;
+      if (code !== "EAGAIN") throw error;
+      pause();
+    }
+  }
+}
+
+const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;
+
+function pause(): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RETRY_MS);
+}
+
+/** From this major version on, V8 reads branch hints by default, and later ones reject the flag. */
+const V8_WITH_BRANCH_HINTS = 13;
+
+function prepareJit(): void {
+  if (Number.parseInt(process.versions.v8, 10) >= V8_WITH_BRANCH_HINTS) return;
+  (require("node:v8") as typeof import("node:v8")).setFlagsFromString("--experimental-wasm-branch-hinting");
+}
