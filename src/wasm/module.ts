@@ -1,0 +1,137 @@
+import { type Code, Local, NOTHING, unsigned, type ValueType } from "./code.ts";
+import { Encoder, END } from "./encoder.ts";
+
+export interface Signature {
+  readonly parameters: readonly ValueType[];
+  readonly result?: ValueType | undefined;
+}
+
+export class WasmFunction {
+  readonly parameters: readonly Local[];
+  readonly locals: ValueType[] = [];
+  body: Code = NOTHING;
+
+  constructor(
+    readonly index: number,
+    readonly name: string,
+    readonly signature: Signature,
+  ) {
+    this.parameters = signature.parameters.map((type, position) => new Local(position, type));
+  }
+
+  local(type: ValueType): Local {
+    return new Local(this.parameters.length + this.locals.push(type) - 1, type);
+  }
+
+  call(...operands: Code[]): Code {
+    return [operands, 0x10, unsigned(this.index)];
+  }
+}
+
+const enum Section {
+  Custom = 0,
+  Type = 1,
+  Import = 2,
+  Function = 3,
+  Export = 7,
+  Code = 10,
+}
+
+/** Builds a module that imports `env.memory`, the functions it asks for and, if it calls through one, `env.table`. */
+export class ModuleBuilder {
+  private readonly signatures: Signature[] = [];
+  private readonly signatureIndices = new Map<string, number>();
+  private readonly imported: WasmFunction[] = [];
+  private readonly defined: WasmFunction[] = [];
+  private readonly exported: [name: string, target: WasmFunction][] = [];
+  private usesTable = false;
+
+  importFunction(name: string, signature: Signature): WasmFunction {
+    if (this.defined.length > 0) throw new Error("Imports are numbered first, so they must be declared first.");
+    const declared = new WasmFunction(this.imported.length, name, signature);
+    this.imported.push(declared);
+    return declared;
+  }
+
+  /** Declares a function, whose `body` the caller then sets. Profilers show `name`. */
+  addFunction(name: string, signature: Signature): WasmFunction {
+    const declared = new WasmFunction(this.imported.length + this.defined.length, name, signature);
+    this.defined.push(declared);
+    return declared;
+  }
+
+  exportFunction(target: WasmFunction, name: string = target.name): void {
+    this.exported.push([name, target]);
+  }
+
+  callIndirect(signature: Signature, slot: Code, operands: Code): Code {
+    this.usesTable = true;
+    return [operands, slot, 0x11, unsigned(this.signatureIndex(signature)), 0];
+  }
+
+  encode(): Uint8Array<ArrayBuffer> {
+    for (const { signature } of [...this.imported, ...this.defined]) this.signatureIndex(signature);
+    const bodies = this.defined.map((owner) => ({ owner, encoded: encodeBody(owner) }));
+    const out = new Encoder();
+    out.code([0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0]);
+    out.section(Section.Type, (s) => s.list(this.signatures, (signature) => encodeSignature(s, signature)));
+    out.section(Section.Import, (s) => this.encodeImports(s));
+    out.section(Section.Function, (s) => s.list(this.defined, (f) => s.unsigned(this.signatureIndex(f.signature))));
+    out.section(Section.Export, (s) =>
+      s.list(this.exported, ([name, target]) => {
+        s.name(name);
+        s.code([0x00, unsigned(target.index)]);
+      }),
+    );
+    out.section(Section.Custom, (s) => {
+      s.name("metadata.code.branch_hint");
+      s.list(bodies, ({ owner, encoded }) => {
+        s.unsigned(owner.index);
+        s.list(encoded.hints, ({ offset, isLikely }) => s.code([unsigned(offset), 1, isLikely ? 1 : 0]));
+      });
+    });
+    out.section(Section.Code, (s) => s.list(bodies, ({ encoded }) => s.sized(encoded.bytes)));
+    out.section(Section.Custom, (s) => this.encodeNames(s));
+    return out.bytes;
+  }
+
+  private signatureIndex(signature: Signature): number {
+    const key = `${signature.parameters}:${signature.result}`;
+    const index = this.signatureIndices.get(key) ?? this.signatures.push(signature) - 1;
+    this.signatureIndices.set(key, index);
+    return index;
+  }
+
+  private encodeImports(out: Encoder): void {
+    const imports = this.imported.map((f): [string, Code] => [f.name, [0x00, unsigned(this.signatureIndex(f.signature))]]);
+    imports.push(["memory", [0x02, 0x00, 0]]);
+    if (this.usesTable) imports.push(["table", [0x01, 0x70, 0x00, 0]]);
+    out.list(imports, ([name, description]) => {
+      out.name("env");
+      out.name(name);
+      out.code(description);
+    });
+  }
+
+  private encodeNames(out: Encoder): void {
+    const functionNames = 1;
+    out.name("name");
+    out.section(functionNames, (s) =>
+      s.list(this.defined, ({ index, name }) => {
+        s.unsigned(index);
+        s.name(name);
+      }),
+    );
+  }
+}
+
+function encodeSignature(out: Encoder, { parameters, result }: Signature): void {
+  out.code([0x60, unsigned(parameters.length), parameters, result === undefined ? 0 : [1, result]]);
+}
+
+function encodeBody({ locals, body }: WasmFunction): Encoder {
+  const out = new Encoder();
+  out.list(locals, (type) => out.code([1, type]));
+  out.code([body, END]);
+  return out;
+}
