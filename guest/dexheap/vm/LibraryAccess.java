@@ -1,0 +1,143 @@
+package dexheap.vm;
+
+import dexheap.build.Alias;
+import dexheap.build.Patch;
+import java.lang.ref.Reference;
+import java.lang.ref.ReferenceQueue;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.lang.reflect.Parameter;
+import java.lang.reflect.RecordComponent;
+import java.security.ProtectionDomain;
+import java.util.Locale;
+import java.util.Map;
+import jdk.internal.misc.VM;
+
+// Views of the library's private members, for this package alone. They only alias, so they change nothing.
+
+@Patch(Class.class)
+final class ClassAccess {
+    @Alias int record;
+    @Alias Throwable initializationFailure;
+    @Alias ProtectionDomain definedDomain;
+
+    @Alias
+    native int accessFlags();
+}
+
+@Patch(ClassLoader.class)
+abstract class ClassLoaderAccess {
+    @Alias static volatile ClassLoader scl;
+    @Alias int vmLoader;
+}
+
+@Patch(Field.class)
+final class FieldAccess {
+    @Alias
+    FieldAccess(Class<?> owner, String name, Class<?> type, int modifiers, boolean trustedFinal, int slot,
+            String signature, byte[] annotations) {}
+}
+
+@Patch(Method.class)
+final class MethodAccess {
+    @Alias
+    MethodAccess(Class<?> owner, String name, Class<?>[] parameterTypes, Class<?> returnType, Class<?>[] exceptionTypes,
+            int modifiers, int slot, String signature, byte[] annotations, byte[] parameterAnnotations,
+            byte[] defaultValue) {}
+}
+
+@Patch(Constructor.class)
+final class ConstructorAccess {
+    @Alias int slot;
+
+    @Alias
+    ConstructorAccess(Class<?> owner, Class<?>[] parameterTypes, Class<?>[] exceptionTypes, int modifiers, int slot,
+            String signature, byte[] annotations, byte[] parameterAnnotations) {}
+}
+
+@Patch(Parameter.class)
+final class ParameterAccess {
+    @Alias
+    ParameterAccess(String name, int modifiers, Executable executable, int index) {}
+}
+
+@Patch(RecordComponent.class)
+final class RecordComponentAccess {
+    @Alias Class<?> clazz;
+    @Alias String name;
+    @Alias Class<?> type;
+    @Alias Method accessor;
+    @Alias String signature;
+    @Alias byte[] annotations;
+
+    @Alias
+    RecordComponentAccess() {}
+}
+
+@Patch(Thread.class)
+class ThreadAccess {
+    @Alias volatile long eetop;
+    @Alias volatile int threadStatus;
+
+    @Alias
+    ThreadAccess(ThreadGroup group, String name, boolean daemon) {}
+
+    @Alias
+    private native void exit();
+
+    /** A private method is reached without dispatch only from its own class. */
+    static void leaveGroup(Thread thread) {
+        Raw.<ThreadAccess>cast(thread).exit();
+    }
+}
+
+@Patch(ThreadGroup.class)
+class ThreadGroupAccess {
+    @Alias
+    ThreadGroupAccess() {}
+
+    @Alias
+    native void add(Thread thread);
+
+    @Alias
+    native void addUnstarted();
+}
+
+@Patch(Reference.class)
+abstract class ReferenceAccess {
+    @Alias volatile ReferenceQueue<?> queue;
+}
+
+@Patch(ReferenceQueue.class)
+class ReferenceQueueAccess {
+    @Alias
+    native boolean enqueue(Reference<?> reference);
+}
+
+@Patch(System.class)
+final class SystemAccess {
+    @Alias
+    static native void initPhase1();
+}
+
+@Patch(name = "java.lang.Shutdown")
+final class ShutdownAccess {
+    @Alias
+    static native void shutdown();
+
+    @Alias
+    static native void halt(int status);
+}
+
+@Patch(VM.class)
+final class VMAccess {
+    @Alias static Map<String, String> savedProps;
+}
+
+@Patch(Locale.class)
+final class LocaleAccess {
+    @Alias
+    static native Locale initDefault();
+}

@@ -1,0 +1,9 @@
+package java.io;
+
+final class DefaultFileSystem {
+    private DefaultFileSystem() {}
+
+    public static FileSystem getFileSystem() {
+        return new MemoryFileSystem();
+    }
+}
