@@ -1,0 +1,12 @@
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import type { FileTree } from "./file-tree.ts";
+
+/** `Main-Class` of META-INF/MANIFEST.MF, if the tree has both. */
+export function jarMainClass(jar: FileTree): string | undefined {
+  const bytes = jar.read("META-INF/MANIFEST.MF");
+  if (bytes === undefined) return undefined;
+  // A line that starts with a space continues the one before, and an empty line ends the main section.
+  const text = legacyHookDecode(bytes).replace(/\r\n?/g, "\n").replaceAll("\n ", "");
+  const [mainSection] = text.trimStart().split("\n\n", 1);
+  return /^main-class:[ \t]*(\S+)/im.exec(mainSection)?.[1];
+}

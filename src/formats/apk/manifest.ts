@@ -1,0 +1,68 @@
+import { InputError } from "../errors.ts";
+import { readBinaryXml, type XmlElement } from "./binary-xml.ts";
+import type { ResourceValue } from "./chunk.ts";
+import { entryName, type FileTree } from "./file-tree.ts";
+import { formatResourceId, ResourceTable } from "./resource-table.ts";
+
+export const MANIFEST_PATH = "AndroidManifest.xml";
+export const RESOURCES_PATH = "resources.arsc";
+
+/** Resource ids of attributes in the `android:` namespace. */
+export const enum AndroidAttribute {
+  Name = 0x01010003,
+  MinSdkVersion = 0x0101020c,
+  LargeHeap = 0x0101035a,
+}
+
+/** What dexheap needs of an APK's AndroidManifest.xml. Resources are read only if an attribute refers to one. */
+export class AppManifest {
+  readonly packageName: string;
+  private readonly application: XmlElement | undefined;
+
+  constructor(private readonly apk: FileTree) {
+    const root = readBinaryXml(entryName(apk, MANIFEST_PATH), apk.read(MANIFEST_PATH) ?? new Uint8Array());
+    this.packageName = textOf(root.attributes.find(({ name }) => name === "package")?.value) ?? "";
+    this.application = root.children.find(({ name }) => name === "application");
+  }
+
+  /** `android:largeHeap` on `<application>`, as a device of that API level reads it. */
+  largeHeap(apiLevel: number): boolean {
+    const declared = this.application && attributeOf(this.application, AndroidAttribute.LargeHeap);
+    if (declared === undefined) return false;
+    const value = declared.kind === "reference" ? this.resolve(declared.id, apiLevel) : declared;
+    if (value === undefined || value.kind === "other") {
+      const source = declared.kind === "reference" ? ` refers to ${formatResourceId(declared.id)}, which` : "";
+      throw new InputError("large-heap-unresolved", {
+        problem: `android:largeHeap in ${this.apk.name}${source} has no true or false value at API level ${apiLevel}.`,
+        remedy: "Define it in res/values, or decide with --large-heap or --no-large-heap.",
+      });
+    }
+    if (value.kind === "string") return ["true", "TRUE", "1"].includes(value.value);
+    return "value" in value && Boolean(value.value);
+  }
+
+  /** The binary names of the application class and of its components, in the manifest's order. */
+  componentClasses(): string[] {
+    if (this.application === undefined) return [];
+    const components = this.application.children.filter(({ name }) => /^(activity|service|receiver|provider)$/.test(name));
+    return [this.application, ...components].flatMap((element) => {
+      const name = textOf(attributeOf(element, AndroidAttribute.Name));
+      if (!name) return [];
+      if (name.startsWith(".")) return this.packageName + name;
+      return name.includes(".") ? name : `${this.packageName}.${name}`;
+    });
+  }
+
+  private resolve(id: number, apiLevel: number): ResourceValue | undefined {
+    const bytes = this.apk.read(RESOURCES_PATH);
+    return bytes && new ResourceTable(entryName(this.apk, RESOURCES_PATH), bytes).resolve(id, apiLevel);
+  }
+}
+
+function attributeOf(element: XmlElement, id: AndroidAttribute): ResourceValue | undefined {
+  return element.attributes.find(({ resourceId }) => resourceId === id)?.value;
+}
+
+function textOf(value: ResourceValue | undefined): string | undefined {
+  return value?.kind === "string" ? value.value : undefined;
+}
