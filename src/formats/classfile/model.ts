@@ -22,6 +22,8 @@ export interface ClassFile {
   nestMembers?: string[] | undefined;
   permittedSubclasses?: string[] | undefined;
   recordComponents?: RecordComponent[] | undefined;
+  /** How the class was stored, if it was read from a file. */
+  stored?: { fileName: string; fileBytes: number; poolBytes: number; codeBytes: number } | undefined;
 }
 
 export interface Member {
