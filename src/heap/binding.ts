@@ -1,0 +1,49 @@
+/** What the heap asks of the runtime above it, and what it tells it. */
+import type { Address } from "./views.ts";
+
+/** A slot is a 4-byte word of the memory that holds a Ref or NULL. The collector may rewrite it. */
+export type SlotVisitor = (slot: Address) => void;
+
+export type GcReason =
+  /** The nursery or the sizing policy's target filled up. */
+  | "allocation"
+  /** The last step before running out of memory. It clears soft references. */
+  | "last-resort"
+  | "explicit"
+  | "stress"
+  | "freeze";
+
+export interface GcEvent {
+  readonly reason: GcReason;
+  readonly kind: "young" | "full";
+  readonly compacted: boolean;
+  readonly usedBytesBefore: number;
+  readonly usedBytes: number;
+  readonly copiedBytes: number;
+  readonly pauseMs: number;
+  /** Whether `takeClearedReference` or `takeFinalizable` has something to give. */
+  readonly hasPendingReferences: boolean;
+}
+
+/** None of these may allocate. Each visitor may be called several times in one collection. */
+export interface VmBinding {
+  /** Every slot outside the heap and outside the root ranges that keeps its object alive. */
+  visitRoots(visit: SlotVisitor): void;
+  /** Slots that follow their object when it moves and are zeroed when it dies. Called in young collections too. */
+  visitWeakRoots(visit: SlotVisitor): void;
+  afterCollection(event: GcEvent): void;
+}
+
+/** The facts behind an allocation that returned NULL. */
+export interface AllocationFailure {
+  readonly requestedBytes: number;
+  readonly usedBytes: number;
+  readonly targetBytes: number;
+  readonly limitBytes: number;
+  /**
+   * "limit": it would pass the limit. "too-little-free": it would fit, but the policy gave up on a heap so full.
+   * "fragmentation": it would fit, but no run of free pages is long enough.
+   */
+  readonly cause: "limit" | "too-little-free" | "fragmentation";
+  readonly largestFreeRunBytes: number;
+}

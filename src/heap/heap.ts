@@ -1,0 +1,247 @@
+/** The heap's public face. It enforces the limit and decides when to collect; the collector decides how. */
+import type { AllocationFailure, GcEvent, GcReason, VmBinding } from "./binding.ts";
+import type { CollectionRequest, Collector, Placement } from "./collectors/collector.ts";
+import { Generational } from "./collectors/generational.ts";
+import { CARD_SHIFT, CARD_TABLE, Card, heapEnd, LENGTH_OFFSET, MAX_HEAP_BYTES, pagesEnd } from "./layout.ts";
+import { kindOfShape, ShapeKind } from "./shape.ts";
+import type { SizingPolicy } from "./sizing.ts";
+import { freezePages } from "./spaces/image.ts";
+import { ImmortalSpace } from "./spaces/immortal-space.ts";
+import { chargeFor } from "./spaces/large-object-space.ts";
+import { PagePool } from "./spaces/page-pool.ts";
+import { StressSchedule } from "./stress.ts";
+import { ReferenceProcessor } from "./tracing/references.ts";
+import { RootSet } from "./tracing/roots.ts";
+import { verifyHeap } from "./verifier.ts";
+import { type Address, type AddressRange, type MemoryViews, NULL, type Ref } from "./views.ts";
+
+export interface HeapOptions {
+  /** The most that the policy's limit will ever be. The memory must reach `heapEnd(maxBytes)`. */
+  readonly maxBytes: number;
+  readonly sizing: SizingPolicy;
+  /** Checks every reference and card before and after each collection, and poisons freed pages. */
+  readonly verifyHeap?: boolean | undefined;
+  /** Collects as often as a run can afford, to expose references that are held outside a root. */
+  readonly gcStress?: boolean | undefined;
+}
+
+export class Heap {
+  /** Why the latest allocation that returned NULL failed. */
+  lastFailure: AllocationFailure | undefined;
+  /** Allocations may pass the limit by this much: room for the runtime to build its out-of-memory error. */
+  overdraftBytes = 0;
+
+  private readonly sizing: SizingPolicy;
+  private readonly pool: PagePool;
+  private readonly immortal: ImmortalSpace;
+  private readonly references: ReferenceProcessor;
+  private readonly roots: RootSet;
+  private readonly collector: Collector;
+  private readonly stress: StressSchedule | undefined;
+  private freedBytes = 0;
+
+  constructor(
+    readonly views: MemoryViews,
+    private readonly binding: VmBinding,
+    private readonly options: HeapOptions,
+  ) {
+    const { maxBytes, sizing } = options;
+    if (maxBytes > MAX_HEAP_BYTES || sizing.limitBytes > maxBytes || views.u8.length < heapEnd(maxBytes)) {
+      throw new RangeError(`A heap of ${sizing.limitBytes} to ${maxBytes} bytes does not fit its memory.`);
+    }
+    this.sizing = sizing;
+    this.pool = new PagePool(views, pagesEnd(maxBytes), options.verifyHeap === true);
+    this.immortal = new ImmortalSpace(this.pool);
+    this.references = new ReferenceProcessor(this.pool);
+    this.roots = new RootSet(binding);
+    this.collector = new Generational(this.pool, this.roots, this.references, sizing);
+    this.stress = options.gcStress ? new StressSchedule() : undefined;
+  }
+
+  /** What Android would charge for the objects not yet collected. The boot image is free. */
+  get usedBytes(): number {
+    return this.collector.usedBytes + this.immortal.usedBytes;
+  }
+
+  /** All that was ever charged, freed or not. It does not depend on when collections happen. */
+  get allocatedBytes(): number {
+    return this.usedBytes + this.freedBytes;
+  }
+
+  get limitBytes(): number {
+    return this.sizing.limitBytes;
+  }
+
+  /** The pages in use, nursery and boot image included. */
+  get footprintBytes(): number {
+    return this.pool.usedBytes;
+  }
+
+  get hasPendingReferences(): boolean {
+    return this.references.hasPending;
+  }
+
+  /**
+   * A zeroed object with its shape and, for an array or a string, its length; or NULL, explained by `lastFailure`.
+   * `bytes` is a multiple of 8 and may be of any size. It may collect, so every unrooted Ref is stale afterwards.
+   */
+  allocate(shape: Address, bytes: number, length?: number): Ref {
+    return this.initialize(this.collector.bump(bytes) || this.allocateSlowly(shape, bytes, "movable"), shape, length);
+  }
+
+  /** As `allocate`, for an object that never moves. Every store into it needs the barrier. */
+  allocatePinned(shape: Address, bytes: number, length?: number): Ref {
+    return this.initialize(this.allocateSlowly(shape, bytes, "pinned"), shape, length);
+  }
+
+  /**
+   * An object that is never moved or freed. Every store into it needs the barrier. This never collects: the object
+   * is charged even past the limit, and the result is NULL only if the pages run out.
+   */
+  allocateImmortal(shape: Address, bytes: number, length?: number): Ref {
+    const object = this.immortal.tryAllocate(bytes);
+    if (object === NULL) this.recordFailure(bytes, "fragmentation");
+    this.collector.limitBuffer(this.roomBytes);
+    return this.initialize(object, shape, length);
+  }
+
+  /** Every old-to-young reference lies on a dirty card, so a young collection may skip the clean ones. */
+  storeRef(slot: Address, value: Ref): void {
+    this.views.i32[slot >> 2] = value;
+    this.views.u8[CARD_TABLE + (slot >> CARD_SHIFT)] = Card.Dirty;
+  }
+
+  /** The barrier for references that were copied in bulk. */
+  rememberRange(start: Address, bytes: number): void {
+    if (bytes > 0) this.pool.setCards(start, start + bytes, Card.Dirty);
+  }
+
+  /**
+   * Makes a table of slots a root. Stores to it need the barrier, so that young collections read only its dirty
+   * cards. A "weak" table's slots are zeroed when a full collection finds their objects dead.
+   */
+  addRootRange(start: Address, end: () => Address, strength: "strong" | "weak" = "strong"): void {
+    this.roots.ranges.push({ start, end, strength });
+  }
+
+  /** Collects the whole heap, or with "young" only the nursery. */
+  collect(reason: GcReason, kind: GcEvent["kind"] = "full"): GcEvent {
+    return this.run({ reason, kind, compacts: reason === "stress" || reason === "freeze" });
+  }
+
+  /** Once `object` is unreachable, `takeFinalizable` returns it, once. */
+  registerFinalizer(object: Ref): void {
+    this.references.registerFinalizer(object);
+  }
+
+  /** The next object to finalize, or NULL. The caller must root it. */
+  takeFinalizable(): Ref {
+    return this.references.finalizable.take();
+  }
+
+  /** The next soft, weak or phantom reference that a collection cleared, or NULL. The caller must root it. */
+  takeClearedReference(): Ref {
+    return this.references.cleared.take();
+  }
+
+  /**
+   * Packs the live objects, updates the roots, and makes those objects immortal and free of charge. The bytes of
+   * the returned ranges, side tables included, are the heap's whole state. The heap stays usable.
+   */
+  freeze(): AddressRange[] {
+    this.collect("freeze");
+    this.freedBytes += this.usedBytes;
+    this.collector.abandonPages();
+    this.immortal.forgiveCharge();
+    this.references.forgetAll();
+    return freezePages(this.pool);
+  }
+
+  /** Call on a new heap, before any allocation, once the bytes of `freeze`'s ranges are back at their addresses. */
+  adoptImage(ranges: readonly AddressRange[]): void {
+    this.pool.adoptPages(ranges.reduce((highest, { end }) => Math.max(highest, end), 0));
+  }
+
+  /** Throws HeapCorruptionError unless every root, reference and card is sound. */
+  verify(): void {
+    verifyHeap(this.pool, this.roots, this.references, this.collector.youngRanges());
+  }
+
+  private get roomBytes(): number {
+    return this.sizing.limitBytes + this.overdraftBytes - this.usedBytes;
+  }
+
+  private initialize(object: Ref, shape: Address, length: number | undefined): Ref {
+    if (object === NULL) return NULL;
+    this.views.i32[object >> 2] = shape;
+    if (length) this.views.i32[(object + LENGTH_OFFSET) >> 2] = length;
+    return object;
+  }
+
+  /** ART's ladder: each rung collects harder, and is followed by a retry only if the policy thinks it worthwhile. */
+  private allocateSlowly(shape: Address, bytes: number, placement: Placement): Ref {
+    const charge = chargeFor(bytes, kindOfShape(this.views, shape) <= ShapeKind.PrimitiveArray);
+    const stressKind = this.stress?.collectionDue(this.allocatedBytes);
+    if (stressKind !== undefined) this.collect("stress", stressKind);
+
+    let object = this.collector.isCollectionDue ? NULL : this.tryAllocate(bytes, charge, placement);
+    if (object !== NULL) return object;
+    const retryAfter = (reason: GcReason, kind: GcEvent["kind"]): Ref => {
+      const isWorthwhile = this.sizing.recoveredEnough(this.run({ reason, kind, compacts: false }));
+      const isFullDue = kind === "young" && this.collector.isFullCollectionDue(this.immortal.usedBytes);
+      return isWorthwhile && !isFullDue ? this.tryAllocate(bytes, charge, placement) : NULL;
+    };
+    object = retryAfter("allocation", "young") || retryAfter("allocation", "full");
+    if (object !== NULL) return object;
+
+    // The limit counts objects, not holes, so compaction can help only a request that the limit admits.
+    const isWorthwhile = this.sizing.recoveredEnough(
+      this.run({ reason: "last-resort", kind: "full", compacts: false }),
+    );
+    if (charge > this.roomBytes) return this.recordFailure(bytes, "limit");
+    if (!isWorthwhile && this.overdraftBytes === 0) return this.recordFailure(bytes, "too-little-free");
+    object = this.tryAllocate(bytes, charge, placement);
+    if (object !== NULL) return object;
+    this.run({ reason: "last-resort", kind: "full", compacts: true });
+    return this.tryAllocate(bytes, charge, placement) || this.recordFailure(bytes, "fragmentation");
+  }
+
+  private tryAllocate(bytes: number, charge: number, placement: Placement): Ref {
+    if (charge > this.roomBytes) return NULL;
+    const object = this.collector.tryAllocate(bytes, charge, placement);
+    // Inline allocation checks only the buffer's end, so the buffer must never reach past the limit.
+    const roomBytes = this.sizing.limitBytes - this.usedBytes;
+    this.collector.limitBuffer(Math.min(roomBytes, this.stress?.bytesUntilDue(this.allocatedBytes) ?? roomBytes));
+    return object;
+  }
+
+  private recordFailure(requestedBytes: number, cause: AllocationFailure["cause"]): Ref {
+    const { targetBytes, limitBytes } = this.sizing;
+    const largestFreeRunBytes = this.pool.largestFreeRunBytes();
+    this.lastFailure = {
+      requestedBytes,
+      usedBytes: this.usedBytes,
+      targetBytes,
+      limitBytes,
+      cause,
+      largestFreeRunBytes,
+    };
+    return NULL;
+  }
+
+  private run(request: CollectionRequest): GcEvent {
+    if (this.options.verifyHeap) this.verify();
+    const usedBytesBefore = this.usedBytes;
+    const startMs = performance.now();
+    const { compacted, copiedBytes } = this.collector.collect(request);
+    const pauseMs = performance.now() - startMs;
+    if (this.options.verifyHeap) this.verify();
+    const { usedBytes, hasPendingReferences } = this;
+    const { reason, kind } = request;
+    const event = { reason, kind, compacted, usedBytesBefore, usedBytes, copiedBytes, pauseMs, hasPendingReferences };
+    this.freedBytes += usedBytesBefore - usedBytes;
+    this.sizing.resize(event);
+    this.binding.afterCollection(event);
+    return event;
+  }
+}

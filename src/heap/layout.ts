@@ -1,0 +1,101 @@
+/**
+ * The address map of the one Wasm memory, and the object header. Untouched memory costs nothing, so each side table
+ * is sized for the whole 2 GiB and indexed by absolute address.
+ *
+ *   0        runtime globals
+ *   4 KiB    control words: bump buffers and the tracer's state
+ *   64 KiB   page tables
+ *   4 MiB    cards
+ *   8 MiB    runtime metadata and root tables
+ *   128 MiB  mark bitmap, forwarding table
+ *   192 MiB  pages, then the tracer's work stack
+ *   heapEnd  guest stacks
+ */
+
+const KIB = 1024;
+const MIB = 1024 * KIB;
+
+export const GLOBALS_END = 4 * KIB;
+export const METADATA_START = 8 * MIB;
+export const METADATA_END = 128 * MIB;
+export const HEAP_START = METADATA_END;
+/** Every address is a non-negative int32. */
+export const MEMORY_END = 2048 * MIB;
+export const WASM_PAGE_BYTES = 64 * KIB;
+/** The largest limit whose heap leaves room for guest stacks below MEMORY_END. */
+export const MAX_HEAP_BYTES = 1024 * MIB;
+
+/** A bump buffer is two control words: the next free address, then the end. */
+export const BUFFER_LIMIT_OFFSET = 4;
+export const ALLOCATION_TOP = 4096;
+export const ALLOCATION_LIMIT = 4100;
+export const SURVIVOR_TOP = 4160;
+export const PROMOTION_TOP = 4168;
+export const WORK_STACK_BASE = 4176;
+export const WORK_STACK_TOP = 4180;
+/** Reference objects of this ShapeKind and above are handed to the reference processor; the rest are strong. */
+export const WEAKEST_TRACED_KIND = 4184;
+/** Control words for buffers that no emitted code reads. */
+export const SPARE_BUFFERS = 4224;
+
+export const PAGE_SHIFT = 15;
+export const PAGE_BYTES = 1 << PAGE_SHIFT;
+/** A byte a page: its PageKind. */
+export const PAGE_KINDS = 64 * KIB;
+/** A word a page: the large object that covers it, or 0. */
+export const PAGE_OWNERS = 256 * KIB;
+/** A word a page: the bytes of the marked objects that start in it. */
+export const PAGE_LIVE_BYTES = 512 * KIB;
+
+export const CARD_SHIFT = 9;
+export const CARD_BYTES = 1 << CARD_SHIFT;
+export const CARD_TABLE = 4 * MIB;
+
+export const enum Card {
+  Clean = 0,
+  /** A slot here may hold a young object. */
+  Dirty = 1,
+  /** On immortal pages only: no slot here holds a young object, but one may hold a mortal one. */
+  Written = 2,
+}
+
+/** A bit for each 8 bytes, so an address shifted by BITMAP_SHIFT indexes its byte. */
+export const MARK_BITMAP = HEAP_START;
+export const BITMAP_SHIFT = 6;
+/** A word for each word of the bitmap. */
+export const FORWARDING_TABLE = MARK_BITMAP + 32 * MIB;
+export const PAGES_START = FORWARDING_TABLE + 32 * MIB;
+
+export const OBJECT_ALIGNMENT = 8;
+export const SHAPE_OFFSET = 0;
+export const LOCK_WORD_OFFSET = 4;
+export const HEADER_BYTES = 8;
+/** An array's element count, or a string's byte count. */
+export const LENGTH_OFFSET = 8;
+export const ARRAY_DATA_OFFSET = 12;
+export const WIDE_ARRAY_DATA_OFFSET = 16;
+export const STRING_DATA_OFFSET = 12;
+/** In a string's lock word: it is stored at one byte a character but sized at two, as ART would store it. */
+export const STRING_DOUBLE_SIZE_BIT = 1;
+/** Objects of this size and above get pages of their own and never move. It is ART's threshold. */
+export const LARGE_OBJECT_BYTES = 12 * KIB;
+
+export const alignUp = (value: number, unit: number): number => Math.ceil(value / unit) * unit;
+
+const HIGHEST_HEAP_END = MEMORY_END - 256 * MIB;
+
+/**
+ * The stack holds 4 bytes for an object at most once, and an object costs at least 12 with the slot that leads to
+ * it. The constant covers roots, the boot image and overdrafts.
+ */
+const workStackBytes = (maxBytes: number): number => alignUp(maxBytes / 3, MIB) + 32 * MIB;
+
+/** The end of the page pool. It is far above the limit, so that page rounding and copy reserves never shrink that. */
+export function pagesEnd(maxBytes: number): number {
+  return Math.min(PAGES_START + alignUp(4 * maxBytes, MIB) + 128 * MIB, HIGHEST_HEAP_END - workStackBytes(maxBytes));
+}
+
+/** The first address after a heap whose limit never passes `maxBytes`. A multiple of 1 MiB. */
+export function heapEnd(maxBytes: number): number {
+  return pagesEnd(maxBytes) + workStackBytes(maxBytes);
+}
