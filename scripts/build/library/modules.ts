@@ -1,0 +1,3 @@
+/** The JDK modules, besides java.base, that the class library is made of. At run time they are all one module. */
+export const EXTRA_MODULES = ["java.logging", "jdk.unsupported", "java.sql"];
+export const MODULES = ["java.base", ...EXTRA_MODULES];
