@@ -1,0 +1,36 @@
+import type { ClassDef } from "../../formats/dex/dex-file.ts";
+import type { Address } from "../../heap/views.ts";
+import type { GuestError } from "../guest-error.ts";
+import type { RuntimeClass } from "./class.ts";
+
+/** One entry of a class path. */
+export interface ClassSource {
+  readonly name: string;
+  findClass(descriptor: string): ClassDef | undefined;
+  /** Descriptors. */
+  classNames(): Iterable<string>;
+  resource(path: string): Uint8Array | undefined;
+  resourceNames(): Iterable<string>;
+}
+
+/** The VM's side of a class loader. Loaders and their classes are never unloaded. */
+export class Loader {
+  /** Every class that this loader has defined or been asked for, by descriptor. */
+  readonly classes = new Map<string, RuntimeClass>();
+  /** Why the guest's `loadClass` gave no class for a descriptor. */
+  readonly failures = new Map<string, GuestError>();
+  readonly sources: ClassSource[] = [];
+  /** The root that holds the ClassLoader object. The boot loader has none. */
+  slot: Address = 0;
+
+  constructor(
+    readonly id: number,
+    readonly parent: Loader | undefined,
+    /** True if it asks its parent and then its sources, so that the VM need not call its `loadClass`. */
+    readonly isStandard: boolean,
+  ) {}
+
+  get isBoot(): boolean {
+    return this.id === 0;
+  }
+}

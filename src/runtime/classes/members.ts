@@ -1,0 +1,127 @@
+import { Access } from "../../formats/dex/access-flags.ts";
+import type { FieldDef, MethodDef, Proto } from "../../formats/dex/records.ts";
+import type { Address } from "../../heap/views.ts";
+import { MethodRecord } from "../layout.ts";
+import type { Native } from "../natives.ts";
+import type { RuntimeClass } from "./class.ts";
+import { typeNameOf } from "./names.ts";
+
+export class RuntimeField {
+  constructor(
+    readonly owner: RuntimeClass,
+    readonly def: FieldDef,
+    /** Within an instance or, for a static field, an absolute address. */
+    readonly offset: number,
+  ) {}
+
+  get name(): string {
+    return this.def.id.name;
+  }
+
+  get type(): string {
+    return this.def.id.type;
+  }
+
+  get accessFlags(): number {
+    return this.def.accessFlags;
+  }
+
+  get isStatic(): boolean {
+    return (this.accessFlags & Access.Static) !== 0;
+  }
+
+  /** As ART's messages name it: "int com.example.Point.x". */
+  toString(): string {
+    return `${typeNameOf(this.type)} ${this.owner.name}.${this.name}`;
+  }
+}
+
+export class RuntimeMethod {
+  /** Bound at the first call. */
+  native: Native | undefined;
+
+  constructor(
+    readonly owner: RuntimeClass,
+    readonly def: MethodDef,
+    readonly record: Address,
+  ) {}
+
+  get name(): string {
+    return this.def.id.name;
+  }
+
+  get proto(): Proto {
+    return this.def.id.proto;
+  }
+
+  get accessFlags(): number {
+    return this.def.accessFlags;
+  }
+
+  get isStatic(): boolean {
+    return (this.accessFlags & Access.Static) !== 0;
+  }
+
+  get isPrivate(): boolean {
+    return (this.accessFlags & Access.Private) !== 0;
+  }
+
+  get isAbstract(): boolean {
+    return (this.accessFlags & Access.Abstract) !== 0;
+  }
+
+  get isNative(): boolean {
+    return (this.accessFlags & Access.Native) !== 0;
+  }
+
+  /** Whether the receiver's class can choose another method. */
+  get isVirtual(): boolean {
+    return (this.accessFlags & (Access.Static | Access.Private)) === 0 && this.name !== "<init>";
+  }
+
+  /** The key of the tables of natives and intrinsics: "java.lang.Math.sqrt". */
+  get qualifiedName(): string {
+    return `${this.owner.name}.${this.name}`;
+  }
+
+  /** One shorty letter for each argument, the receiver included. */
+  get argumentKinds(): string {
+    return (this.isStatic ? "" : "L") + this.proto.shorty.slice(1);
+  }
+
+  get argumentWords(): number {
+    return this.owner.views.u16[(this.record + MethodRecord.ArgumentWords) >> 1];
+  }
+
+  get vtableIndex(): number {
+    return this.owner.views.u16[(this.record + MethodRecord.VtableIndex) >> 1];
+  }
+
+  get isOverridden(): boolean {
+    return this.owner.views.u8[this.record + MethodRecord.IsOverridden] !== 0;
+  }
+
+  word(field: MethodRecord): number {
+    return this.owner.views.i32[(this.record + field) >> 2];
+  }
+
+  setWord(field: MethodRecord, value: number): void {
+    this.owner.views.i32[(this.record + field) >> 2] = value;
+  }
+
+  /** As ART's messages name it: "int java.lang.String.indexOf(int, int)". */
+  toString(): string {
+    return describeMethod(this.owner.descriptor, this.name, this.proto);
+  }
+}
+
+export function describeMethod(owner: string, name: string, { returnType, parameters }: Proto): string {
+  return `${typeNameOf(returnType)} ${typeNameOf(owner)}.${name}(${parameters.map(typeNameOf).join(", ")})`;
+}
+
+export function argumentWordsOf({ id, accessFlags }: MethodDef): number {
+  const { shorty } = id.proto;
+  let words = accessFlags & Access.Static ? 0 : 1;
+  for (let i = 1; i < shorty.length; i++) words += shorty[i] === "J" || shorty[i] === "D" ? 2 : 1;
+  return words;
+}

@@ -1,0 +1,80 @@
+// The TypeScript half of the operations that Wasm code cannot finish alone. emit/helpers.ts declares the other.
+import { UnsupportedError } from "../formats/errors.ts";
+import type { Address, Ref } from "../heap/views.ts";
+import { cacheAnswer } from "./classes/dispatch-cache.ts";
+import { errorOfFault, type Fault } from "./faults.ts";
+import { GuestError, RETRY_LATER } from "./guest-error.ts";
+import { Subtype } from "./layout.ts";
+import type { Vm } from "./vm.ts";
+
+export type Service = (frame: Address, a: number, b: number, c: number) => void;
+
+/**
+ * Wraps a service that may throw into the guest or call it. Afterwards `Global.StackTop` is the frame to resume,
+ * which runs the cell in its tag. So a service that leaves the stack alone has its instruction run again.
+ */
+export function guestService(vm: Vm, body: Service): Service {
+  return (frame, a, b, c) => {
+    vm.stack.top = frame;
+    try {
+      body(frame, a, b, c);
+    } catch (interruption) {
+      deliver(vm, interruption);
+    }
+  };
+}
+
+function deliver(vm: Vm, interruption: unknown): void {
+  if (interruption === RETRY_LATER) return;
+  if (interruption instanceof UnsupportedError) interruption.caller ??= describeCaller(vm);
+  if (!(interruption instanceof GuestError)) throw interruption;
+  try {
+    vm.exceptions.raise(interruption);
+  } catch (another) {
+    deliver(vm, another);
+  }
+}
+
+/** The user's innermost method, since that is the one that they can change. */
+function describeCaller(vm: Vm): string | undefined {
+  const positions = vm.stack.capture();
+  return (positions.find(({ method }) => !method.owner.loader.isBoot) ?? positions[0])?.method.toString();
+}
+
+/** The imports that `addHelpers` declares. Those without a frame cannot collect, throw or block. */
+export function runtimeServices(vm: Vm) {
+  const { linker, monitors, stack, metadata } = vm;
+  return {
+    allocate(frame: Address, record: Address, length: number): Ref {
+      stack.top = frame;
+      return vm.objects.tryAllocate(linker.classAt(record), length);
+    },
+    allocateString(frame: Address, byteLength: number, flags: number): Ref {
+      stack.top = frame;
+      return vm.strings.tryAllocate(byteLength, flags);
+    },
+    enterMonitor(frame: Address, object: Ref): boolean {
+      stack.top = frame;
+      return monitors.tryEnter(object);
+    },
+    exitMonitor: (object: Ref): boolean => monitors.tryExit(object),
+    identityHash: (object: Ref): number => monitors.identityHash(object),
+    remainder: (dividend: number, divisor: number): number => dividend % divisor,
+    cacheSubtype(record: Address, target: Address): number {
+      const cls = linker.classAt(record);
+      return cacheAnswer(cls, target, cls.isSubtypeOf(linker.classAt(target)) ? Subtype.Yes : Subtype.No, metadata);
+    },
+    cacheImplementation(record: Address, method: Address): Address {
+      const cls = linker.classAt(record);
+      try {
+        return cacheAnswer(cls, method, linker.selectMethod(cls, linker.methodAt(method)).record, metadata);
+      } catch (error) {
+        if (error instanceof GuestError) return 0;
+        throw error;
+      }
+    },
+    fault: guestService(vm, (_frame, fault: Fault, first, second) => {
+      vm.exceptions.raise(errorOfFault(vm, fault, first, second));
+    }),
+  };
+}

@@ -1,0 +1,141 @@
+import { type Address, NULL, type Ref } from "../heap/views.ts";
+import type { RuntimeMethod } from "./classes/members.ts";
+import { type Continuation, RETRY_LATER } from "./guest-error.ts";
+import { CELL_BYTES, FixedCell, Frame, Global, MethodRecord } from "./layout.ts";
+import { bytesOfKind, type Value } from "./natives.ts";
+import type { Position } from "./tiers.ts";
+import type { Vm } from "./vm.ts";
+
+/** The first cell of a method enters it; instruction 0 is in the second. */
+export const cellOf = ({ method, index }: Position): Address =>
+  method.word(MethodRecord.Code) + (index + 1) * CELL_BYTES;
+
+export const isCompiledTag = (tag: number): boolean => (tag & Frame.CompiledBit) !== 0;
+export const isDexTag = (tag: number): boolean => !isCompiledTag(tag) && tag > FixedCell.Exit;
+
+/** Reads and changes the frames of the running thread, and finds the roots in those of any. */
+export class GuestStack {
+  private readonly words: Int32Array;
+
+  constructor(private readonly vm: Vm) {
+    this.words = vm.views.i32;
+  }
+
+  get top(): Address {
+    return this.words[Global.StackTop >> 2];
+  }
+
+  set top(frame: Address) {
+    this.words[Global.StackTop >> 2] = frame;
+  }
+
+  tagOf(frame: Address): number {
+    return this.words[frame >> 2];
+  }
+
+  setTag(frame: Address, tag: number): void {
+    this.words[frame >> 2] = tag;
+  }
+
+  /** Not for a compiled frame. */
+  methodOf(frame: Address): RuntimeMethod {
+    return this.vm.linker.methodAt(this.words[(frame + Frame.Method) >> 2]);
+  }
+
+  /** Of a frame that the interpreter is running dex code in. */
+  positionOf(frame: Address): Position {
+    const method = this.methodOf(frame);
+    return { method, index: (this.tagOf(frame) - method.word(MethodRecord.Code)) / CELL_BYTES - 1 };
+  }
+
+  callerOf(frame: Address): Address {
+    const tag = this.tagOf(frame);
+    return frame + (isCompiledTag(tag) ? this.vm.jit!.siteOf(tag).frameBytes : this.words[(frame + Frame.Bytes) >> 2]);
+  }
+
+  /** Writes the header of an interpreted frame that ends at `caller`, and returns its address. */
+  writeFrame(caller: Address, tag: number, methodRecord: Address, registers: number): Address {
+    const bytes = Frame.Registers + 4 * registers;
+    const frame = caller - bytes;
+    this.words[frame >> 2] = tag;
+    this.words[(frame + Frame.Method) >> 2] = methodRecord;
+    this.words[(frame + Frame.Bytes) >> 2] = bytes;
+    return frame;
+  }
+
+  /** Writes a frame that calls `method` when it is resumed. */
+  writeCall(caller: Address, method: RuntimeMethod, args: readonly Value[]): Address {
+    const frame = this.writeFrame(caller, FixedCell.Start, method.record, method.argumentWords);
+    const kinds = method.argumentKinds;
+    let address = frame + Frame.Registers;
+    for (let i = 0; i < kinds.length; i++) {
+      this.vm.values.write(kinds[i], address, args[i]);
+      address += bytesOfKind(kinds[i]);
+    }
+    return frame;
+  }
+
+  /** Abandons the running service to call `method`. After `continuation`, the interrupted instruction runs again. */
+  callThenRetry(method: RuntimeMethod, args: readonly Value[], continuation: Continuation, held: Ref = NULL): never {
+    this.pushAwait(continuation, held);
+    this.top = this.writeCall(this.top, method, args);
+    throw RETRY_LATER;
+  }
+
+  /** Runs `body`. Only if that needs guest code to run first, or throws, does `continuation` take over. */
+  awaitIfInterrupted(continuation: Continuation, body: () => void): void {
+    this.pushAwait(continuation, NULL);
+    body();
+    this.popAwait();
+  }
+
+  /** Removes the innermost frame, which is an Await frame. */
+  popAwait(): { continuation: Continuation; held: Ref } {
+    const held = this.vm.views.loadRef(this.top + Frame.Registers);
+    this.top = this.callerOf(this.top);
+    return { continuation: this.vm.scheduler.current.continuations.pop()!, held };
+  }
+
+  /** The methods that are running, innermost first, inlined ones included and hidden ones left out. */
+  capture(maxDepth: number = Number.POSITIVE_INFINITY, top: Address = this.top): Position[] {
+    const positions: Position[] = [];
+    for (let frame = top; positions.length < maxDepth; frame = this.callerOf(frame)) {
+      if (this.tagOf(frame) === FixedCell.Bottom) break;
+      for (const position of this.positionsOf(frame)) {
+        if (!position.method.owner.isHidden && positions.length < maxDepth) positions.push(position);
+      }
+    }
+    return positions;
+  }
+
+  /** What a frame of any kind is running, innermost first. */
+  positionsOf(frame: Address): readonly Position[] {
+    const tag = this.tagOf(frame);
+    if (isCompiledTag(tag)) return this.vm.jit!.siteOf(tag).positions;
+    if (isDexTag(tag)) return [this.positionOf(frame)];
+    return tag === FixedCell.Start || tag === FixedCell.Finish ? [{ method: this.methodOf(frame), index: -1 }] : [];
+  }
+
+  visitRoots(top: Address, visit: (slot: Address) => void): void {
+    for (let frame = top; this.tagOf(frame) !== FixedCell.Bottom; frame = this.callerOf(frame)) {
+      const tag = this.tagOf(frame);
+      let registers = frame + Frame.Registers;
+      if (isCompiledTag(tag)) {
+        for (const offset of this.vm.jit!.siteOf(tag).referenceOffsets) visit(frame + offset);
+      } else if (isDexTag(tag)) {
+        for (const register of this.vm.linker.referencesAt(this.positionOf(frame))) visit(registers + 4 * register);
+      } else {
+        for (const kind of tag === FixedCell.Await ? "L" : this.methodOf(frame).argumentKinds) {
+          if (kind === "L") visit(registers);
+          registers += bytesOfKind(kind);
+        }
+      }
+    }
+  }
+
+  private pushAwait(continuation: Continuation, held: Ref): void {
+    this.vm.scheduler.current.continuations.push(continuation);
+    this.top = this.writeFrame(this.top, FixedCell.Await, 0, 1);
+    this.words[(this.top + Frame.Registers) >> 2] = held;
+  }
+}

@@ -1,0 +1,257 @@
+import { LimitError } from "../../formats/errors.ts";
+import { type Address, NULL, type Ref } from "../../heap/views.ts";
+import type { RuntimeMethod } from "../classes/members.ts";
+import { GuestError } from "../guest-error.ts";
+import { FixedCell, Global, LockWord, Pending, STACK_WINDOW_BYTES } from "../layout.ts";
+import type { Value } from "../natives.ts";
+import type { Vm } from "../vm.ts";
+import { OVERFLOW_RESERVE_BYTES, type StackPool } from "./stack-pool.ts";
+import { GuestThread, ThreadState } from "./thread.ts";
+
+/** Calls and loop iterations in a time slice. */
+export const DEFAULT_SWITCH_INTERVAL = 100_000;
+/** What a thread gets unless it asks for more, as on Android. */
+export const THREAD_STACK_BYTES = 1 << 20;
+const FOREVER = Number.POSITIVE_INFINITY;
+
+export interface ThreadOptions {
+  /** The Thread object, if there is one yet. */
+  readonly object?: Ref;
+  readonly stackBytes?: number;
+  readonly isDaemon: boolean;
+}
+
+/**
+ * Green threads, in round robin. A thread leaves the processor only by unwinding, after which its guest stack is all
+ * there is of it. Time slices are counted in calls and loop iterations, so no clock decides the order of a run.
+ */
+export class Scheduler {
+  /** By id. */
+  readonly threads = new Map<number, GuestThread>();
+  current!: GuestThread;
+  exitCode: number | undefined;
+
+  private readonly words: Int32Array;
+  private readonly ready: GuestThread[] = [];
+  private readonly timed = new Set<GuestThread>();
+  private readonly freeIds: number[] = [];
+  private nextWakeMs = FOREVER;
+  private deadlineMs = FOREVER;
+  private mustSwitch = true;
+  private awaitingLastThread: GuestThread | undefined;
+
+  constructor(
+    private readonly vm: Vm,
+    private readonly stacks: StackPool,
+  ) {
+    this.words = vm.views.i32;
+  }
+
+  /** Makes a thread that will call `entry`. It first runs when the current one gives way. */
+  spawn(entry: RuntimeMethod, args: readonly Value[], options: ThreadOptions): GuestThread {
+    const { handles, stack } = this.vm;
+    const stackBytes = options.stackBytes || THREAD_STACK_BYTES;
+    const memory = this.stacks.take(stackBytes);
+    if (!memory) {
+      throw new GuestError(
+        "java.lang.OutOfMemoryError",
+        `pthread_create (${stackBytes >> 10}KB stack) failed: Try again`,
+      );
+    }
+    const id = this.freeIds.pop() ?? this.threads.size + 1;
+    const thread = new GuestThread(
+      id,
+      handles.create(options.object ?? NULL),
+      handles.create(NULL),
+      memory,
+      options.isDaemon,
+    );
+    thread.top = stack.writeCall(stack.writeFrame(memory.base, FixedCell.Bottom, 0, 0), entry, args);
+    this.threads.set(id, thread);
+    this.ready.push(thread);
+    return thread;
+  }
+
+  /** Starts a guest Thread, in `Vm.runThread`. */
+  start(object: Ref, stackBytes: number, isDaemon: boolean): GuestThread {
+    const size = stackBytes > 0 ? THREAD_STACK_BYTES + stackBytes : 0;
+    return this.spawn(this.vm.guestEntry("runThread"), [object], { object, stackBytes: size, isDaemon });
+  }
+
+  /** Gives the running thread its Thread object. */
+  attach(object: Ref): void {
+    this.vm.handles.set(this.current.object, object);
+    this.words[Global.CurrentThread >> 2] = object;
+  }
+
+  /** Stops the current thread, once the running service or native has ended, until `wake` or the timeout. */
+  park(timeoutMs: number = FOREVER, state: ThreadState = ThreadState.Parked): void {
+    this.block(state);
+    if (timeoutMs === FOREVER) return;
+    this.current.wakeAtMs = this.vm.host.now() + timeoutMs;
+    this.nextWakeMs = Math.min(this.nextWakeMs, this.current.wakeAtMs);
+    this.timed.add(this.current);
+  }
+
+  /** Ends a wait, sleep or park. It has no effect on a thread in any other state. */
+  wake(thread: GuestThread): void {
+    if (thread.state !== ThreadState.Blocked) this.unblock(thread);
+  }
+
+  block(state: ThreadState): void {
+    this.current.state = state;
+    this.requestSwitch();
+  }
+
+  unblock(thread: GuestThread): void {
+    if (thread.state === ThreadState.Runnable || thread.state === ThreadState.Terminated) return;
+    thread.state = ThreadState.Runnable;
+    thread.wakeAtMs = FOREVER;
+    this.timed.delete(thread);
+    // The running thread joins the queue when it is suspended.
+    if (thread.top !== 0) this.ready.push(thread);
+  }
+
+  yield(): void {
+    this.checkClock();
+    if (this.ready.length > 0) this.requestSwitch();
+  }
+
+  /** Blocks the current thread until no other thread but daemons is left. */
+  awaitNonDaemons(): void {
+    if (this.countNonDaemons() <= (this.current.isDaemon ? 0 : 1)) return;
+    this.awaitingLastThread = this.current;
+    this.block(ThreadState.Blocked);
+  }
+
+  /** Ends the run, and every thread with it. */
+  exit(code: number): void {
+    this.exitCode = code;
+    this.requestSwitch();
+  }
+
+  /** The current thread has returned to its outermost frame. */
+  terminate(): void {
+    const { current, awaitingLastThread: waiter } = this;
+    this.block(ThreadState.Terminated);
+    this.threads.delete(current.id);
+    this.freeIds.push(current.id);
+    this.stacks.release(current.stack);
+    if (waiter && this.countNonDaemons() === (waiter.isDaemon ? 0 : 1)) this.unblock(waiter);
+  }
+
+  /** The time slice has run out. */
+  poll(): void {
+    this.words[Global.PollBudget >> 2] = this.vm.options.switchInterval;
+    this.yield();
+  }
+
+  /** Makes every host frame return. The same thread then goes on, unless something has asked for a switch. */
+  requestUnwind(): void {
+    this.words[Global.Pending >> 2] |= Pending.Unwind;
+  }
+
+  /** Lets the stack grow by a window from `frame`. Sound only while the host stack is, or is about to be, empty. */
+  openWindow(frame: Address): void {
+    this.words[Global.StackLimit >> 2] = Math.max(this.words[Global.HardStackLimit >> 2], frame - STACK_WINDOW_BYTES);
+  }
+
+  setOverflowing(isOverflowing: boolean): void {
+    this.current.isOverflowing = isOverflowing;
+    const limit = this.current.stack.limit - (isOverflowing ? OVERFLOW_RESERVE_BYTES : 0);
+    this.words[Global.HardStackLimit >> 2] = limit;
+    this.words[Global.StackLimit >> 2] = Math.max(limit, this.words[Global.StackLimit >> 2]);
+  }
+
+  async run(): Promise<number> {
+    const { host, options } = this.vm;
+    this.deadlineMs = host.now() + (options.timeoutMs ?? FOREVER);
+    for (this.runUntilIdle(); this.exitCode === undefined && this.countNonDaemons() > 0; this.runUntilIdle()) {
+      if (this.timed.size === 0)
+        throw new LimitError("The program can never end: all its threads are waiting for ever.");
+      await host.sleep(Math.min(this.nextWakeMs, this.deadlineMs) - host.now());
+    }
+    return this.exitCode ?? 0;
+  }
+
+  /** Runs threads until none is ready, or only daemons are left. */
+  runUntilIdle(): void {
+    while (this.exitCode === undefined) {
+      if (this.mustSwitch) {
+        this.checkClock();
+        const next = this.ready.shift();
+        if (!next) return;
+        this.activate(next);
+      }
+      this.words[Global.Pending >> 2] &= ~Pending.Unwind;
+      this.vm.interpreter.resume(this.vm.stack.top);
+      if (!this.mustSwitch) continue;
+      this.suspend(this.current);
+      if (this.current.state === ThreadState.Terminated && this.countNonDaemons() === 0) return;
+    }
+  }
+
+  /** The innermost frame of any live thread. */
+  topOf(thread: GuestThread): Address {
+    return thread.top === 0 ? this.vm.stack.top : thread.top;
+  }
+
+  visitRoots(visit: (slot: Address) => void): void {
+    visit(Global.Exception);
+    visit(Global.CurrentThread);
+    for (const thread of this.threads.values()) this.vm.stack.visitRoots(this.topOf(thread), visit);
+  }
+
+  private requestSwitch(): void {
+    this.mustSwitch = true;
+    this.requestUnwind();
+  }
+
+  private activate(thread: GuestThread): void {
+    const { words, vm } = this;
+    this.current = thread;
+    this.mustSwitch = false;
+    vm.stack.top = thread.top;
+    thread.top = 0;
+    words[Global.Pending >> 2] = thread.isThrowing ? Pending.Exception : 0;
+    words[Global.Exception >> 2] = vm.handles.get(thread.exception);
+    vm.handles.set(thread.exception, NULL);
+    words[Global.CurrentThread >> 2] = vm.handles.get(thread.object);
+    words[Global.LockOwner >> 2] = thread.id << LockWord.PayloadShift;
+    words[Global.PollBudget >> 2] = vm.options.switchInterval;
+    this.setOverflowing(thread.isOverflowing);
+    this.openWindow(vm.stack.top);
+  }
+
+  private suspend(thread: GuestThread): void {
+    const { words, vm } = this;
+    thread.top = vm.stack.top;
+    thread.isThrowing = (words[Global.Pending >> 2] & Pending.Exception) !== 0;
+    vm.handles.set(thread.exception, vm.views.loadRef(Global.Exception));
+    words[Global.Exception >> 2] = NULL;
+    words[Global.CurrentThread >> 2] = NULL;
+    if (thread.state === ThreadState.Runnable) this.ready.push(thread);
+    if (thread.state !== ThreadState.Terminated) return;
+    vm.handles.release(thread.object);
+    vm.handles.release(thread.exception);
+  }
+
+  private checkClock(): void {
+    if (this.nextWakeMs === FOREVER && this.deadlineMs === FOREVER) return;
+    const nowMs = this.vm.host.now();
+    if (nowMs >= this.deadlineMs)
+      throw new LimitError(`The time limit of ${this.vm.options.timeoutMs! / 1000} s ran out.`);
+    if (nowMs < this.nextWakeMs) return;
+    this.nextWakeMs = FOREVER;
+    for (const thread of [...this.timed].sort((a, b) => a.wakeAtMs - b.wakeAtMs)) {
+      if (thread.wakeAtMs <= nowMs) this.unblock(thread);
+      else this.nextWakeMs = Math.min(this.nextWakeMs, thread.wakeAtMs);
+    }
+  }
+
+  private countNonDaemons(): number {
+    let count = 0;
+    for (const thread of this.threads.values()) count += thread.isDaemon ? 0 : 1;
+    return count;
+  }
+}

@@ -1,0 +1,149 @@
+import type { AllocationFailure, GcEvent, VmBinding } from "../heap/binding.ts";
+import { Heap } from "../heap/heap.ts";
+import { heapEnd, MEMORY_END, METADATA_END, WASM_PAGE_BYTES } from "../heap/layout.ts";
+import type { SizingPolicy } from "../heap/sizing.ts";
+import { MemoryViews, NULL, type Ref } from "../heap/views.ts";
+import type { Host } from "../host/host.ts";
+import type { RuntimeClass } from "./classes/class.ts";
+import { Initializer } from "./classes/initializer.ts";
+import type { Linker } from "./classes/linker.ts";
+import type { RuntimeMethod } from "./classes/members.ts";
+import { Exceptions } from "./exceptions.ts";
+import { Handles } from "./handles.ts";
+import { HANDLES_START, METADATA_START, ROOTS_START, WEAK_ROOTS_START } from "./layout.ts";
+import { Natives, type NativeTable, type Value, ValueAccess } from "./natives.ts";
+import { Objects } from "./objects.ts";
+import { Region } from "./regions.ts";
+import { GuestStack } from "./stack.ts";
+import { STRING_DESCRIPTOR, Strings } from "./strings.ts";
+import { Monitors } from "./threads/monitors.ts";
+import { Scheduler } from "./threads/scheduler.ts";
+import { StackPool } from "./threads/stack-pool.ts";
+import { type GuestThread, ThreadState } from "./threads/thread.ts";
+import type { Interpreter, Jit } from "./tiers.ts";
+
+export interface VmOptions {
+  readonly host: Host;
+  readonly natives: NativeTable;
+  readonly sizing: SizingPolicy;
+  /** The most that the policy's limit will ever be. */
+  readonly maxHeapBytes: number;
+  /** Of the main thread. */
+  readonly stackBytes: number;
+  /** The user's system properties. */
+  readonly properties: Readonly<Record<string, string>>;
+  /** Calls and loop iterations in a time slice. */
+  readonly switchInterval: number;
+  readonly verifyHeap?: boolean | undefined;
+  readonly gcStress?: boolean | undefined;
+  readonly timeoutMs?: number | undefined;
+  readonly outOfMemoryMessage?: ((failure: AllocationFailure) => string | undefined) | undefined;
+  readonly onCollection?: ((event: GcEvent) => void) | undefined;
+  /** True while the boot image is being built: whatever the guest computes now, every later run will see. */
+  readonly isBuildingImage?: boolean | undefined;
+}
+
+const ADDRESS_SPACE_END = MEMORY_END - WASM_PAGE_BYTES;
+
+/** One isolate: a memory, and the parts that keep it. Natives reach everything through it. */
+export class Vm implements VmBinding {
+  readonly host: Host;
+  readonly views = MemoryViews.reserve(ADDRESS_SPACE_END);
+  readonly values = new ValueAccess(this.views);
+  readonly metadata = new Region("class metadata", METADATA_START, METADATA_END, 8);
+  /** Slots that keep their objects alive for ever. Stores to them need the barrier. */
+  readonly roots = new Region("static fields and literals", ROOTS_START, HANDLES_START, 4);
+  readonly handles = new Handles(this.views, new Region("handles", HANDLES_START, WEAK_ROOTS_START, 4));
+  readonly heap: Heap;
+  readonly objects = new Objects(this);
+  readonly strings: Strings;
+  readonly stack = new GuestStack(this);
+  readonly exceptions = new Exceptions(this);
+  readonly monitors = new Monitors(this);
+  readonly scheduler: Scheduler;
+  readonly natives: Natives;
+
+  // The layers above are built on a Vm, so they are plugged in afterwards.
+  linker!: Linker;
+  interpreter!: Interpreter;
+  jit: Jit | undefined;
+
+  private readonly initializer = new Initializer(this);
+  private referenceThread: GuestThread | undefined;
+
+  constructor(readonly options: VmOptions) {
+    const { maxHeapBytes: maxBytes, sizing, verifyHeap, gcStress } = options;
+    const weakRoots = new Region("interned strings", WEAK_ROOTS_START, METADATA_START, 4);
+    this.host = options.host;
+    this.heap = new Heap(this.views, this, { maxBytes, sizing, verifyHeap, gcStress });
+    this.heap.addRootRange(this.roots.start, () => this.roots.top);
+    this.heap.addRootRange(weakRoots.start, () => weakRoots.top, "weak");
+    this.strings = new Strings(this, new Handles(this.views, weakRoots));
+    this.scheduler = new Scheduler(this, new StackPool(heapEnd(maxBytes), ADDRESS_SPACE_END));
+    this.natives = new Natives(this, options.natives);
+  }
+
+  /** Runs `main` of the named class, and resolves to the exit code. */
+  runMain(className: string, args: readonly string[]): Promise<number> {
+    const { objects, strings, linker } = this;
+    const name = strings.literal(className);
+    const argumentArray = objects.newArrayOf(linker.bootClass(STRING_DESCRIPTOR), args, (arg) => strings.create(arg));
+    this.scheduler.spawn(this.guestEntry("main"), [name, argumentArray], {
+      stackBytes: this.options.stackBytes,
+      isDaemon: false,
+    });
+    return this.scheduler.run();
+  }
+
+  classOf(object: Ref): RuntimeClass {
+    return this.linker.classAt(this.views.i32[object >> 2]);
+  }
+
+  /** The class that a Class object stands for. */
+  classOfMirror(mirror: Ref): RuntimeClass {
+    return this.linker.classAt(this.views.i32[(mirror + this.linker.mirrorRecordOffset) >> 2]);
+  }
+
+  /** May abandon the running native or service, which runs again once the class is initialised. */
+  ensureInitialized(cls: RuntimeClass): void {
+    this.initializer.ensure(cls);
+  }
+
+  /** The running native's reference argument at `position`, where the receiver is 0, as it is now. */
+  argument(position: number): Ref {
+    return this.natives.argument(position);
+  }
+
+  tailCall(method: RuntimeMethod, args: readonly Value[]): undefined {
+    return this.natives.tailCall(method, args);
+  }
+
+  /** A static method of dexheap.vm.Vm, which has no class initialiser. */
+  guestEntry(name: string): RuntimeMethod {
+    return this.linker.bootClass("Ldexheap/vm/Vm;").method(name);
+  }
+
+  visitRoots(visit: (slot: number) => void): void {
+    this.handles.forEach(visit);
+    this.scheduler.visitRoots(visit);
+  }
+
+  visitWeakRoots(): void {}
+
+  afterCollection(event: GcEvent): void {
+    if (event.kind === "full") this.strings.forgetDead();
+    if (event.hasPendingReferences && !this.options.isBuildingImage) this.wakeReferenceThread();
+    this.options.onCollection?.(event);
+  }
+
+  private wakeReferenceThread(): void {
+    if (this.referenceThread && this.referenceThread.state !== ThreadState.Terminated) {
+      this.scheduler.wake(this.referenceThread);
+    } else {
+      this.referenceThread = this.scheduler.spawn(this.guestEntry("referencesPending"), [], {
+        object: NULL,
+        isDaemon: true,
+      });
+    }
+  }
+}
