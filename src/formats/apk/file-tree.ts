@@ -23,3 +23,17 @@ export function multiDexPaths(tree: FileTree): string[] {
     paths.push(path);
   }
 }
+
+export function treeOf(name: string, files: ReadonlyMap<string, Uint8Array>): FileTree {
+  return { name, names: () => [...files.keys()], has: (path) => files.has(path), read: (path) => files.get(path) };
+}
+
+/** The files of all the trees; where several have a path, the first one's. */
+export function mergeTrees(name: string, trees: readonly FileTree[]): FileTree {
+  return {
+    name,
+    names: () => [...new Set(trees.flatMap((tree) => tree.names()))],
+    has: (path) => trees.some((tree) => tree.has(path)),
+    read: (path) => trees.find((tree) => tree.has(path))?.read(path),
+  };
+}

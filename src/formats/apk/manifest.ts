@@ -44,7 +44,9 @@ export class AppManifest {
   /** The binary names of the application class and of its components, in the manifest's order. */
   componentClasses(): string[] {
     if (this.application === undefined) return [];
-    const components = this.application.children.filter(({ name }) => /^(activity|service|receiver|provider)$/.test(name));
+    const components = this.application.children.filter(({ name }) =>
+      /^(activity|service|receiver|provider)$/.test(name),
+    );
     return [this.application, ...components].flatMap((element) => {
       const name = textOf(attributeOf(element, AndroidAttribute.Name));
       if (!name) return [];

@@ -1,0 +1,52 @@
+import { InputError } from "../formats/errors.ts";
+
+export const KB = 1024;
+export const MB = 1024 * KB;
+const GB = 1024 * MB;
+const UNIT_BYTES: Record<string, number> = { "": 1, k: KB, m: MB, g: GB };
+
+/**
+ * Reads a size as Android does: digits and at most one of k, m and g.
+ * @param option What precedes the size, such as "-Xmx".
+ */
+export function parseSize(option: string, text: string, multipleOf: number = KB): number {
+  const invalid = (cause: string, remedy: string): InputError =>
+    new InputError("bad-size", {
+      problem: `Invalid ${option.replace(/=$/, "")} option '${option}${text}': ${cause}.`,
+      remedy,
+    });
+  const match = /^(\d+)([kmg]?)$/i.exec(text);
+  if (match === null) {
+    throw invalid(
+      "a size is a whole number followed by at most one of k, m and g",
+      `Try ${option}${nearestSize(text)}.`,
+    );
+  }
+  const bytes = Number(match[1]) * UNIT_BYTES[match[2].toLowerCase()];
+  if (bytes === 0) throw invalid("a size cannot be zero", `Give one such as ${option}64m.`);
+  if (!Number.isSafeInteger(bytes)) throw invalid("the number is too large", `Give one such as ${option}64m.`);
+  if (bytes % multipleOf !== 0) {
+    throw invalid(`without a unit it is in bytes, and must be a multiple of ${multipleOf}`, "Add k, m or g.");
+  }
+  return bytes;
+}
+
+/** The valid spelling of what someone who wrote "1.5g" or "64MB" meant. */
+function nearestSize(text: string): string {
+  const match = /^[=:]?(\d+(?:\.\d+)?) ?([kmg])(?:i?b)?$/i.exec(text);
+  const kilobytes = match ? Math.round((Number(match[1]) * UNIT_BYTES[match[2].toLowerCase()]) / KB) : 0;
+  return formatSize(kilobytes > 0 ? kilobytes * KB : 64 * MB);
+}
+
+/** The inverse of `parseSize`, exact. */
+export function formatSize(bytes: number): string {
+  if (bytes % MB === 0) return `${bytes / MB}m`;
+  return bytes % KB === 0 ? `${bytes / KB}k` : `${bytes}`;
+}
+
+/** How ART writes sizes in messages: truncated, in the largest unit that leaves at least two digits. */
+export function prettySize(bytes: number): string {
+  if (bytes < 10 * KB) return `${bytes}B`;
+  if (bytes < 10 * MB) return `${Math.floor(bytes / KB)}KB`;
+  return bytes < 10 * GB ? `${Math.floor(bytes / MB)}MB` : `${Math.floor(bytes / GB)}GB`;
+}

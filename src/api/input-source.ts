@@ -1,0 +1,19 @@
+import type { AppManifest } from "../formats/apk/manifest.ts";
+import { Access } from "../formats/dex/access-flags.ts";
+import type { ClassSource } from "../runtime/classes/loader.ts";
+
+/** A class path entry that the user gave, with what it says about how to start it. */
+export interface InputSource extends ClassSource {
+  classNames(): string[];
+  /** Only an APK has one. */
+  manifest(): AppManifest | undefined;
+  /** The binary name that a jar manifest gives as `Main-Class`. */
+  declaredMainClass(): string | undefined;
+  /** The binary names of the classes that declare a main method. Reads every class. */
+  mainClasses(): string[];
+}
+
+export function isMainMethod(accessFlags: number, name: string, descriptor: string): boolean {
+  const required = Access.Public | Access.Static;
+  return name === "main" && descriptor === "([Ljava/lang/String;)V" && (accessFlags & required) === required;
+}

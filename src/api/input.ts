@@ -1,0 +1,65 @@
+// Tells what an input is from its content, never from its file name.
+
+import { entryName, type FileTree, mergeTrees, multiDexPaths, treeOf } from "../formats/apk/file-tree.ts";
+import { MANIFEST_PATH } from "../formats/apk/manifest.ts";
+import { isZip, ZipArchive } from "../formats/apk/zip.ts";
+import type { ZipCodec } from "../formats/apk/zip-codec.ts";
+import { readClassFile } from "../formats/classfile/reader.ts";
+import { InputError } from "../formats/errors.ts";
+
+/** The content of a .dex, .apk, .jar, .aar or .class file. */
+export interface InputFile {
+  readonly name: string;
+  readonly bytes: Uint8Array;
+  /** A faster way to unpack it, where the platform has one. */
+  readonly codec?: ZipCodec;
+}
+
+/** One entry of a class path: a file, or a directory of classes. */
+export type Input = InputFile | FileTree;
+
+export type Contents =
+  | { readonly kind: "dex"; readonly file: InputFile }
+  /** An APK, or a jar or directory that holds classes.dex. */
+  | { readonly kind: "dex-archive"; readonly files: FileTree }
+  | { readonly kind: "classes"; readonly files: FileTree };
+
+const DEX_MAGIC = "dex\n";
+const CLASS_MAGIC = "\xca\xfe\xba\xbe";
+const AAR_CLASSES = "classes.jar";
+const ACCEPTED = "Pass a .dex, .apk, .jar or .aar file, or a directory of class files.";
+
+export function contentsOf(input: Input): Contents {
+  if (!("bytes" in input)) return contentsOfTree(input, undefined);
+  const { name, bytes, codec } = input;
+  const magic = String.fromCharCode(...bytes.subarray(0, 4));
+  if (magic === DEX_MAGIC) return { kind: "dex", file: input };
+  if (isZip(bytes)) return contentsOfTree(new ZipArchive(name, bytes, codec), codec);
+  if (magic !== CLASS_MAGIC) throw foreignFile(input, magic);
+  return { kind: "classes", files: treeOf(name, new Map([[`${readClassFile(name, bytes).name}.class`, bytes]])) };
+}
+
+function contentsOfTree(files: FileTree, codec: ZipCodec | undefined): Contents {
+  if (multiDexPaths(files).length > 0) return { kind: "dex-archive", files };
+  if (files.has("BundleConfig.pb")) {
+    throw new InputError("app-bundle", {
+      problem: `${files.name} is an Android App Bundle, which no device runs directly.`,
+      remedy: "Make an APK from it with `bundletool build-apks --mode=universal`.",
+    });
+  }
+  if (!files.has(AAR_CLASSES) || !files.has(MANIFEST_PATH)) return { kind: "classes", files };
+  const paths = [AAR_CLASSES, ...files.names().filter((path) => /^libs\/[^/]+\.jar$/.test(path))];
+  const jars = paths.map((path) => new ZipArchive(entryName(files, path), files.read(path)!, codec));
+  return { kind: "classes", files: mergeTrees(files.name, jars) };
+}
+
+function foreignFile({ name, bytes }: InputFile, magic: string): InputError {
+  const refusal = (what: string, remedy: string): InputError =>
+    new InputError("foreign-file", { problem: `${name} is ${what}.`, remedy });
+  if (bytes.length === 0) return refusal("empty", "Copy or build it again.");
+  if (["dey\n", "vdex", "cdex"].includes(magic)) {
+    return refusal("dex that was optimised for one device", "Pass the APK or dex file that it was made from.");
+  }
+  if (/\.(java|kt|smali)$/i.test(name)) return refusal("source code", `Compile it first. ${ACCEPTED}`);
+  return refusal("not a dex file, a zip archive or a class file", ACCEPTED);
+}

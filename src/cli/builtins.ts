@@ -1,0 +1,7 @@
+// Importing a built-in as an ES module evaluates all its lazy getters, which for node:fs loads streams and promises.
+import { createRequire } from "node:module";
+
+const require = createRequire(import.meta.url);
+
+export const fs = require("node:fs") as typeof import("node:fs");
+export const loadZlib = (): typeof import("node:zlib") => require("node:zlib");

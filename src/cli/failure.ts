@@ -1,0 +1,28 @@
+import { InputError, LimitError, UnsupportedError } from "../formats/errors.ts";
+
+export const enum ExitCode {
+  Success = 0,
+  BadInput = 2,
+  Unsupported = 69,
+  Bug = 70,
+  Limit = 124,
+}
+
+export interface Failure {
+  readonly exitCode: ExitCode;
+  readonly message: string;
+}
+
+/** What to tell the user about whatever ended a command. The host's stack is shown only on request. */
+export function failureOf(error: unknown, showStack: boolean): Failure {
+  const stack = showStack && error instanceof Error ? `\n${error.stack}` : "";
+  const failure = (exitCode: ExitCode, text: string): Failure => ({ exitCode, message: `dexheap: ${text}${stack}\n` });
+  if (error instanceof InputError) return failure(ExitCode.BadInput, error.message);
+  if (error instanceof LimitError) return failure(ExitCode.Limit, error.message);
+  if (error instanceof UnsupportedError) {
+    const caller = error.caller === undefined ? "" : `, needed by ${error.caller}`;
+    return failure(ExitCode.Unsupported, `not supported: ${error.what}${caller}.`);
+  }
+  const advice = "This is a bug in dexheap. Please report it, with the output of a run with DEXHEAP_DEBUG=1.";
+  return failure(ExitCode.Bug, `internal error: ${error instanceof Error ? error.message : error}\n${advice}`);
+}

@@ -1,0 +1,116 @@
+import { dirname, join, sep } from "node:path";
+import type { Input } from "../api/input.ts";
+import type { FileTree } from "../formats/apk/file-tree.ts";
+import { PORTABLE_ZIP_CODEC, type ZipCodec } from "../formats/apk/zip-codec.ts";
+import { InputError } from "../formats/errors.ts";
+import { fs, loadZlib } from "./builtins.ts";
+
+const MAX_FILE_BYTES = 2 ** 31 - 1;
+
+const NODE_ZIP_CODEC: ZipCodec = {
+  inflate: (compressed, sizeBytes) => {
+    const options = { chunkSize: sizeBytes + 64, maxOutputLength: Math.max(1, sizeBytes) };
+    return plainBytes(loadZlib().inflateRawSync(compressed, options));
+  },
+  // zlib has had crc32 since Node 20.15.
+  crc32: (bytes) => (loadZlib().crc32 ?? PORTABLE_ZIP_CODEC.crc32)(bytes),
+};
+
+const CAUSES: Record<string, [cause: string, remedy: string]> = {
+  ENOENT: ["there is no such file or directory", "Check the path, which is relative to the current directory."],
+  ENOTDIR: ["a part of the path is not a directory", "Check the path."],
+  EEXIST: ["a part of the path is not a directory", "Check the path."],
+  EISDIR: ["it is a directory", "Name a file."],
+  EACCES: ["permission is denied", "Change its permissions, or use another place."],
+  ENOSPC: ["the disk is full", "Free some space."],
+};
+
+/** Runs a file operation, and reports its failure as the user's to mend. */
+function attempt<T>(verb: "read" | "write", path: string, operation: () => T): T {
+  try {
+    return operation();
+  } catch (error) {
+    const { code, syscall, message } = error as NodeJS.ErrnoException;
+    if (code === undefined || syscall === undefined) throw error;
+    const [cause, remedy] = CAUSES[code] ?? [message, "Check the path."];
+    throw new InputError(`cannot-${verb}`, { problem: `Cannot ${verb} ${path}: ${cause}.`, remedy });
+  }
+}
+
+/** The readers stay monomorphic, and `slice` copies, only if they are never handed a Buffer. */
+function plainBytes(buffer: Buffer): Uint8Array {
+  return new Uint8Array(buffer.buffer, buffer.byteOffset, buffer.length);
+}
+
+export function readFile(path: string): Uint8Array {
+  return attempt("read", path, () => {
+    const stats = fs.statSync(path);
+    if (stats.size > MAX_FILE_BYTES || (stats.isCharacterDevice() && path !== "/dev/null")) {
+      throw new InputError("file-too-large", {
+        problem: `${path} is ${stats.isFile() ? "2 GiB or larger" : "a device"}.`,
+        remedy: "Pass an ordinary file below 2 GiB.",
+      });
+    }
+    return plainBytes(fs.readFileSync(path));
+  });
+}
+
+export function readInput(path: string): Input {
+  if (attempt("read", path, () => fs.statSync(path)).isDirectory()) return new Directory(path);
+  return { name: path, bytes: readFile(path), codec: NODE_ZIP_CODEC };
+}
+
+/** The guest chooses the paths that are read, so none may lead outside, whether by `..` or by a symbolic link. */
+class Directory implements FileTree {
+  private readonly root: string;
+
+  constructor(readonly name: string) {
+    const real = attempt("read", name, () => fs.realpathSync.native(name));
+    this.root = join(real, sep);
+  }
+
+  names(): string[] {
+    return attempt("read", this.name, () => this.filesUnder("")).sort();
+  }
+
+  has(path: string): boolean {
+    return this.locate(path) !== undefined;
+  }
+
+  read(path: string): Uint8Array | undefined {
+    const location = this.locate(path);
+    return location === undefined ? undefined : readFile(location);
+  }
+
+  /** Links to directories are not followed, as they may form a cycle. */
+  private filesUnder(prefix: string): string[] {
+    return fs.readdirSync(this.root + prefix, { withFileTypes: true }).flatMap((entry) => {
+      const path = prefix + entry.name;
+      if (entry.isDirectory()) return this.filesUnder(`${path}/`);
+      return entry.isFile() || this.has(path) ? path : [];
+    });
+  }
+
+  private locate(path: string): string | undefined {
+    // Refusing `..` outright keeps the guest from learning the names of the directories above.
+    if (path.split(/[/\\]/).includes("..") || !fs.existsSync(this.root + path)) return undefined;
+    const location = fs.realpathSync.native(this.root + path);
+    return location.startsWith(this.root) && fs.statSync(location).isFile() ? location : undefined;
+  }
+}
+
+/** Writes every file under a temporary name before it renames any, so that a failure leaves nothing half-written. */
+export function writeFiles(files: ReadonlyMap<string, Uint8Array>): void {
+  const temporaryOf = (path: string): string => `${path}.${process.pid}.tmp`;
+  try {
+    for (const [path, bytes] of files) {
+      attempt("write", path, () => {
+        fs.mkdirSync(dirname(path), { recursive: true });
+        fs.writeFileSync(temporaryOf(path), bytes);
+      });
+    }
+    for (const path of files.keys()) attempt("write", path, () => fs.renameSync(temporaryOf(path), path));
+  } finally {
+    for (const temporary of [...files.keys()].map(temporaryOf)) if (fs.existsSync(temporary)) fs.rmSync(temporary);
+  }
+}

@@ -1,0 +1,45 @@
+export const PROGRAM_HELP = `
+FILE is a .dex, .apk, .jar, .aar or .class file, or a directory of classes.
+@NAME stands for the arguments in the text file NAME.
+
+Examples:
+  dexheap run app.apk -- input.json
+  dexheap -Xmx64m -cp classes.dex:gson.jar com.example.Main 100
+  dexheap dump app.apk --class com.example.Main
+  dexheap dx build/classes -o classes.dex --stats
+
+Exit codes:
+  0, 1   the program ended; it threw (run passes on the program's own code)
+  2      bad input or usage
+  69     the program needs something that Android has and dexheap lacks
+  70     a bug in dexheap
+  124    the time limit ran out`;
+
+export const RUN_HELP = `
+Android's options (SIZE is a whole number with k, m or g):
+  -XmxSIZE                    the limit with largeHeap (512m); alone, sets both
+  -XX:HeapGrowthLimit=SIZE    the limit without largeHeap (256m)
+  -XmsSIZE                    the starting size (16m)
+  -XssSIZE                    the size of each thread's stack
+  -XX:HeapMinFree=SIZE, -XX:HeapMaxFree=SIZE, -XX:HeapTargetUtilization=RATIO,
+  -XX:ForegroundHeapGrowthMultiplier=RATIO
+                              how the heap grows after a collection
+  -Xint                       interpret only
+  -Xcomp                      compile every method at its first call
+  -DKEY=VALUE                 set a system property
+
+Examples:
+  dexheap run app.apk
+  dexheap run classes.dex gson.jar --main com.example.Import -Xmx48m -- 5000
+  dexheap run app.apk --large-heap --timeout 30`;
+
+export const DUMP_HELP = `
+Examples:
+  dexheap dump classes.dex
+  dexheap dump app.apk --class com.example.Main`;
+
+export const DX_HELP = `
+Examples:
+  dexheap dx build/classes -o classes.dex
+  dexheap dx app.jar guava.jar -o app-dex.jar
+  dexheap dx gson.jar --stats`;

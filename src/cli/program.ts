@@ -1,0 +1,110 @@
+// The commands and their options. Each command's code is imported only when it runs, to keep start-up short.
+
+import { Command, CommanderError, InvalidArgumentError } from "commander";
+import { version } from "../../package.json";
+import { InputError } from "../formats/errors.ts";
+import { type CommandLine, splitCommandLine } from "./command-line.ts";
+import type { DumpFlags } from "./commands/dump.ts";
+import type { DxFlags } from "./commands/dx.ts";
+import type { RunFlags } from "./commands/run.ts";
+import { ExitCode } from "./failure.ts";
+import { DUMP_HELP, DX_HELP, PROGRAM_HELP, RUN_HELP } from "./help.ts";
+import { print, printError } from "./terminal.ts";
+
+const MS_PER_UNIT: Record<string, number> = { ms: 1, "": 1000, s: 1000, m: 60_000, h: 3_600_000 };
+
+/** Runs a command line, and returns its exit code. */
+export async function execute(argv: readonly string[]): Promise<number> {
+  let exitCode: number = ExitCode.Success;
+  const program = new Command("dexheap")
+    .description("Runs Android bytecode inside a phone's heap limit.")
+    .usage("COMMAND FILE... [OPTION...]\n       dexheap [OPTION...] -cp PATH CLASS [ARG...]")
+    .version(version)
+    .exitOverride()
+    .configureOutput({ writeOut: print, writeErr: printError, outputError: () => {} })
+    .addHelpText("after", PROGRAM_HELP);
+
+  program
+    .command("run")
+    .description("run a program")
+    .usage("FILE... [OPTION...] [-- ARG...]")
+    .argument("<FILE...>", "the class path; the first definition of a class wins")
+    .option("--main <CLASS>", "the class to start (default: the manifest's, else the only one with a main)")
+    .option("--large-heap", "use the large limit, whatever the manifest says")
+    .option("--no-large-heap", "use the normal limit, whatever the manifest says")
+    .option("--api <LEVEL>", "the API level at which a manifest's resources are read (default: 34)", parseCount)
+    .option("--timeout <TIME>", "stop with exit code 124 after this long: seconds, or as in 500ms and 2m", parseTime)
+    .option("--verify-heap", "check the heap at every collection")
+    .option("--gc-stress", "collect far more often than needed")
+    .option("--switch-interval <N>", "switch threads after every N safepoints", parseCount)
+    .addHelpText("after", RUN_HELP)
+    .action(async (paths: string[], flags: RunFlags) => {
+      exitCode = await (await import("./commands/run.ts")).runCommand(paths, flags, line);
+    });
+
+  program
+    .command("dump")
+    .description("disassemble a file")
+    .usage("FILE... [OPTION...]")
+    .argument("<FILE...>", "class files among them are converted to dex first")
+    .option("--class <CLASS>", "only this class")
+    .addHelpText("after", DUMP_HELP)
+    .action(async (paths: string[], flags: DumpFlags) =>
+      (await import("./commands/dump.ts")).dumpCommand(paths, flags),
+    );
+
+  program
+    .command("dx")
+    .description("convert class files to dex")
+    .usage("FILE... -o OUT [OPTION...]")
+    .argument("<FILE...>", "class files, jars, AARs and directories")
+    .option("-o, --output <OUT>", "a .dex file, a .jar or .zip archive, or a directory")
+    .option("--stats", "compare the stack code with the register code")
+    .option("--json", "print the comparison as JSON")
+    .addHelpText("after", DX_HELP)
+    .action(async (paths: string[], flags: DxFlags) => (await import("./commands/dx.ts")).dxCommand(paths, flags));
+
+  const options = program.commands.flatMap((command) => command.options).filter((option) => option.required);
+  const line = await splitCommandLine(argv, (word) =>
+    options.some(({ long, short }) => word === long || word === short),
+  );
+  const command = program.commands.find((candidate) => candidate.name() === line.words[0]);
+  checkCommand(line, command);
+  try {
+    await program.parseAsync(line.words, { from: "user" });
+    return exitCode;
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    if (error.exitCode === 0) return ExitCode.Success;
+    if (error.code === "commander.help") return ExitCode.BadInput;
+    throw usageError(error.message.replace(/^error: /, "").replace("\n", " "), command);
+  }
+}
+
+function checkCommand({ words, vmOptions, guestArguments }: CommandLine, command: Command | undefined): void {
+  const [stray] = [...vmOptions, ...guestArguments];
+  if (command !== undefined && command.name() !== "run" && stray !== undefined) {
+    throw usageError(`${command.name()} runs no code, so it does not take '${stray}'`, command);
+  }
+  if (command === undefined && /^[^-].*[./\\]/.test(words[0] ?? "")) {
+    throw new InputError("usage", { problem: "A command must come first.", remedy: `Try dexheap run ${words[0]}.` });
+  }
+}
+
+function usageError(problem: string, command: Command | undefined): InputError {
+  return new InputError("usage", {
+    problem: /[.)]$/.test(problem) ? problem : `${problem}.`,
+    remedy: `See dexheap ${command === undefined ? "" : `${command.name()} `}--help.`,
+  });
+}
+
+function parseCount(text: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError("Give a whole number from 1 to 999999999.");
+  return Number(text);
+}
+
+function parseTime(text: string): number {
+  const match = /^(\d*\.?\d+)(ms|s|m|h|)$/.exec(text);
+  if (match === null || Number(match[1]) === 0) throw new InvalidArgumentError("Give a time such as 30, 500ms or 2m.");
+  return Number(match[1]) * MS_PER_UNIT[match[2]];
+}

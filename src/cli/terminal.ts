@@ -1,0 +1,32 @@
+import type { Host } from "../host/host.ts";
+import { writeFully } from "../host/node.ts";
+import { fs } from "./builtins.ts";
+
+const STDOUT = 1;
+const STDERR = 2;
+
+/** Replaces the characters by which a file or a guest could command a terminal. Tabs and line ends stay. */
+export function printable(text: string): string {
+  return text.replace(/(?![\t\n\r])\p{Cc}/gu, (control) => `\\x${control.charCodeAt(0).toString(16).padStart(2, "0")}`);
+}
+
+export function print(text: string): void {
+  writeFully(STDOUT, Buffer.from(printable(text)));
+}
+
+export function printError(text: string): void {
+  writeFully(STDERR, Buffer.from(printable(text)));
+}
+
+/** Decodes as a stream, so that a control character cannot get through split over two writes. */
+export function printableWriter(write: (bytes: Uint8Array) => void): (bytes: Uint8Array) => void {
+  const decoder = new TextDecoder();
+  return (bytes) => write(Buffer.from(printable(decoder.decode(bytes, { stream: true }))));
+}
+
+/** Guest output that goes to a terminal is made printable. Pipes and files get the exact bytes. */
+export function guardTerminal(host: Host): Host {
+  const guard = (descriptor: number, write: Host["writeStdout"]): Host["writeStdout"] =>
+    fs.fstatSync(descriptor).isCharacterDevice() ? printableWriter(write) : write;
+  return { ...host, writeStdout: guard(STDOUT, host.writeStdout), writeStderr: guard(STDERR, host.writeStderr) };
+}
