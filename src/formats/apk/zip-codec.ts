@@ -16,10 +16,11 @@ function crcOfByte(byte: number): number {
   return crc;
 }
 
-function crc32(bytes: Uint8Array): number {
+/** @param previous The CRC of whatever came before these bytes. */
+export function crc32(bytes: Uint8Array, previous = 0): number {
   crcTable ??= Int32Array.from({ length: 256 }, (_, byte) => crcOfByte(byte));
   const table = crcTable;
-  let crc = -1;
+  let crc = ~previous;
   for (let i = 0; i < bytes.length; i++) crc = table[(crc ^ bytes[i]) & 0xff] ^ (crc >>> 8);
   return ~crc >>> 0;
 }
