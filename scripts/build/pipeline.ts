@@ -1,1 +1,95 @@
-export async function buildAll(): Promise<void> {}
+// Builds dist/: the CLI, and the class library with its boot image. Each slow step is cached by its inputs.
+import { cpSync, existsSync, readFileSync, rmSync, statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { BuildError, bundleScript } from "../support/bundle.js";
+import { cached } from "../support/cache.ts";
+import { hashOf, listFiles, writeAtomically } from "../support/files.ts";
+import { CLI, DIST, PRODUCT_ROOT } from "../support/product.ts";
+import { bundleCli } from "./cli.ts";
+import { findJdk, type Jdk } from "./jdk/find.ts";
+import { readList } from "./library/config.ts";
+import type { ConvertedLibrary } from "./library/convert.ts";
+import { compileOverlay, readOverlaySources } from "./library/overlay.ts";
+import { readExtraResources } from "./library/resources.ts";
+
+export interface BuildOptions {
+  /** False leaves out the boot image, so that every run boots the library from nothing. */
+  image?: boolean;
+  /** Errors in the overlay and the link check become warnings. */
+  keepGoing?: boolean;
+}
+
+const PROBLEMS_PATH = resolve(".cache", "library-problems.txt");
+
+/** Nothing is written to dist/ unless every step succeeds. */
+export async function buildAll({ image = true, keepGoing = false }: BuildOptions = {}): Promise<void> {
+  const jdk = findJdk();
+  const { library, key } = await buildLibrary(jdk, keepGoing);
+  const files = await bundleCli();
+  library.dexFiles.forEach((bytes, index) => void files.set(`library/classes${index > 0 ? index + 1 : ""}.dex`, bytes));
+  files.set("library/resources.zip", library.resources);
+  if (image) files.set("library/boot.image", await buildImage(library, key));
+  publish(files);
+}
+
+/** Runs code that only this step needs, and whose hash is part of the step's key. */
+async function runStep<Module, Result>(
+  title: string,
+  path: string,
+  run: (module: Module) => Promise<Result>,
+): Promise<Result> {
+  console.error(title);
+  return run(await import(pathToFileURL(path).href));
+}
+
+async function buildLibrary(jdk: Jdk, keepGoing: boolean): Promise<{ library: ConvertedLibrary; key: string }> {
+  const { classes: overlay, errors } = await compileOverlay(jdk, readOverlaySources(), keepGoing);
+  if (errors.length > 0) {
+    if (!keepGoing || overlay.size === 0) throw new BuildError(errors.map(({ text }) => text).join(""));
+    console.error(`Warning: errors in ${[...new Set(errors.map(({ path }) => path))].join(", ")}`);
+  }
+
+  const code = await bundleScript("scripts/build/library/convert.ts");
+  const [dropped, missing, resources] = [readList("dropped"), readList("missing"), readExtraResources(jdk)];
+  const contents = [...overlay, ...resources].sort(([a], [b]) => (a < b ? -1 : 1)).flat();
+  const key = hashOf(code.hash, jdk.identity, dropped.join(), missing.join(), ...contents);
+  const library = await cached("library", key, () =>
+    runStep(
+      `Converting the class library of ${jdk.identity}`,
+      code.path,
+      (step: typeof import("./library/convert.ts")) =>
+        step.convertLibrary({ jdk, codeHash: code.hash, overlay, resources, dropped, missing }),
+    ),
+  );
+
+  const report = library.problems.map((problem) => `${problem}\n`).join("");
+  writeAtomically(PROBLEMS_PATH, report);
+  if (report === "") return { library, key };
+  if (!keepGoing) throw new BuildError(`${report}Mend the overlay, or list what may stay missing in guest/config.`);
+  console.error(`Warning: the library has ${library.problems.length} problems, listed in ${PROBLEMS_PATH}`);
+  return { library, key };
+}
+
+async function buildImage(library: ConvertedLibrary, libraryKey: string): Promise<Uint8Array> {
+  const code = await bundleScript("scripts/build/boot-image.ts");
+  const preinit = readList("preinit");
+  return cached("boot-image", hashOf(code.hash, libraryKey, ...preinit), () =>
+    runStep("Making the boot image", code.path, (step: typeof import("./boot-image.ts")) =>
+      step.makeBootImage(library, preinit),
+    ),
+  );
+}
+
+/** Makes dist/ hold exactly these files. */
+function publish(files: ReadonlyMap<string, Uint8Array>): void {
+  for (const [name, bytes] of files) {
+    const path = join(DIST, name);
+    if (!existsSync(path) || !readFileSync(path).equals(bytes)) writeAtomically(path, bytes);
+  }
+  for (const name of listFiles(DIST, "")) {
+    const path = join(DIST, name);
+    if (!files.has(name) && !name.endsWith(".partial") && statSync(path).isFile()) rmSync(path);
+  }
+  if (PRODUCT_ROOT !== resolve(".")) cpSync("bin", dirname(CLI), { recursive: true });
+}

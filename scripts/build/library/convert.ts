@@ -1,0 +1,71 @@
+// The library step. The pipeline loads it as a bundle of its own, whose hash stands for the converter's version.
+import { join } from "node:path";
+import { convertClasses } from "../../../src/dexer/convert.ts";
+import { cached } from "../../support/cache.ts";
+import { hashOf } from "../../support/files.ts";
+import type { Jdk } from "../jdk/find.ts";
+import { readJimage } from "../jdk/jimage.ts";
+import { assemble } from "./assemble.ts";
+import { classMatcher } from "./config.ts";
+import { checkLinks, type Uses, usesOf } from "./link-check.ts";
+import { MODULES } from "./modules.ts";
+import { zipResources } from "./resources.ts";
+
+export interface LibraryInputs {
+  jdk: Jdk;
+  /** Changes whenever this step's code does. */
+  codeHash: string;
+  overlay: Map<string, Uint8Array>;
+  resources: Map<string, Uint8Array>;
+  dropped: string[];
+  missing: string[];
+}
+
+export interface ConvertedLibrary {
+  dexFiles: Uint8Array[];
+  resources: Uint8Array;
+  problems: string[];
+}
+
+const CLASS_SUFFIX = ".class";
+
+export async function convertLibrary(inputs: LibraryInputs): Promise<ConvertedLibrary> {
+  const { jdk, overlay } = inputs;
+  const isDropped = classMatcher(inputs.dropped);
+  const jdkClasses = new Map<string, Uint8Array>();
+  const jdkResources = new Map<string, Uint8Array>();
+  for (const [path, bytes] of readJimage(join(jdk.home, "lib", "modules"), MODULES)) {
+    if (path.endsWith(CLASS_SUFFIX)) jdkClasses.set(path.slice(0, -CLASS_SUFFIX.length), bytes);
+    else if (!isDropped(path)) jdkResources.set(path, bytes);
+  }
+  const { classes, changed, problems } = assemble(jdkClasses, overlay, isDropped);
+
+  const convert = (names: string[]): { dexFiles: Uint8Array[]; uses: [string, Uses][] } => {
+    const part = names.map((name) => classes.get(name)!);
+    return { dexFiles: convertClasses(part).dexFiles, uses: part.map((cls) => [cls.name, usesOf(cls)]) };
+  };
+  const convertUnchanged = (step: string, names: string[]): Promise<ReturnType<typeof convert>> =>
+    cached(step, hashOf(inputs.codeHash, jdk.identity, ...names), () => convert(names));
+
+  // The JDK's own classes get dex files of their own, which an edit to the overlay leaves as they are.
+  const names = [...classes.keys()].sort();
+  const unchanged = names.filter((name) => !changed.has(name));
+  const parts = [
+    convert(names.filter((name) => changed.has(name))),
+    await convertUnchanged(
+      "dex-java",
+      unchanged.filter((name) => name.startsWith("java/")),
+    ),
+    await convertUnchanged(
+      "dex-other",
+      unchanged.filter((name) => !name.startsWith("java/")),
+    ),
+  ];
+
+  const rules = { missing: inputs.missing, isDropped, isOverlay: (name: string) => overlay.has(name) };
+  return {
+    dexFiles: parts.flatMap((part) => part.dexFiles),
+    resources: zipResources([...jdkResources, ...inputs.resources]),
+    problems: [...problems, ...checkLinks(classes, new Map(parts.flatMap((part) => part.uses)), rules)],
+  };
+}
