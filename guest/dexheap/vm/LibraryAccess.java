@@ -10,8 +10,6 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
 import java.lang.reflect.RecordComponent;
-import java.security.ProtectionDomain;
-import java.util.Locale;
 import java.util.Map;
 import jdk.internal.misc.VM;
 
@@ -20,8 +18,6 @@ import jdk.internal.misc.VM;
 @Patch(Class.class)
 final class ClassAccess {
     @Alias int record;
-    @Alias Throwable initializationFailure;
-    @Alias ProtectionDomain definedDomain;
 
     @Alias
     native int accessFlags();
@@ -80,29 +76,23 @@ final class RecordComponentAccess {
 class ThreadAccess {
     @Alias volatile long eetop;
     @Alias volatile int threadStatus;
+    @Alias volatile boolean interrupted;
+    @Alias boolean daemon;
+    @Alias boolean hasPermit;
+    @Alias boolean isParked;
+    @Alias boolean wokenByInterrupt;
 
     @Alias
     ThreadAccess(ThreadGroup group, String name, boolean daemon) {}
 
     @Alias
-    private native void exit();
-
-    /** A private method is reached without dispatch only from its own class. */
-    static void leaveGroup(Thread thread) {
-        Raw.<ThreadAccess>cast(thread).exit();
-    }
+    native void exit();
 }
 
 @Patch(ThreadGroup.class)
 class ThreadGroupAccess {
     @Alias
     ThreadGroupAccess() {}
-
-    @Alias
-    native void add(Thread thread);
-
-    @Alias
-    native void addUnstarted();
 }
 
 @Patch(Reference.class)
@@ -118,6 +108,8 @@ class ReferenceQueueAccess {
 
 @Patch(System.class)
 final class SystemAccess {
+    @Alias static String lineSeparator;
+
     @Alias
     static native void initPhase1();
 }
@@ -134,10 +126,4 @@ final class ShutdownAccess {
 @Patch(VM.class)
 final class VMAccess {
     @Alias static Map<String, String> savedProps;
-}
-
-@Patch(Locale.class)
-final class LocaleAccess {
-    @Alias
-    static native Locale initDefault();
 }

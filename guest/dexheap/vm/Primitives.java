@@ -21,6 +21,15 @@ public final class Primitives {
         return type == double.class ? (Object) number.doubleValue() : null;
     }
 
+    /** Null unless the letter stands for a primitive that an array can hold. */
+    static Class<?> ofDescriptor(char letter) {
+        Class<?>[] types = {
+            boolean.class, byte.class, char.class, short.class, int.class, long.class, float.class, double.class
+        };
+        int index = "ZBCSIJFD".indexOf(letter);
+        return index < 0 ? null : types[index];
+    }
+
     private static boolean isIntLike(Object box) {
         return box instanceof Integer || box instanceof Character || box instanceof Short || box instanceof Byte;
     }

@@ -32,14 +32,18 @@ final class ClassPatch {
 
     @Alias private ClassLoader classLoader;
     @Alias private Class<?> componentType;
+    @Alias private transient String name;
 
     private transient int traits;
     private transient Class<?> superclass;
     private transient Class<?> arrayClass;
-    private transient Throwable initializationFailure;
-    private transient ProtectionDomain definedDomain;
 
     @Delete private transient Module module;
+
+    @Replace
+    private static void registerNatives() {}
+
+    private native String readName();
 
     private native int readTraits();
 
@@ -55,6 +59,11 @@ final class ClassPatch {
     /** Access checks use the flags of the class itself, not those it has as a member of another. */
     int accessFlags() {
         return (traits() & PUBLIC_IN_DEX) != 0 ? Modifier.PUBLIC : 0;
+    }
+
+    @Replace
+    private String initClassName() {
+        return name = readName();
     }
 
     @Replace
@@ -141,7 +150,7 @@ final class ClassPatch {
 
     @Replace
     private ProtectionDomain getProtectionDomain0() {
-        return definedDomain;
+        return null;
     }
 
     /** Dex files carry no signers. */

@@ -16,24 +16,24 @@ import java.util.Objects;
 final class StringPatch {
     private static final int DATA = ArrayMemory.DATA;
 
-    static String create(String original) {
+    public static String create(String original) {
         return Strings.copyOf(original, 0, original.value().length, Strings.flags(original));
     }
 
-    static String create(char[] chars) {
+    public static String create(char[] chars) {
         return Strings.ofChars(chars, 0, chars.length);
     }
 
-    static String create(char[] chars, int offset, int count) {
+    public static String create(char[] chars, int offset, int count) {
         String.checkBoundsOffCount(offset, count, chars.length);
         return Strings.ofChars(chars, offset, count);
     }
 
-    static String create(StringBuilder builder) {
+    public static String create(StringBuilder builder) {
         return builder.length() == 0 ? Raw.newString(0, Strings.PLAIN) : builder.toString();
     }
 
-    static String create(byte[] bytes, int offset, int length, Charset charset) {
+    public static String create(byte[] bytes, int offset, int length, Charset charset) {
         Objects.requireNonNull(charset);
         String.checkBoundsOffCount(offset, length, bytes.length);
         return StringDecoding.decode(bytes, offset, length, charset);

@@ -5,7 +5,9 @@ import dexheap.build.Delete;
 import dexheap.build.Patch;
 import dexheap.build.Replace;
 import dexheap.vm.ArrayMemory;
+import dexheap.vm.Backtrace;
 import dexheap.vm.Raw;
+import dexheap.vm.References;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
@@ -20,6 +22,9 @@ final class SystemPatch {
     @Replace public static InputStream in;
     @Replace public static PrintStream out;
     @Replace public static PrintStream err;
+
+    @Replace
+    private static void registerNatives() {}
 
     @Replace
     private static void setIn0(InputStream stream) {
@@ -100,6 +105,16 @@ final class RuntimePatch {
     public int availableProcessors() {
         return 4;
     }
+
+    @Replace
+    public void gc() {
+        References.collect();
+    }
+
+    @Replace
+    public void runFinalization() {
+        References.runFinalization();
+    }
 }
 
 @Patch(ModuleLayer.class)
@@ -120,5 +135,21 @@ final class ModulePatch {
         String path = name.startsWith("/") ? name.substring(1) : name;
         URL url = loader == null ? BootLoader.findResource(path) : loader.findResource(null, path);
         return url == null ? null : url.openStream();
+    }
+}
+
+@Patch(SecurityManager.class)
+@SuppressWarnings("removal")
+class SecurityManagerPatch {
+    @Replace
+    static void addNonExportedPackages(ModuleLayer layer) {}
+
+    /** Logging libraries subclass SecurityManager only to call this. */
+    @Replace
+    protected Class<?>[] getClassContext() {
+        Backtrace trace = Backtrace.ofCurrentThread();
+        Class<?>[] classes = new Class<?>[trace.size() - 1];
+        for (int i = 0; i < classes.length; i++) classes[i] = trace.classAt(i + 1);
+        return classes;
     }
 }

@@ -41,6 +41,6 @@ final class ArraysCopyPatch {
 
     @Replace
     public static void fill(boolean[] array, boolean value) {
-        Raw.fill(array, ArrayMemory.DATA, array.length, value ? 1 : 0);
+        Raw.fill(array, ArrayMemory.DATA, array.length, (byte) (value ? 1 : 0));
     }
 }

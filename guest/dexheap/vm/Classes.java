@@ -1,0 +1,80 @@
+package dexheap.vm;
+
+import java.lang.reflect.Modifier;
+
+/** Finding, initialising and instantiating classes. */
+public final class Classes {
+    private static final int HEADER_BYTES = 8;
+
+    private Classes() {}
+
+    public static int recordOf(Class<?> type) {
+        return Raw.<ClassAccess>cast(type).record;
+    }
+
+    public static int accessFlags(Class<?> type) {
+        return Raw.<ClassAccess>cast(type).accessFlags();
+    }
+
+    public static boolean isInitialized(Class<?> type) {
+        return Raw.isInitialized(recordOf(type));
+    }
+
+    public static void ensureInitialized(Class<?> type) {
+        if (!isInitialized(type)) initialize(type);
+    }
+
+    /** Class.forName, without initialisation. */
+    public static Class<?> forName(String name, ClassLoader loader) throws ClassNotFoundException {
+        if (name.indexOf('/') >= 0) throw new ClassNotFoundException("Invalid name: " + name);
+        Class<?> found;
+        if (name.startsWith("[")) found = arrayForName(name, loader);
+        else if (loader == null) found = Loaders.findBootClass(name);
+        else found = Loaders.load(loader, name);
+        if (found == null) throw new ClassNotFoundException(name);
+        return found;
+    }
+
+    private static Class<?> arrayForName(String name, ClassLoader loader) throws ClassNotFoundException {
+        int dimensions = 1;
+        while (name.startsWith("[", dimensions)) dimensions++;
+        String element = name.substring(dimensions);
+        Class<?> type;
+        if (dimensions > 255 || element.startsWith("L[")) return null;
+        if (element.startsWith("L") && element.endsWith(";")) {
+            type = forName(element.substring(1, element.length() - 1), loader);
+        } else {
+            type = element.length() == 1 ? Primitives.ofDescriptor(element.charAt(0)) : null;
+        }
+        for (int i = 0; type != null && i < dimensions; i++) type = type.arrayType();
+        return type;
+    }
+
+    /** Strings and mirrors have layouts that only the VM can make. */
+    public static void checkInstantiable(Class<?> type) throws InstantiationException {
+        if (Modifier.isAbstract(type.getModifiers()) || type == Class.class || type == String.class) {
+            throw new InstantiationException("Can't instantiate " + type.getTypeName());
+        }
+    }
+
+    /** An instance on which no constructor has run. */
+    public static Object allocate(Class<?> type) throws InstantiationException {
+        checkInstantiable(type);
+        ensureInitialized(type);
+        return Raw.newInstance(recordOf(type));
+    }
+
+    public static Object cloneInstance(Object original) throws CloneNotSupportedException {
+        if (!(original instanceof Cloneable)) {
+            throw new CloneNotSupportedException(
+                    "Class " + original.getClass().getName() + " doesn't implement Cloneable");
+        }
+        int record = Raw.recordOf(original);
+        Object copy = Raw.newInstance(record);
+        // The barrier only marks cards, so it does not mind the primitive fields in the range.
+        Raw.copyRefs(original, HEADER_BYTES, copy, HEADER_BYTES, Raw.instanceBytesOf(record) - HEADER_BYTES);
+        return copy;
+    }
+
+    private static native void initialize(Class<?> type);
+}
