@@ -9,11 +9,11 @@ export const enum Access {
   /** On fields. */
   Volatile = 0x40,
   /** On methods. */
-  Bridge = 0x40,
+  Bridge = Volatile,
   /** On fields. */
   Transient = 0x80,
   /** On methods. */
-  Varargs = 0x80,
+  Varargs = Transient,
   Native = 0x100,
   Interface = 0x200,
   Abstract = 0x400,
