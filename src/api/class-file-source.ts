@@ -38,12 +38,21 @@ export class ClassFileSource implements InputSource {
   }
 
   findClass(descriptor: string): ClassDef | undefined {
-    if (!this.converted.has(descriptor)) this.convert(classNameOf(descriptor));
+    if (!this.converted.has(descriptor)) {
+      const className = classNameOf(descriptor);
+      const classFile = readClassAt(this.files, className + SUFFIX);
+      if (classFile?.name === className) this.convert(className + SUFFIX, classFile);
+    }
     return this.converted.get(descriptor);
   }
 
   classNames(): string[] {
     return classFilePaths(this.files).map((path) => descriptorOf(path.slice(0, -SUFFIX.length)));
+  }
+
+  classes(): ClassDef[] {
+    for (const path of classFilePaths(this.files)) this.convert(path, readClassAt(this.files, path)!);
+    return [...this.converted.values()];
   }
 
   resource(path: string): Uint8Array | undefined {
@@ -75,10 +84,7 @@ export class ClassFileSource implements InputSource {
     return placed;
   }
 
-  private convert(className: string): void {
-    const path = className + SUFFIX;
-    const classFile = readClassAt(this.files, path);
-    if (classFile?.name !== className) return;
+  private convert(path: string, classFile: ClassFile): void {
     for (const bytes of convertClasses([reportStubCalls(classFile)]).dexFiles) {
       const dex = new DexFile(entryName(this.files, path), bytes);
       for (let i = 0; i < dex.classCount; i++) this.converted.set(dex.classDef(i).descriptor, dex.classDef(i));

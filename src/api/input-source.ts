@@ -1,10 +1,13 @@
 import type { AppManifest } from "../formats/apk/manifest.ts";
 import { Access } from "../formats/dex/access-flags.ts";
+import type { ClassDef } from "../formats/dex/dex-file.ts";
 import type { ClassSource } from "../runtime/classes/loader.ts";
 
 /** A class path entry that the user gave, with what it says about how to start it. */
 export interface InputSource extends ClassSource {
   classNames(): string[];
+  /** Every definition, shadowed ones included. */
+  classes(): ClassDef[];
   /** Only an APK has one. */
   manifest(): AppManifest | undefined;
   /** The binary name that a jar manifest gives as `Main-Class`. */

@@ -1,7 +1,6 @@
-import type { ClassDef } from "../formats/dex/dex-file.ts";
 import { InputError } from "../formats/errors.ts";
 import { binaryNameOf } from "../runtime/classes/names.ts";
-import { descriptorOfName, listNames, suggestClasses } from "./class-names.ts";
+import { descriptorOfName, findClass, listNames, namesOf, requireClass } from "./class-lookup.ts";
 import { declaresMain } from "./dex-source.ts";
 import type { InputSource } from "./input-source.ts";
 
@@ -40,22 +39,11 @@ function runnableComponent(sources: readonly InputSource[], source: InputSource)
 }
 
 function checkMainClass(sources: readonly InputSource[], name: string): string {
-  const descriptor = descriptorOfName(name);
+  const { descriptor } = requireClass(sources, name);
   if (hasMain(sources, descriptor)) return binaryNameOf(descriptor);
-  if (findClass(sources, descriptor) !== undefined) {
-    throw new InputError("main-method-missing", {
-      problem: `Class ${name} in ${namesOf(sources)} has no ${MAIN_METHOD}.`,
-      remedy: "Add that method, or name another class.",
-    });
-  }
-  const known = sources.flatMap((source) => source.classNames().map(binaryNameOf));
-  throw new InputError("class-not-found", {
-    problem: `Class ${name} is not in ${namesOf(sources)}.`,
-    remedy:
-      suggestClasses(
-        name,
-        known.filter((other) => other !== name),
-      ) || "Give its full name, with its package, and the file or root directory that holds it.",
+  throw new InputError("main-method-missing", {
+    problem: `Class ${name} in ${namesOf(sources)} has no ${MAIN_METHOD}.`,
+    remedy: "Add that method, or name another class.",
   });
 }
 
@@ -69,16 +57,4 @@ function hasMain(sources: readonly InputSource[], descriptor: string): boolean {
     next = classDef?.superclass;
   }
   return false;
-}
-
-function findClass(sources: readonly InputSource[], descriptor: string): ClassDef | undefined {
-  for (const source of sources) {
-    const found = source.findClass(descriptor);
-    if (found !== undefined) return found;
-  }
-  return undefined;
-}
-
-function namesOf(sources: readonly InputSource[]): string {
-  return listNames(sources.map((source) => source.name));
 }

@@ -9,7 +9,7 @@ export interface ExecutionOptions {
   /** The class library, which the build writes to dist/library. */
   readonly library: LibraryFiles;
   readonly args?: readonly string[];
-  readonly properties?: ReadonlyMap<string, string>;
+  readonly properties?: Readonly<Record<string, string>>;
   readonly stackBytes?: number;
   /** "on" by default. "eager" compiles every method at its first call. */
   readonly jit?: "on" | "off" | "eager";
@@ -39,7 +39,7 @@ export async function runLaunch(launch: Launch, options: ExecutionOptions): Prom
     maxHeapBytes: launch.heap.heapSizeBytes,
     outOfMemoryMessage: ART.outOfMemoryMessage,
     stackBytes,
-    properties: new Map(options.properties),
+    properties: options.properties ?? {},
     jit: options.jit ?? "on",
     switchInterval,
     verifyHeap,

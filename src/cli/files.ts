@@ -61,7 +61,7 @@ export function readInput(path: string): Input {
 }
 
 /** The guest chooses the paths that are read, so none may lead outside, whether by `..` or by a symbolic link. */
-class Directory implements FileTree {
+export class Directory implements FileTree {
   private readonly root: string;
 
   constructor(readonly name: string) {

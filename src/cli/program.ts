@@ -36,7 +36,7 @@ export async function execute(argv: readonly string[]): Promise<number> {
     .option("--timeout <TIME>", "stop with exit code 124 after this long: seconds, or as in 500ms and 2m", parseTime)
     .option("--verify-heap", "check the heap at every collection")
     .option("--gc-stress", "collect far more often than needed")
-    .option("--switch-interval <N>", "switch threads after every N safepoints", parseCount)
+    .option("--switch-interval <N>", "switch threads after every N calls and loop iterations", parseCount)
     .addHelpText("after", RUN_HELP)
     .action(async (paths: string[], flags: RunFlags) => {
       exitCode = await (await import("./commands/run.ts")).runCommand(paths, flags, line);

@@ -18,7 +18,7 @@ export interface RunFlags {
 }
 
 export async function runCommand(paths: string[], flags: RunFlags, line: CommandLine): Promise<number> {
-  const { heap, ...vmOptions } = parseVmOptions(line.vmOptions);
+  const { heap, properties, ...vmOptions } = parseVmOptions(line.vmOptions);
   const { main, largeHeap, api, timeout, ...checks } = flags;
   const launch = prepareLaunch({ inputs: paths.map(readInput), mainClass: main, largeHeap, apiLevel: api, heap });
   return runLaunch(launch, {
@@ -26,6 +26,7 @@ export async function runCommand(paths: string[], flags: RunFlags, line: Command
     ...checks,
     host: guardTerminal(nodeHost()),
     library: readLibrary(),
+    properties: Object.fromEntries(properties),
     args: line.guestArguments,
     timeoutMs: timeout,
   });

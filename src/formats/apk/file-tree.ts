@@ -14,14 +14,15 @@ export function entryName(tree: FileTree, path: string): string {
   return `${tree.name}!/${path}`;
 }
 
+export function dexPath(index: number): string {
+  return `classes${index === 0 ? "" : index + 1}.dex`;
+}
+
 /** The dex files that Android loads, in its order: classes.dex, classes2.dex and so on up to the first gap. */
 export function multiDexPaths(tree: FileTree): string[] {
   const paths: string[] = [];
-  for (;;) {
-    const path = `classes${paths.length === 0 ? "" : paths.length + 1}.dex`;
-    if (!tree.has(path)) return paths;
-    paths.push(path);
-  }
+  while (tree.has(dexPath(paths.length))) paths.push(dexPath(paths.length));
+  return paths;
 }
 
 export function treeOf(name: string, files: ReadonlyMap<string, Uint8Array>): FileTree {
