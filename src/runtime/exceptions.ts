@@ -92,6 +92,7 @@ export class Exceptions {
         throw new Error(`The VM's own guest code threw ${this.describe(this.takeException())}`);
       } else {
         const position = isDexTag(tag) ? stack.positionOf(frame) : undefined;
+        if (position) this.vm.jit?.exceptionPassed(tag);
         const index = position ? linker.handlerAt(position, cls) : -1;
         if (position && index >= 0) return this.enterHandler({ method: position.method, index });
         stack.top = stack.callerOf(frame);

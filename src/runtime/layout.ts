@@ -27,6 +27,8 @@ export const enum Global {
   LoopMask = 108,
   /** How many calls make a method hot. */
   HotThreshold = 112,
+  /** The record of java.lang.String. */
+  StringClass = 116,
 }
 
 export const enum Pending {

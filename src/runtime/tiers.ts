@@ -10,8 +10,8 @@ export interface Position {
 }
 
 export interface Interpreter {
-  /** Runs the current thread from frame `top` until it unwinds. */
-  resume(top: Address): void;
+  /** Runs the current thread from `Global.StackTop` until it unwinds. */
+  resume(): void;
 }
 
 /** A safepoint in compiled code. */
@@ -37,6 +37,8 @@ export interface Jit {
    * of a function `(callerFrame, method)` that takes the frame over and, like an adapter, sets `Global.Result`.
    */
   loopIsHot(position: Position, rounds: number): number;
+  /** An exception has been thrown by, or through, the instruction in this cell. */
+  exceptionPassed(cell: Address): void;
   /** A class has been loaded; `overridden` lists the methods that nothing overrode before. */
   classLoaded(loaded: RuntimeClass, overridden: readonly RuntimeMethod[]): void;
 }

@@ -10,6 +10,8 @@ import type { RuntimeMethod } from "./members.ts";
  * and then throws RETRY_LATER. Nothing here collects garbage.
  */
 export interface Linker {
+  /** By id. */
+  readonly loaders: readonly Loader[];
   readonly bootLoader: Loader;
   /** Holds the class path. The guest's system loader attaches itself before any of its classes load. */
   readonly appLoader: Loader;

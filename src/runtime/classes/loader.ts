@@ -6,6 +6,8 @@ import type { RuntimeClass } from "./class.ts";
 /** One entry of a class path. */
 export interface ClassSource {
   readonly name: string;
+  /** The file itself, if it is one. The guest can read it. */
+  readonly bytes?: Uint8Array | undefined;
   findClass(descriptor: string): ClassDef | undefined;
   /** Descriptors. */
   classNames(): Iterable<string>;

@@ -1,7 +1,7 @@
 import { LimitError } from "../../formats/errors.ts";
 import { type Address, NULL, type Ref } from "../../heap/views.ts";
 import type { RuntimeMethod } from "../classes/members.ts";
-import { GuestError } from "../guest-error.ts";
+import { GuestError, RETRY_LATER } from "../guest-error.ts";
 import { FixedCell, Global, LockWord, Pending, STACK_WINDOW_BYTES } from "../layout.ts";
 import type { Value } from "../natives.ts";
 import type { Vm } from "../vm.ts";
@@ -38,6 +38,7 @@ export class Scheduler {
   private nextWakeMs = FOREVER;
   private deadlineMs = FOREVER;
   private mustSwitch = true;
+  private hostWork: Promise<unknown> | undefined;
   private awaitingLastThread: GuestThread | undefined;
 
   constructor(
@@ -124,6 +125,13 @@ export class Scheduler {
     this.block(ThreadState.Blocked);
   }
 
+  /** Abandons the running native, and pauses the whole VM. Once `work` has settled, the native runs again. */
+  awaitHost(work: Promise<unknown>): never {
+    this.hostWork = work;
+    this.requestUnwind();
+    throw RETRY_LATER;
+  }
+
   /** Ends the run, and every thread with it. */
   exit(code: number): void {
     this.exitCode = code;
@@ -167,16 +175,18 @@ export class Scheduler {
     const { host, options } = this.vm;
     this.deadlineMs = host.now() + (options.timeoutMs ?? FOREVER);
     for (this.runUntilIdle(); this.exitCode === undefined && this.countNonDaemons() > 0; this.runUntilIdle()) {
-      if (this.timed.size === 0)
+      if (!this.hostWork && this.timed.size === 0) {
         throw new LimitError("The program can never end: all its threads are waiting for ever.");
-      await host.sleep(Math.min(this.nextWakeMs, this.deadlineMs) - host.now());
+      }
+      await (this.hostWork ?? host.sleep(Math.min(this.nextWakeMs, this.deadlineMs) - host.now()));
+      this.hostWork = undefined;
     }
     return this.exitCode ?? 0;
   }
 
   /** Runs threads until none is ready, or only daemons are left. */
   runUntilIdle(): void {
-    while (this.exitCode === undefined) {
+    while (this.exitCode === undefined && !this.hostWork) {
       if (this.mustSwitch) {
         this.checkClock();
         const next = this.ready.shift();
@@ -184,7 +194,8 @@ export class Scheduler {
         this.activate(next);
       }
       this.words[Global.Pending >> 2] &= ~Pending.Unwind;
-      this.vm.interpreter.resume(this.vm.stack.top);
+      this.openWindow(this.vm.stack.top);
+      this.vm.interpreter.resume();
       if (!this.mustSwitch) continue;
       this.suspend(this.current);
       if (this.current.state === ThreadState.Terminated && this.countNonDaemons() === 0) return;
@@ -220,7 +231,6 @@ export class Scheduler {
     words[Global.LockOwner >> 2] = thread.id << LockWord.PayloadShift;
     words[Global.PollBudget >> 2] = vm.options.switchInterval;
     this.setOverflowing(thread.isOverflowing);
-    this.openWindow(vm.stack.top);
   }
 
   private suspend(thread: GuestThread): void {
