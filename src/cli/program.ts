@@ -1,4 +1,5 @@
-// The commands and their options. Each command's code is imported only when it runs, to keep start-up short.
+// The commands and their options. To keep start-up short, a command's code is imported only when it runs. `run` is the
+// exception: the bundler makes the constants of lazily imported modules mutable, which would slow the VM down.
 
 import { Command, CommanderError, InvalidArgumentError } from "commander";
 import { version } from "../../package.json";
@@ -6,7 +7,7 @@ import { InputError } from "../formats/errors.ts";
 import { type CommandLine, splitCommandLine } from "./command-line.ts";
 import type { DumpFlags } from "./commands/dump.ts";
 import type { DxFlags } from "./commands/dx.ts";
-import type { RunFlags } from "./commands/run.ts";
+import { type RunFlags, runCommand } from "./commands/run.ts";
 import { ExitCode } from "./failure.ts";
 import { DUMP_HELP, DX_HELP, PROGRAM_HELP, RUN_HELP } from "./help.ts";
 import { print, printError } from "./terminal.ts";
@@ -39,7 +40,7 @@ export async function execute(argv: readonly string[]): Promise<number> {
     .option("--switch-interval <N>", "switch threads after every N calls and loop iterations", parseCount)
     .addHelpText("after", RUN_HELP)
     .action(async (paths: string[], flags: RunFlags) => {
-      exitCode = await (await import("./commands/run.ts")).runCommand(paths, flags, line);
+      exitCode = await runCommand(paths, flags, line);
     });
 
   program
