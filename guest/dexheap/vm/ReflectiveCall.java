@@ -52,7 +52,7 @@ public final class ReflectiveCall implements MethodAccessor, ConstructorAccessor
         }
     }
 
-    private Object[] convert(Object[] arguments) {
+    Object[] convert(Object[] arguments) {
         int count = arguments == null ? 0 : arguments.length;
         if (count != parameterTypes.length) {
             throw new IllegalArgumentException(
