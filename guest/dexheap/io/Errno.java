@@ -20,6 +20,7 @@ public final class Errno {
     public static final int EISDIR = 21;
     public static final int EINVAL = 22;
     public static final int EMFILE = 24;
+    public static final int ENOSPC = 28;
     public static final int ESPIPE = 29;
     public static final int EROFS = 30;
     public static final int ENAMETOOLONG = 36;
@@ -70,6 +71,7 @@ public final class Errno {
             case EISDIR -> "EISDIR (Is a directory)";
             case EINVAL -> "EINVAL (Invalid argument)";
             case EMFILE -> "EMFILE (Too many open files)";
+            case ENOSPC -> "ENOSPC (No space left on device)";
             case ESPIPE -> "ESPIPE (Illegal seek)";
             case EROFS -> "EROFS (Read-only file system)";
             case ENAMETOOLONG -> "ENAMETOOLONG (File name too long)";

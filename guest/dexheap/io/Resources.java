@@ -43,6 +43,9 @@ public final class Resources {
         return location == null ? null : new ByteArrayInputStream(read(location, name));
     }
 
+    /** The locations of the app's class path, as java.class.path spells them. */
+    static native String classPath();
+
     /** Returns null unless the jar URL points into a class path. */
     public static URLConnection connect(URL url) throws MalformedURLException {
         String file = url.getFile();

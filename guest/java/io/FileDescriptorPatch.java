@@ -9,6 +9,9 @@ import dexheap.io.Posix;
 final class FileDescriptorPatch {
     @Alias private int fd;
 
+    @Replace
+    private static void initIDs() {}
+
     /** Files are in memory, so there is nothing to wait for. */
     @Replace
     public void sync() throws SyncFailedException {

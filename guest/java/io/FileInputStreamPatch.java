@@ -13,6 +13,9 @@ final class FileInputStreamPatch {
     @Alias private FileDescriptor fd;
 
     @Replace
+    private static void initIDs() {}
+
+    @Replace
     private void open0(String name) throws FileNotFoundException {
         Descriptors.open(fd, name, Posix.READ);
     }

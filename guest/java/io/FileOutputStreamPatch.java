@@ -11,6 +11,9 @@ final class FileOutputStreamPatch {
     @Alias private FileDescriptor fd;
 
     @Replace
+    private static void initIDs() {}
+
+    @Replace
     private void open0(String name, boolean append) throws FileNotFoundException {
         Descriptors.open(fd, name, Posix.WRITE | Posix.CREATE | (append ? Posix.APPEND : Posix.TRUNCATE));
     }

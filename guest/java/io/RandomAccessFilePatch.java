@@ -13,6 +13,9 @@ final class RandomAccessFilePatch {
     @Alias private static int O_TEMPORARY;
 
     @Replace
+    private static void initIDs() {}
+
+    @Replace
     private void open0(String name, int mode) throws FileNotFoundException {
         Descriptors.open(fd, name, (mode & O_RDWR) == 0 ? Posix.READ : Posix.READ | Posix.WRITE | Posix.CREATE);
         if ((mode & O_TEMPORARY) != 0) Posix.remove(name);

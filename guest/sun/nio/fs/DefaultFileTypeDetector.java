@@ -1,5 +1,6 @@
 package sun.nio.fs;
 
+import java.nio.file.Path;
 import java.nio.file.spi.FileTypeDetector;
 
 public final class DefaultFileTypeDetector {
@@ -7,6 +8,11 @@ public final class DefaultFileTypeDetector {
 
     /** The base class goes by the file name's extension. */
     public static FileTypeDetector create() {
-        return new AbstractFileTypeDetector() {};
+        return new AbstractFileTypeDetector() {
+            @Override
+            protected String implProbeContentType(Path file) {
+                return null;
+            }
+        };
     }
 }

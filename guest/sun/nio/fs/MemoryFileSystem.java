@@ -1,6 +1,7 @@
 package sun.nio.fs;
 
 import dexheap.io.PathNames;
+import dexheap.io.Refusals;
 import java.nio.file.FileStore;
 import java.nio.file.FileSystem;
 import java.nio.file.InvalidPathException;
@@ -92,6 +93,6 @@ final class MemoryFileSystem extends FileSystem {
 
     @Override
     public WatchService newWatchService() {
-        return new PollingWatchService();
+        throw Refusals.unsupported("java.nio.file.WatchService");
     }
 }

@@ -1,0 +1,28 @@
+import { arrayBytes } from "../../heap/shape.ts";
+import type { Ref } from "../../heap/views.ts";
+import { GuestError } from "../../runtime/guest-error.ts";
+import { ObjectLayout } from "../../runtime/layout.ts";
+import type { NativeTable } from "../../runtime/natives.ts";
+import { arrayRange, nonNull } from "./guest-bytes.ts";
+import { POSIX_NATIVES } from "./posix-natives.ts";
+import { RESOURCE_NATIVES } from "./resource-natives.ts";
+import { CHECKSUM_NATIVES } from "./zip/checksum-natives.ts";
+import { ZLIB_NATIVES } from "./zip/zlib-natives.ts";
+
+/** Files, resources, compression, entropy and the memory of direct buffers. */
+export const IO_NATIVES: NativeTable = {
+  ...POSIX_NATIVES,
+  ...RESOURCE_NATIVES,
+  ...CHECKSUM_NATIVES,
+  ...ZLIB_NATIVES,
+  "dexheap.io.PinnedBytes.allocate": (vm, length: number) => {
+    if (length < 0) throw new GuestError("java.lang.NegativeArraySizeException", String(length));
+    const { record } = vm.linker.bootClass("[B");
+    return vm.objects.orOutOfMemory(vm.heap.allocatePinned(record, arrayBytes(0, length), length));
+  },
+  "dexheap.io.PinnedBytes.addressOf": (_vm, pinned: Ref) => BigInt(nonNull(pinned) + ObjectLayout.Data),
+  "java.io.ObjectStreamClass.hasStaticInitializer": (vm, mirror: Ref) =>
+    vm.classOfMirror(nonNull(mirror)).declaredMethod("<clinit>") !== undefined,
+  "sun.security.provider.NativePRNG.fill": (vm, bytes: Ref, length: number) =>
+    vm.host.randomBytes(arrayRange(vm, bytes, 0, length)),
+};
