@@ -8,7 +8,7 @@ import type { SizingPolicy } from "./sizing.ts";
 import { freezePages } from "./spaces/image.ts";
 import { ImmortalSpace } from "./spaces/immortal-space.ts";
 import { chargeFor } from "./spaces/large-object-space.ts";
-import { PagePool } from "./spaces/page-pool.ts";
+import { PageKind, PagePool } from "./spaces/page-pool.ts";
 import { StressSchedule } from "./stress.ts";
 import { ReferenceProcessor } from "./tracing/references.ts";
 import { RootSet } from "./tracing/roots.ts";
@@ -53,7 +53,7 @@ export class Heap {
     this.pool = new PagePool(views, pagesEnd(maxBytes), options.verifyHeap === true);
     this.immortal = new ImmortalSpace(this.pool);
     this.references = new ReferenceProcessor(this.pool);
-    this.roots = new RootSet(binding);
+    this.roots = new RootSet(views, binding);
     this.collector = new Generational(this.pool, this.roots, this.references, sizing);
     this.stress = options.gcStress ? new StressSchedule() : undefined;
   }
@@ -81,6 +81,10 @@ export class Heap {
     return this.references.hasPending;
   }
 
+  get hasFinalizable(): boolean {
+    return !this.references.finalizable.isEmpty;
+  }
+
   /**
    * A zeroed object with its shape and, for an array or a string, its length; or NULL, explained by `lastFailure`.
    * `bytes` is a multiple of 8 and may be of any size. It may collect, so every unrooted Ref is stale afterwards.
@@ -101,8 +105,12 @@ export class Heap {
   allocateImmortal(shape: Address, bytes: number, length?: number): Ref {
     const object = this.immortal.tryAllocate(bytes);
     if (object === NULL) this.recordFailure(bytes, "fragmentation");
-    this.collector.limitBuffer(this.roomBytes);
+    this.limitBuffer();
     return this.initialize(object, shape, length);
+  }
+
+  isImmortal(object: Ref): boolean {
+    return this.pool.kindAt(object) === PageKind.Immortal;
   }
 
   /** Every old-to-young reference lies on a dirty card, so a young collection may skip the clean ones. */
@@ -209,10 +217,14 @@ export class Heap {
   private tryAllocate(bytes: number, charge: number, placement: Placement): Ref {
     if (charge > this.roomBytes) return NULL;
     const object = this.collector.tryAllocate(bytes, charge, placement);
-    // Inline allocation checks only the buffer's end, so the buffer must never reach past the limit.
+    this.limitBuffer();
+    return object;
+  }
+
+  /** Inline allocation checks only the buffer's end, so the buffer must never reach past the limit. */
+  private limitBuffer(): void {
     const roomBytes = this.sizing.limitBytes - this.usedBytes;
     this.collector.limitBuffer(Math.min(roomBytes, this.stress?.bytesUntilDue(this.allocatedBytes) ?? roomBytes));
-    return object;
   }
 
   private recordFailure(requestedBytes: number, cause: AllocationFailure["cause"]): Ref {

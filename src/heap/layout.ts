@@ -29,14 +29,17 @@ export const MAX_HEAP_BYTES = 1024 * MIB;
 export const BUFFER_LIMIT_OFFSET = 4;
 export const ALLOCATION_TOP = 4096;
 export const ALLOCATION_LIMIT = 4100;
-export const SURVIVOR_TOP = 4160;
-export const PROMOTION_TOP = 4168;
-export const WORK_STACK_BASE = 4176;
+export const SURVIVOR_BUFFER = 4160;
+export const PROMOTION_BUFFER = 4168;
 export const WORK_STACK_TOP = 4180;
-/** Reference objects of this ShapeKind and above are handed to the reference processor; the rest are strong. */
-export const WEAKEST_TRACED_KIND = 4184;
-/** Control words for buffers that no emitted code reads. */
-export const SPARE_BUFFERS = 4224;
+/** Reference objects of this ShapeKind and above go to the reference processor; the rest are traced as strong. */
+export const FIRST_WEAK_KIND = 4184;
+/** Lets the tracer visit a reference that lives outside the memory. */
+export const SCRATCH_SLOT = 4188;
+export const OLD_MEDIUM_BUFFER = 4192;
+export const PINNED_SMALL_BUFFER = 4200;
+export const PINNED_MEDIUM_BUFFER = 4208;
+export const IMMORTAL_BUFFER = 4216;
 
 export const PAGE_SHIFT = 15;
 export const PAGE_BYTES = 1 << PAGE_SHIFT;

@@ -1,0 +1,150 @@
+/**
+ * The loop that both the scavenger and the marker run, as Wasm. It pops the work stack and applies one macro to each
+ * slot, so no graph needs recursion.
+ *
+ * A stack entry is an object to scan (one word), or a range of slots (two: the end, then the start plus RANGE_TAG).
+ */
+import { block, br, brIf, type Code, type Local, loop, rarely, ValueType, when, whileLoop } from "../../wasm/code.ts";
+import { i32, plus, setWordAt, wordAt } from "../../wasm/instructions.ts";
+import type { ModuleBuilder, WasmFunction } from "../../wasm/module.ts";
+import {
+  ARRAY_DATA_OFFSET,
+  BITMAP_SHIFT,
+  FIRST_WEAK_KIND,
+  LENGTH_OFFSET,
+  LOCK_WORD_OFFSET,
+  MARK_BITMAP,
+  OBJECT_ALIGNMENT,
+  PAGE_KINDS,
+  PAGE_SHIFT,
+  STRING_DOUBLE_SIZE_BIT,
+  WORK_STACK_TOP,
+} from "../layout.ts";
+import { ShapeField, ShapeKind } from "../shape.ts";
+
+export const RANGE_TAG = 1;
+/** Longer ranges are split, which bounds both the stack and the time between checks of the budget. */
+const RANGE_STEP_BYTES = 512;
+
+export const I32 = ValueType.I32;
+export const constant = i32.const;
+export const shiftRight = (value: Code, bits: number): Code => i32.shr_u(value, constant(bits));
+export const shiftLeft = (value: Code, bits: number): Code => i32.shl(value, constant(bits));
+export const increase = (local: Local, amount: number): Code => local.set(plus(local, amount));
+
+export const pageKindAt = (address: Code): Code => i32.load8_u(shiftRight(address, PAGE_SHIFT), PAGE_KINDS);
+export const shapeKindOf = (shape: Code): Code => i32.load8_u(shape, ShapeField.Kind);
+export const markByteOf = (object: Code): Code => i32.load8_u(shiftRight(object, BITMAP_SHIFT), MARK_BITMAP);
+export const markBitOf = (object: Code): Code => i32.shl(constant(1), i32.and(shiftRight(object, 3), constant(7)));
+export const setMarkByte = (object: Code, value: Code): Code =>
+  i32.store8(shiftRight(object, BITMAP_SHIFT), value, MARK_BITMAP);
+
+export const pushObject = (top: Local, object: Code): Code => [i32.store(top, object), increase(top, 4)];
+export const pushRange = (top: Local, start: Code, end: Code): Code => [
+  i32.store(top, end),
+  i32.store(top, plus(start, RANGE_TAG), 4),
+  increase(top, 8),
+];
+
+export const elementsEnd = (array: Code): Code =>
+  i32.add(plus(array, ARRAY_DATA_OFFSET), shiftLeft(i32.load(array, LENGTH_OFFSET), 2));
+
+/** `sizeOf`, as a statement that sets `bytes`. */
+export function measure(bytes: Local, object: Local, shape: Local): Code {
+  const elementShift = i32.or(
+    i32.load8_u(shape, ShapeField.ElementShift),
+    i32.and(
+      i32.eq(shapeKindOf(shape), constant(ShapeKind.String)),
+      i32.and(i32.load(object, LOCK_WORD_OFFSET), constant(STRING_DOUBLE_SIZE_BIT)),
+    ),
+  );
+  const unrounded = i32.add(bytes, i32.shl(i32.load(object, LENGTH_OFFSET), elementShift));
+  return [
+    bytes.set(i32.load(shape, ShapeField.BaseBytes)),
+    when(
+      i32.lt_u(shapeKindOf(shape), constant(ShapeKind.Instance)),
+      bytes.set(i32.and(plus(unrounded, OBJECT_ALIGNMENT - 1), constant(-OBJECT_ALIGNMENT))),
+    ),
+  ];
+}
+
+/** What distinguishes one trace from another. Each macro may add locals to `owner`. */
+export interface TraceMacros {
+  visitSlot(owner: WasmFunction, slot: Local, top: Local): Code;
+  beforeScan(owner: WasmFunction, object: Local, shape: Local): Code;
+  /** Whether this trace has yet to settle a reference object's non-null referent. */
+  isUnsettled(referent: Local): Code;
+}
+
+/** `drain(base, budget)` pops until the stack is down to `base` or the budget is spent, and returns what is left of it. */
+export type Drain = (base: number, budget: number) => number;
+
+/** Exports `drain`. `discover(reference)` is an import. */
+export function addDrain(module: ModuleBuilder, name: string, discover: WasmFunction, macros: TraceMacros): void {
+  const drain = module.addFunction(name, { parameters: [I32, I32], result: I32 });
+  const [base, budget] = drain.parameters;
+  const [top, object, shape, mask, slot, end, cursor] = Array.from({ length: 7 }, () => drain.local(I32));
+  const kind = shapeKindOf(shape);
+  const pushSlot = pushRange(top, slot, plus(slot, 4));
+
+  const scanFarFields = [
+    cursor.set(i32.load(shape, ShapeField.FarOffsets)),
+    whileLoop(i32.load(cursor), [slot.set(i32.add(object, i32.load(cursor))), pushSlot, increase(cursor, 4)]),
+  ];
+  const scanReferent = [
+    slot.set(i32.add(object, i32.load16_u(shape, ShapeField.ReferentOffset))),
+    when(
+      i32.lt_u(kind, wordAt(FIRST_WEAK_KIND)),
+      pushSlot,
+      when(cursor.tee(i32.load(slot)), when(macros.isUnsettled(cursor), discover.call(object))),
+    ),
+  ];
+  const scanInstance = [
+    rarely(i32.load(shape, ShapeField.FarOffsets), scanFarFields),
+    rarely(i32.gt_u(kind, constant(ShapeKind.Instance)), scanReferent),
+    when(
+      mask.tee(i32.load(shape, ShapeField.ReferenceMask)),
+      loop((nextField) => [
+        slot.set(i32.add(object, shiftLeft(i32.ctz(mask), 2))),
+        macros.visitSlot(drain, slot, top),
+        brIf(nextField, mask.tee(i32.and(mask, plus(mask, -1)))),
+      ]),
+    ),
+  ];
+  const scanRange = [
+    when(i32.gt_u(i32.sub(end, slot), constant(RANGE_STEP_BYTES)), [
+      pushRange(top, plus(slot, RANGE_STEP_BYTES), end),
+      end.set(plus(slot, RANGE_STEP_BYTES)),
+    ]),
+    whileLoop(i32.lt_u(slot, end), [macros.visitSlot(drain, slot, top), increase(slot, 4)]),
+  ];
+
+  drain.body = [
+    top.set(wordAt(WORK_STACK_TOP)),
+    block((done) =>
+      loop((next) => [
+        brIf(done, i32.eq(top, base), "unlikely"),
+        brIf(done, i32.eqz(budget), "unlikely"),
+        increase(budget, -1),
+        object.set(i32.load(top.tee(plus(top, -4)))),
+        when(
+          i32.and(object, constant(RANGE_TAG)),
+          [slot.set(plus(object, -RANGE_TAG)), end.set(i32.load(top.tee(plus(top, -4))))],
+          [
+            shape.set(i32.load(object)),
+            macros.beforeScan(drain, object, shape),
+            when(i32.ge_u(kind, constant(ShapeKind.Instance)), [scanInstance, br(next)]),
+            brIf(next, i32.ne(kind, constant(ShapeKind.ReferenceArray))),
+            slot.set(plus(object, ARRAY_DATA_OFFSET)),
+            end.set(elementsEnd(object)),
+          ],
+        ),
+        scanRange,
+        br(next),
+      ]),
+    ),
+    setWordAt(WORK_STACK_TOP, top),
+    budget,
+  ];
+  module.exportFunction(drain, "drain");
+}

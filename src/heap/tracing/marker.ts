@@ -1,0 +1,63 @@
+/**
+ * The trace of a full collection. It sets mark bits and totals each page's live bytes. Immortal objects are always
+ * marked, so it enters them only through the cards that were ever written. There must be no young objects.
+ */
+import { type Code, type Local, NOTHING, when } from "../../wasm/code.ts";
+import { i8x16, i32 } from "../../wasm/instructions.ts";
+import type { WasmFunction } from "../../wasm/module.ts";
+import { Card, PAGE_LIVE_BYTES, PAGE_SHIFT } from "../layout.ts";
+import { isMarked } from "../spaces/mark-bitmap.ts";
+import { PageKind } from "../spaces/page-pool.ts";
+import { NULL, type Ref } from "../views.ts";
+import {
+  constant,
+  I32,
+  markBitOf,
+  markByteOf,
+  measure,
+  pushObject,
+  setMarkByte,
+  shiftLeft,
+  shiftRight,
+} from "./drain-kernel.ts";
+import { compileTrace, Tracer } from "./tracer.ts";
+
+function markSlot(owner: WasmFunction, slot: Local, top: Local): Code {
+  const [object, marks, bit] = Array.from({ length: 3 }, () => owner.local(I32));
+  return when(
+    object.tee(i32.load(slot)),
+    when(i32.eqz(i32.and(marks.tee(markByteOf(object)), bit.tee(markBitOf(object)))), [
+      setMarkByte(object, i32.or(marks, bit)),
+      pushObject(top, object),
+    ]),
+  );
+}
+
+function countLiveBytes(owner: WasmFunction, object: Local, shape: Local): Code {
+  const [bytes, entry] = [owner.local(I32), owner.local(I32)];
+  return [
+    measure(bytes, object, shape),
+    entry.set(shiftLeft(shiftRight(object, PAGE_SHIFT), 2)),
+    i32.store(entry, i32.add(i32.load(entry, PAGE_LIVE_BYTES), bytes), PAGE_LIVE_BYTES),
+  ];
+}
+
+let compiled: WebAssembly.Module | undefined;
+
+export class Marker extends Tracer {
+  survivorOf(object: Ref): Ref {
+    return isMarked(this.views, object) ? object : NULL;
+  }
+
+  protected instantiate(imports: WebAssembly.ModuleImports): WebAssembly.Instance {
+    compiled ??= compileTrace("mark", () => ({
+      visitSlot: markSlot,
+      beforeScan: countLiveBytes,
+      isUnsettled: (referent) => i32.eqz(i32.and(markByteOf(referent), markBitOf(referent))),
+      isPageScanned: (kind) => i32.eq(kind, constant(PageKind.Immortal)),
+      selectCards: (cards) => i8x16.bitmask(i8x16.ne(cards, i8x16.splat(constant(Card.Clean)))),
+      beforeCard: () => NOTHING,
+    }));
+    return new WebAssembly.Instance(compiled, { env: imports });
+  }
+}
