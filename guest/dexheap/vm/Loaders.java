@@ -8,7 +8,7 @@ public final class Loaders {
 
     /** Asks the loader only once for each class that it gives. */
     static Class<?> load(ClassLoader loader, String name) throws ClassNotFoundException {
-        Class<?> found = findLoaded(loader, name);
+        Class<?> found = findQuickly(loader, name);
         if (found != null) return found;
         found = loader.loadClass(name);
         if (found == null || !found.getName().equals(name)) throw new ClassNotFoundException(name);
@@ -37,6 +37,9 @@ public final class Loaders {
     public static native Class<?> findBootClass(String name);
 
     public static native Class<?> findLoaded(ClassLoader loader, String name);
+
+    /** What the loader would give, if the VM can tell without calling it. */
+    private static native Class<?> findQuickly(ClassLoader loader, String name);
 
     /** Defines the class from the loader's own class path. */
     public static native Class<?> findInSources(ClassLoader loader, String name);

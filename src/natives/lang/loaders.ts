@@ -1,0 +1,78 @@
+// The natives of dexheap.vm.Loaders.
+import { InputError } from "../../formats/errors.ts";
+import { NULL, type Ref } from "../../heap/views.ts";
+import type { RuntimeClass } from "../../runtime/classes/class.ts";
+import type { ClassSource, Loader } from "../../runtime/classes/loader.ts";
+import { descriptorOfBinaryName } from "../../runtime/classes/names.ts";
+import { GuestError } from "../../runtime/guest-error.ts";
+import type { NativeTable } from "../../runtime/natives.ts";
+import type { Vm } from "../../runtime/vm.ts";
+import { isInternalClass } from "./hidden-members.ts";
+import { newStrings } from "./reflected.ts";
+
+/** Throws InputError unless the bytes are a dex file or an archive. */
+export type SourceOpener = (name: string, bytes: Uint8Array) => ClassSource;
+
+type Search = (vm: Vm, descriptor: string, loader: Loader) => RuntimeClass | undefined;
+
+function find(vm: Vm, object: Ref, name: Ref, search: Search): Ref {
+  const text = vm.strings.read(name);
+  const descriptor = descriptorOfBinaryName(text);
+  if (/[[/;]/.test(text) || isInternalClass(descriptor)) return NULL;
+  return search(vm, descriptor, vm.linker.loaderOf(object))?.mirror ?? NULL;
+}
+
+const loaded: Search = (_vm, descriptor, loader) => loader.classes.get(descriptor);
+
+const withoutGuestCode: Search = (vm, descriptor, loader) =>
+  loader.isBoot || loader.isStandard ? vm.linker.findClass(descriptor, loader) : loaded(vm, descriptor, loader);
+
+function attach({ linker }: Vm, object: Ref, parentObject: Ref, isStandard: number): void {
+  const parent = linker.loaderOf(parentObject);
+  linker.attach(linker.createLoader(parent, isStandard !== 0 && (parent.isBoot || parent.isStandard)), object);
+}
+
+function recordInitiated(vm: Vm, object: Ref, mirror: Ref): Ref {
+  const { classes } = vm.linker.loaderOf(object);
+  const cls = vm.classOfMirror(mirror);
+  if (!classes.has(cls.descriptor)) classes.set(cls.descriptor, cls);
+  return classes.get(cls.descriptor)!.mirror;
+}
+
+function shareSource(vm: Vm, object: Ref, location: Ref): boolean {
+  const name = vm.strings.read(location);
+  const source = vm.linker.appLoader.sources.find((each) => each.name === name);
+  if (source) vm.linker.loaderOf(object).sources.push(source);
+  return source !== undefined;
+}
+
+function loadedPackages(vm: Vm): Ref {
+  const names = [...vm.linker.bootLoader.classes.values()].flatMap(({ def, name }) =>
+    def ? name.slice(0, name.lastIndexOf(".")) : [],
+  );
+  return newStrings(vm, [...new Set(names)]);
+}
+
+export function loaderNatives(openSource: SourceOpener): NativeTable {
+  function addSource(vm: Vm, object: Ref, location: Ref, bytes: Ref): void {
+    try {
+      vm.linker.loaderOf(object).sources.push(openSource(vm.strings.read(location), vm.objects.bytesOf(bytes).slice()));
+    } catch (error) {
+      throw error instanceof InputError ? new GuestError("java.io.IOException", error.problem) : error;
+    }
+  }
+
+  return {
+    "dexheap.vm.Loaders.attachApp": ({ linker }, object: Ref) => linker.attach(linker.appLoader, object),
+    "dexheap.vm.Loaders.attach": attach,
+    "dexheap.vm.Loaders.addSource": addSource,
+    "dexheap.vm.Loaders.shareSource": shareSource,
+    "dexheap.vm.Loaders.recordInitiated": recordInitiated,
+    "dexheap.vm.Loaders.findBootClass": (vm, name: Ref) => find(vm, NULL, name, withoutGuestCode),
+    "dexheap.vm.Loaders.findLoaded": (vm, object: Ref, name: Ref) => find(vm, object, name, loaded),
+    "dexheap.vm.Loaders.findQuickly": (vm, object: Ref, name: Ref) => find(vm, object, name, withoutGuestCode),
+    "dexheap.vm.Loaders.findInSources": (vm, object: Ref, name: Ref) =>
+      find(vm, object, name, (_vm, descriptor, loader) => vm.linker.findInSources(descriptor, loader)),
+    "jdk.internal.loader.BootLoader.loadedPackages": loadedPackages,
+  };
+}

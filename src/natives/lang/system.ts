@@ -1,0 +1,47 @@
+// The clock, the heap's figures, references, and the start and end of a run.
+import { Access } from "../../formats/dex/access-flags.ts";
+import { UnsupportedError } from "../../formats/errors.ts";
+import type { Ref } from "../../heap/views.ts";
+import { GuestError } from "../../runtime/guest-error.ts";
+import type { NativeTable } from "../../runtime/natives.ts";
+import type { Vm } from "../../runtime/vm.ts";
+import { newStrings } from "./reflected.ts";
+
+const NANOS_PER_MILLI = 1e6;
+
+/** What `Runtime.totalMemory` answers: the size that the heap has grown to. */
+function totalBytes({ heap, options }: Vm): number {
+  return Math.max(heap.usedBytes, options.sizing.targetBytes);
+}
+
+function callMain(vm: Vm, mirror: Ref): undefined {
+  const cls = vm.classOfMirror(mirror);
+  vm.ensureInitialized(cls);
+  for (let owner: typeof cls | undefined = cls; owner; owner = owner.superclass) {
+    const main = owner.declaredMethod("main", "([Ljava/lang/String;)V");
+    if (main?.isStatic && main.accessFlags & Access.Public) return vm.tailCall(main, [vm.argument(1)]);
+  }
+  throw new GuestError("java.lang.NoSuchMethodError", `no public static void main(String[]) in ${cls.name}`);
+}
+
+export const SYSTEM_NATIVES: NativeTable = {
+  "java.lang.System.currentTimeMillis": (vm) => Math.floor(vm.host.wallClockMs()),
+  "java.lang.System.nanoTime": (vm) => Math.round(vm.host.now() * NANOS_PER_MILLI),
+  "java.lang.String.intern": (vm, self: Ref) => vm.strings.intern(self),
+
+  "java.lang.Runtime.maxMemory": (vm) => vm.heap.limitBytes,
+  "java.lang.Runtime.totalMemory": totalBytes,
+  "java.lang.Runtime.freeMemory": (vm) => totalBytes(vm) - vm.heap.usedBytes,
+  "java.lang.Shutdown.halt0": (vm, status: number) => vm.scheduler.exit(status),
+
+  "dexheap.vm.References.collectGarbage": (vm) => void vm.heap.collect("explicit"),
+  "dexheap.vm.References.takeCleared": (vm) => vm.heap.takeClearedReference(),
+  "dexheap.vm.References.takeFinalizable": (vm) => vm.heap.takeFinalizable(),
+  "dexheap.vm.References.hasFinalizable": (vm) => vm.heap.hasFinalizable,
+
+  "dexheap.vm.Vm.callMain": callMain,
+  "dexheap.vm.Vm.userProperties": (vm) => newStrings(vm, Object.entries(vm.options.properties).flat()),
+  "dexheap.vm.Vm.unsupported": (vm, feature: Ref) => {
+    throw new UnsupportedError(vm.strings.read(feature));
+  },
+};
