@@ -3,13 +3,14 @@ import type { CodeItem, DexFile } from "../../formats/dex/dex-file.ts";
 import { decodeCode, type Instruction } from "../../formats/dex/instructions.ts";
 import type { MethodDef } from "../../formats/dex/records.ts";
 import { type Block, FlowGraph } from "./blocks.ts";
+import { type Guard, insertGuards } from "./guards.ts";
 import { Liveness } from "./liveness.ts";
 import { RootMap } from "./root-map.ts";
 import { rewriteStringInit } from "./string-init.ts";
 
-/** The method must have code that is trusted or verified. */
-export function analyseMethod(dex: DexFile, method: MethodDef): MethodCode {
-  return new MethodCode(dex.code(method.codeOffset), method);
+/** The method must have code that is trusted, or verified with these guards. */
+export function analyseMethod(dex: DexFile, method: MethodDef, guards: readonly Guard[] = []): MethodCode {
+  return new MethodCode(dex.code(method.codeOffset), method, guards);
 }
 
 /**
@@ -28,8 +29,9 @@ export class MethodCode {
   constructor(
     readonly item: CodeItem,
     private readonly method: MethodDef,
+    guards: readonly Guard[],
   ) {
-    this.instructions = rewriteStringInit(item, decodeCode(item));
+    this.instructions = rewriteStringInit(item, insertGuards(decodeCode(item), guards));
     this.registers = item.registers;
     this.ins = item.ins;
   }
@@ -43,7 +45,7 @@ export class MethodCode {
     return this.graph().blockAt(index);
   }
 
-  /** The operands of an unreachable instruction were never verified. */
+  /** The types at an unreachable instruction were never verified, and it may fall off the end. */
   isReachable(index: number): boolean {
     return this.roots().isReachable(index);
   }

@@ -3,10 +3,10 @@
 
 import { methodDescriptor, protoOf } from "../../formats/classfile/descriptors.ts";
 import type { CodeItem } from "../../formats/dex/code-item.ts";
-import { type Handler, Instruction } from "../../formats/dex/instructions.ts";
-import { OPCODES, type OpcodeName } from "../../formats/dex/opcodes.ts";
+import type { Instruction } from "../../formats/dex/instructions.ts";
 import type { MethodId } from "../../formats/dex/records.ts";
 import { FlowGraph } from "./blocks.ts";
+import { replaceInstructions, synthesise } from "./editing.ts";
 import { type ForwardAnalysis, solveForward } from "./forward.ts";
 import { writtenCount } from "./registers.ts";
 
@@ -39,22 +39,15 @@ export function rewriteStringInit(code: CodeItem, instructions: Instruction[]): 
 
   const analysis = new UnfinishedStrings(code, instructions);
   solveForward(new FlowGraph(code, instructions), new Int32Array(code.registers), analysis);
-  const rewritten: Instruction[] = [];
-  const newIndices = instructions.map((instruction, index) => {
-    const newIndex = rewritten.length;
+  return replaceInstructions(instructions, (instruction, index) => {
     const aliases = analysis.aliases.get(index);
-    if (aliases !== undefined) appendFactoryCall(rewritten, instruction, aliases);
-    else if (analysis.allocations.has(index)) rewritten.push(synthesise("const/16", instruction.pc, instruction.a));
-    else rewritten.push(instruction);
-    return newIndex;
+    if (aliases !== undefined) return factoryCall(instruction, aliases);
+    return [analysis.allocations.has(index) ? synthesise("const/16", instruction.pc, instruction.a) : instruction];
   });
-  retarget(rewritten, newIndices);
-  return rewritten;
 }
 
 function isStringAllocation({ dex }: CodeItem, { operation, index }: Instruction): boolean {
-  // The verifier leaves the operands of unreachable code unchecked.
-  return operation === "new-instance" && index < dex.typeCount && dex.type(index) === STRING;
+  return operation === "new-instance" && dex.type(index) === STRING;
 }
 
 /** For each register, one more than the index of the new-instance whose unfinished string it holds, or 0. */
@@ -94,32 +87,11 @@ class UnfinishedStrings implements ForwardAnalysis<Int32Array> {
   }
 }
 
-function synthesise(name: OpcodeName, pc: number, a = -1, b = -1): Instruction {
-  const instruction = new Instruction(OPCODES[name], pc);
-  instruction.a = a;
-  instruction.b = b;
-  return instruction;
-}
-
-function appendFactoryCall(list: Instruction[], original: Instruction, [first, ...others]: number[]): void {
-  const { pc } = original;
+function factoryCall({ pc, index, args, handlers }: Instruction, [first, ...others]: number[]): Instruction[] {
   const call = synthesise("invoke-static/range", pc);
-  call.index = original.index;
-  call.args = original.args.slice(1);
-  call.handlers = original.handlers;
-  list.push(call, synthesise("move-result-object", pc, first));
-  for (const alias of others) list.push(synthesise("move-object/16", pc, alias, first));
-}
-
-function retarget(instructions: readonly Instruction[], newIndices: readonly number[]): void {
-  const movedHandlers = new Map<readonly Handler[], Handler[]>();
-  for (const instruction of instructions) {
-    const { target, cases, handlers } = instruction;
-    if (target >= 0) instruction.target = newIndices[target];
-    if (cases !== undefined) instruction.cases = { ...cases, targets: cases.targets.map((old) => newIndices[old]) };
-    if (handlers.length === 0) continue;
-    instruction.handlers =
-      movedHandlers.get(handlers) ?? handlers.map((handler) => ({ ...handler, target: newIndices[handler.target] }));
-    movedHandlers.set(handlers, instruction.handlers as Handler[]);
-  }
+  call.index = index;
+  call.args = args.slice(1);
+  call.handlers = handlers;
+  const copies = others.map((alias) => synthesise("move-object/16", pc, alias, first));
+  return [call, synthesise("move-result-object", pc, first), ...copies];
 }

@@ -1,14 +1,11 @@
-/** What the verifier needs to know about a class. */
+/** What the verifier needs to know about a class. Two are the same class only if they are the same object. */
 export interface ClassFacts {
+  readonly descriptor: string;
   readonly isInterface: boolean;
-  /** A descriptor; undefined for java.lang.Object. */
-  readonly superclass: string | undefined;
+  readonly superclass: ClassFacts | undefined;
 }
 
 export interface TypeOracle {
-  /**
-   * Looks up a class, never an array or a primitive, as the method being verified would.
-   * Undefined means that the method can never get hold of such a class: each instruction that names it throws.
-   */
+  /** Finds a class, never an array or a primitive, as the method being verified would. Undefined if it cannot load. */
   lookUp(descriptor: string): ClassFacts | undefined;
 }
