@@ -1,24 +1,12 @@
+// The rest of StrictMath. V8 computes these with the very algorithms that Java prescribes, which a test checks.
 import type { NativeTable } from "../../runtime/natives.ts";
 
-const UNARY = [
-  "sin",
-  "cos",
-  "tan",
-  "asin",
-  "acos",
-  "atan",
-  "log",
-  "log10",
-  "sinh",
-  "cosh",
-  "tanh",
-  "expm1",
-  "log1p",
-] as const;
-
 export const MATH_NATIVES: NativeTable = {
-  ...Object.fromEntries(
-    UNARY.map((name) => [`java.lang.StrictMath.${name}`, (_vm: unknown, x: number) => Math[name](x)]),
-  ),
-  "java.lang.StrictMath.atan2": (_vm, y: number, x: number) => Math.atan2(y, x),
+  "java.lang.StrictMath.asin": (_vm, x: number) => Math.asin(x),
+  "java.lang.StrictMath.acos": (_vm, x: number) => Math.acos(x),
+  "java.lang.StrictMath.log10": (_vm, x: number) => Math.log10(x),
+  "java.lang.StrictMath.log1p": (_vm, x: number) => Math.log1p(x),
+  "java.lang.StrictMath.expm1": (_vm, x: number) => Math.expm1(x),
+  "java.lang.StrictMath.sinh": (_vm, x: number) => Math.sinh(x),
+  "java.lang.StrictMath.cosh": (_vm, x: number) => Math.cosh(x),
 };
