@@ -62,6 +62,15 @@ export class CodeBuilder {
     return this;
   }
 
+  get size(): number {
+    return this.instructions.length;
+  }
+
+  /** Gives a source line to the instructions added since the builder had `size` of them. */
+  setLineFrom(size: number, line: number): void {
+    for (const added of this.instructions.slice(size)) added.line = line;
+  }
+
   branch(op: Op, target: Label): this {
     return this.op(op, { target });
   }
@@ -98,6 +107,16 @@ export class CodeBuilder {
     return type === "V" ? this : this.op(slotsOf(type) === 2 ? Op.Pop2 : Op.Pop);
   }
 
+  /** Pushes a copy of the value that has `count` values above it. */
+  pick(count: number): this {
+    return this.op(Op.Pick, { count });
+  }
+
+  /** Drops the `count` values under the top one. */
+  slide(count: number): this {
+    return this.op(Op.Slide, { count });
+  }
+
   constant(constant: Constant): this {
     return this.op(Op.Ldc, { constant });
   }
@@ -126,13 +145,13 @@ export class CodeBuilder {
     return this.op(Op.New, { type: className }).op(Op.Dup);
   }
 
-  /** Pushes an array of references; `pushElement` pushes each element. */
+  /** Pushes an array of references or ints; `pushElement` pushes each element. */
   array(elementType: string, length: number, pushElement: (index: number) => void): this {
     this.int(length).op(Op.Newarray, { type: `[${elementType}` });
     for (let index = 0; index < length; index++) {
       this.op(Op.Dup).int(index);
       pushElement(index);
-      this.op(Op.Aastore);
+      this.op(elementType === "I" ? Op.Iastore : Op.Aastore);
     }
     return this;
   }

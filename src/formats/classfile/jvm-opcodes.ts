@@ -143,5 +143,9 @@ export const enum Op {
   Multianewarray = 197,
   Ifnull = 198,
   Ifnonnull = 199,
+  /** Not the JVM's: pushes a copy of the value that has `count` values above it. */
+  Pick = 253,
+  /** Not the JVM's: drops the `count` values under the top one. */
+  Slide = 254,
   Label = 255,
 }

@@ -23,7 +23,7 @@ export interface ClassFile {
   permittedSubclasses?: string[] | undefined;
   recordComponents?: RecordComponent[] | undefined;
   /** How the class was stored, if it was read from a file. */
-  stored?: { fileName: string; fileBytes: number; poolBytes: number; codeBytes: number } | undefined;
+  stored?: { fileName: string; poolBytes: number; codeBytes: number } | undefined;
 }
 
 export interface Member {

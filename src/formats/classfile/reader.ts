@@ -77,7 +77,7 @@ class ClassReader {
     if (cls.name.startsWith("[")) input.fail(`it defines the array class ${cls.name}`);
     this.attributes(input, cls, (name, body) => this.classAttribute(cls, name, body));
     if (input.position < input.end) input.fail(`${input.end - input.position} bytes follow its end`);
-    cls.stored = { fileName: input.name, fileBytes: input.end, poolBytes: pool.sizeBytes, codeBytes: this.codeBytes };
+    cls.stored = { fileName: input.name, poolBytes: pool.sizeBytes, codeBytes: this.codeBytes };
     return cls;
   }
 

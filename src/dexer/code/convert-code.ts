@@ -1,0 +1,38 @@
+import type { Code } from "../../formats/classfile/model.ts";
+import { assemble } from "../../formats/dex-writer/assembler.ts";
+import type { OutputCode } from "../../formats/dex-writer/model.ts";
+import { malformed, type WorkBudget } from "../code-error.ts";
+import { allocateRegisters } from "./allocate.ts";
+import { StackGraph } from "./blocks.ts";
+import type { ClassContext } from "./class-context.ts";
+import { Frames } from "./frames.ts";
+import { kindOfType, Space, slotOf, type VirtualRegister, virtualRegister, wordsOf } from "./registers.ts";
+import { typeOfDescriptor } from "./stack-effects.ts";
+import { Translator } from "./translate.ts";
+
+const MAX_PARAMETER_WORDS = 255;
+
+/** `code` must already be desugared. `parameterTypes` starts with the receiver's, if there is one. */
+export function convertCode(
+  code: Code,
+  parameterTypes: readonly string[],
+  context: ClassContext,
+  budget: WorkBudget,
+): OutputCode {
+  let nextSlot = 0;
+  const parameters = parameterTypes.map((type) => {
+    const kind = kindOfType(typeOfDescriptor(type));
+    nextSlot += wordsOf(kind);
+    return virtualRegister(Space.Local, nextSlot - wordsOf(kind), kind);
+  });
+  if (nextSlot > MAX_PARAMETER_WORDS) malformed(`its parameters take more than ${MAX_PARAMETER_WORDS} slots`);
+
+  const graph = new StackGraph(code, budget);
+  const frames = new Frames(graph, parameterTypes, budget);
+  const isReassigned = (parameter: VirtualRegister): boolean => frames.storedSlots.has(slotOf(parameter));
+  const untypedLocals = parameters.filter(
+    (parameter, index) => parameterTypes[index] === "Ljava/lang/Object;" && !isReassigned(parameter),
+  );
+  const blocks = new Translator(graph, frames, context, untypedLocals).translate();
+  return assemble(blocks, allocateRegisters(blocks, parameters, isReassigned));
+}

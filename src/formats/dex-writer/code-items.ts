@@ -1,0 +1,79 @@
+import type { ByteWriter } from "./byte-writer.ts";
+import type { OutputCode, OutputTry } from "./model.ts";
+import type { Pools } from "./pools.ts";
+
+const enum Debug {
+  End = 0,
+  AdvanceAddress = 1,
+  AdvanceLine = 2,
+  FirstSpecial = 10,
+  LineBase = -4,
+  LineRange = 15,
+}
+
+export function writeDebugInfo(out: ByteWriter, lines: readonly number[], parameterCount: number): void {
+  let address = 0;
+  let line = lines[1];
+  out.uleb(line);
+  out.uleb(parameterCount);
+  out.reserve(parameterCount);
+  for (let index = 0; index < lines.length; index += 2) {
+    let addressStep = lines[index] - address;
+    let lineStep = lines[index + 1] - line;
+    address += addressStep;
+    line += lineStep;
+    if (lineStep < Debug.LineBase || lineStep >= Debug.LineBase + Debug.LineRange) {
+      out.u1(Debug.AdvanceLine);
+      out.sleb(lineStep);
+      lineStep = 0;
+    }
+    const special = Debug.FirstSpecial + lineStep - Debug.LineBase;
+    if (special + addressStep * Debug.LineRange > 0xff) {
+      out.u1(Debug.AdvanceAddress);
+      out.uleb(addressStep);
+      addressStep = 0;
+    }
+    out.u1(special + addressStep * Debug.LineRange);
+  }
+  out.u1(Debug.End);
+}
+
+export function writeCodeItem(out: ByteWriter, pools: Pools, code: OutputCode, debugOffset: number): void {
+  const { units, references, referenceAddresses, tries } = code;
+  out.u2(code.registers);
+  out.u2(code.ins);
+  out.u2(code.outs);
+  out.u2(tries.length);
+  out.u4(debugOffset);
+  out.u4(units.length);
+  const start = out.reserve(2 * units.length);
+  for (let address = 0; address < units.length; address++) out.setU2(start + 2 * address, units[address]);
+  for (let index = 0; index < references.length; index++) {
+    out.setU2(start + 2 * referenceAddresses[index], pools.indexOf(references[index]));
+  }
+  if (tries.length > 0) writeTries(out, pools, tries);
+}
+
+const TRY_BYTES = 8;
+
+function writeTries(out: ByteWriter, pools: Pools, tries: readonly OutputTry[]): void {
+  out.align();
+  const table = out.reserve(TRY_BYTES * tries.length);
+  const listStart = out.length;
+  const offsets = new Map(tries.map(({ catches }) => [catches, 0]));
+  out.uleb(offsets.size);
+  for (const catches of offsets.keys()) {
+    offsets.set(catches, out.length - listStart);
+    out.sleb(catches[catches.length - 1].type === undefined ? 1 - catches.length : catches.length);
+    for (const { type, address } of catches) {
+      if (type !== undefined) out.uleb(pools.type(type).index);
+      out.uleb(address);
+    }
+  }
+  tries.forEach(({ start, end, catches }, index) => {
+    const at = table + TRY_BYTES * index;
+    out.setU4(at, start);
+    out.setU2(at + 4, end - start);
+    out.setU2(at + 6, offsets.get(catches)!);
+  });
+}
