@@ -12,6 +12,7 @@ import { readList } from "./library/config.ts";
 import type { ConvertedLibrary } from "./library/convert.ts";
 import { compileOverlay, readOverlaySources } from "./library/overlay.ts";
 import { readExtraResources } from "./library/resources.ts";
+import { collectNotices } from "./notices.ts";
 
 export interface BuildOptions {
   /** False leaves out the boot image, so that every run boots the library from nothing. */
@@ -26,9 +27,8 @@ const PROBLEMS_PATH = resolve(".cache", "library-problems.txt");
 export async function buildAll({ image = true, keepGoing = false }: BuildOptions = {}): Promise<void> {
   const jdk = findJdk();
   const { library, key } = await buildLibrary(jdk, keepGoing);
-  const files = await bundleCli();
-  library.dexFiles.forEach((bytes, index) => void files.set(`library/classes${index > 0 ? index + 1 : ""}.dex`, bytes));
-  files.set("library/resources.zip", library.resources);
+  const files = new Map([...(await bundleCli()), ...collectNotices(jdk)]);
+  for (const [name, bytes] of library.files) files.set(`library/${name}`, bytes);
   if (image) files.set("library/boot.image", await buildImage(library, key));
   publish(files);
 }
@@ -76,7 +76,7 @@ async function buildImage(library: ConvertedLibrary, libraryKey: string): Promis
   const preinit = readList("preinit");
   return cached("boot-image", hashOf(code.hash, libraryKey, ...preinit), () =>
     runStep("Making the boot image", code.path, (step: typeof import("./boot-image.ts")) =>
-      step.makeBootImage(library, preinit),
+      step.makeBootImage(library.files, preinit),
     ),
   );
 }

@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { zipSync } from "fflate";
 import { BuildError } from "../../support/bundle.js";
 import type { Jdk } from "./find.ts";
 
@@ -24,4 +25,9 @@ export function javac(jdk: Jdk, args: readonly string[], cwd?: string): JavacErr
   });
   if (errors.length === 0) throw new BuildError(`javac failed: ${error?.message ?? stderr}`);
   return errors;
+}
+
+/** Stored, because inflating costs a reader more than the extra bytes do. The same files give the same bytes. */
+export function jarOf(files: Iterable<readonly [string, Uint8Array]>): Uint8Array {
+  return zipSync(Object.fromEntries(files), { level: 0, mtime: new Date(2020, 0) });
 }

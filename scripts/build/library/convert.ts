@@ -1,15 +1,16 @@
 // The library step. The pipeline loads it as a bundle of its own, whose hash stands for the converter's version.
 import { join } from "node:path";
 import { convertClasses } from "../../../src/dexer/convert.ts";
+import { dexPath } from "../../../src/formats/apk/file-tree.ts";
 import { cached } from "../../support/cache.ts";
 import { hashOf } from "../../support/files.ts";
 import type { Jdk } from "../jdk/find.ts";
+import { jarOf } from "../jdk/javac.ts";
 import { readJimage } from "../jdk/jimage.ts";
 import { assemble } from "./assemble.ts";
 import { classMatcher } from "./config.ts";
 import { checkLinks, type Uses, usesOf } from "./link-check.ts";
 import { MODULES } from "./modules.ts";
-import { zipResources } from "./resources.ts";
 
 export interface LibraryInputs {
   jdk: Jdk;
@@ -22,8 +23,8 @@ export interface LibraryInputs {
 }
 
 export interface ConvertedLibrary {
-  dexFiles: Uint8Array[];
-  resources: Uint8Array;
+  /** The dex files and resources.zip, by name. */
+  files: Map<string, Uint8Array>;
   problems: string[];
 }
 
@@ -64,8 +65,10 @@ export async function convertLibrary(inputs: LibraryInputs): Promise<ConvertedLi
 
   const rules = { missing: inputs.missing, isDropped, isOverlay: (name: string) => overlay.has(name) };
   return {
-    dexFiles: parts.flatMap((part) => part.dexFiles),
-    resources: zipResources([...jdkResources, ...inputs.resources]),
+    files: new Map([
+      ...parts.flatMap((part) => part.dexFiles).map((bytes, index) => [dexPath(index), bytes] as const),
+      ["resources.zip", jarOf([...jdkResources, ...inputs.resources])],
+    ]),
     problems: [...problems, ...checkLinks(classes, new Map(parts.flatMap((part) => part.uses)), rules)],
   };
 }

@@ -3,11 +3,10 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { delimiter, join, posix } from "node:path";
 import { deserialize, serialize } from "node:v8";
-import { zipSync } from "fflate";
 import { readClassFile } from "../../../src/formats/classfile/reader.ts";
 import { CACHE, hashOf, listFiles, withScratchDirectory, writeAtomically } from "../../support/files.ts";
 import type { Jdk } from "../jdk/find.ts";
-import { type JavacError, javac } from "../jdk/javac.ts";
+import { type JavacError, jarOf, javac } from "../jdk/javac.ts";
 import { readJimage } from "../jdk/jimage.ts";
 import { EXTRA_MODULES } from "./modules.ts";
 
@@ -113,8 +112,4 @@ function compileInto(compiled: Compiled, jdk: Jdk, sources: Sources, extraModule
     }
     return [];
   });
-}
-
-function jarOf(files: Iterable<readonly [string, Uint8Array]>): Uint8Array {
-  return zipSync(Object.fromEntries(files), { level: 0 });
 }

@@ -1,14 +1,11 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { zipSync } from "fflate";
 import { BuildError } from "../../support/bundle.js";
 import { listFiles } from "../../support/files.ts";
 import type { Jdk } from "../jdk/find.ts";
 import { readList } from "./config.ts";
 
 const OWN_RESOURCES = "guest/resources";
-/** Any fixed time makes the archive reproducible. */
-const ENTRY_TIME = new Date(2020, 0);
 
 /** The resources that come from outside the JDK's modules: guest/resources, and the files that the lists name. */
 export function readExtraResources(jdk: Jdk): Map<string, Uint8Array> {
@@ -24,9 +21,4 @@ export function readExtraResources(jdk: Jdk): Map<string, Uint8Array> {
     if (statSync(path).isFile()) resources.set(name, readFileSync(path));
   }
   return resources;
-}
-
-/** Stored, because inflating would cost each run more than reading does. */
-export function zipResources(resources: Iterable<readonly [string, Uint8Array]>): Uint8Array {
-  return zipSync(Object.fromEntries(resources), { level: 0, mtime: ENTRY_TIME });
 }

@@ -27,9 +27,14 @@ export function rewriteStringClass(cls: ClassFile): void {
   if (cls.name === STRING) {
     cls.fields = cls.fields.filter(({ name }) => !FIELDS.includes(name));
     for (const method of cls.methods.filter(({ name }) => name === "<init>")) {
-      const factory = { name: "create", descriptor: factoryDescriptor(method.descriptor) };
-      if (declaredMember(cls, factory) === undefined) cls.methods.push(factoryFrom({ ...method, ...factory }));
-      // Constructors stay so that reflection and the verifier find them. The VM calls the factory instead.
+      const factory: Method = { ...method, name: "create", descriptor: factoryDescriptor(method.descriptor) };
+      const written = declaredMember(cls, factory) as Method | undefined;
+      // Reflection presents a factory as its constructor, so it keeps that one's access, annotations and `throws`.
+      factory.accessFlags |= Access.Static;
+      if (written === undefined) convertToFactory(factory);
+      else factory.code = written.code;
+      cls.methods = [...cls.methods.filter((each) => each !== written), factory];
+      // Constructors stay so that the linker and the verifier find them. The VM calls the factory instead.
       method.code = new CodeBuilder().throwNew("java/lang/InternalError", "String constructor called directly").build();
     }
   }
@@ -88,7 +93,7 @@ function factoryDescriptor(constructorDescriptor: string): string {
  * A constructor uses `this` only to assign fields and to call another constructor. So null stands in for it, the
  * fields become two locals, and the parameters move down by one.
  */
-function factoryFrom(method: Method): Method {
+function convertToFactory(method: Method): void {
   const { instructions } = method.code!;
   const firstFree =
     2 + Math.max(2 * protoOf(method.descriptor).parameters.length, ...instructions.map(({ local }) => local));
@@ -121,5 +126,4 @@ function factoryFrom(method: Method): Method {
     code.load("[B", value).load("B", coder);
     return code.member(Op.Invokestatic, STRINGS, "make", `([BB)${STRING_TYPE}`).return(STRING_TYPE);
   });
-  return { ...method, accessFlags: Access.Static | Access.Synthetic, annotations: [], signature: undefined };
 }

@@ -1,0 +1,69 @@
+// Times one program on each VM. It takes `SIZE ITERATIONS` and prints `iteration N: X ms` on stderr for each.
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { listFiles } from "../scripts/support/files.ts";
+import { librariesOf, readText, readWords } from "../test/corpus/cases.ts";
+import { differenceFrom } from "../test/support/compare.ts";
+import { compileJava, runDexheap, runHotSpot } from "../test/support/vms.ts";
+import { median } from "./statistics.ts";
+
+export const ARGUMENTS_FILE = "bench-args.txt";
+
+/** An interpreter has nothing to warm up but its caches, and its iterations are long. */
+const INTERPRETER_ITERATIONS = 2;
+const TIMEOUT_MS = 1_200_000;
+
+export const VMS = {
+  dexheap: { isHotSpot: false, flags: [] },
+  hotspot: { isHotSpot: true, flags: [] },
+  c1: { isHotSpot: true, flags: ["-XX:TieredStopAtLevel=1"] },
+  "hotspot-int": { isHotSpot: true, flags: ["-Xint"] },
+  "dexheap-int": { isHotSpot: false, flags: ["-Xint"] },
+} satisfies Record<string, { isHotSpot: boolean; flags: string[] }>;
+
+export type VmName = keyof typeof VMS;
+
+export interface Timing {
+  firstMs: number;
+  /** The median of the later half of the iterations. */
+  warmMs: number;
+}
+
+/** The timing, or what went wrong. A run with the wrong output has no timing. */
+export async function timeProgram(
+  directory: string,
+  vmName: VmName,
+  iterations: number | undefined,
+): Promise<Timing | string> {
+  const vm: { isHotSpot: boolean; flags: string[] } = VMS[vmName];
+  const args = readWords(directory, ARGUMENTS_FILE)!;
+  const count = vm.flags.includes("-Xint") ? INTERPRETER_ITERATIONS : (iterations ?? args.at(-1));
+  const dex = join(directory, "classes.dex");
+  const libraries = librariesOf(directory);
+  const outcome = await (vm.isHotSpot ? runHotSpot : runDexheap)({
+    classPath: [!vm.isHotSpot && existsSync(dex) ? dex : await compileProgram(directory, libraries), ...libraries],
+    mainClass: "Main",
+    flags: [...vm.flags, ...(readWords(directory, "flags.txt") ?? [])],
+    args: [...args.slice(0, -1), String(count)],
+    timeoutMs: TIMEOUT_MS,
+  });
+
+  const difference = differenceFrom(
+    { stdout: readText(directory, "bench-expected.txt") ?? outcome.stdout, exit: 0 },
+    outcome,
+  );
+  if (difference !== undefined) return difference;
+  // A time of 0 would make the ratios meaningless; the programs count whole milliseconds.
+  const times = [...outcome.stderr.matchAll(/^iteration \d+: ([\d.]+) ms/gm)].map((match) =>
+    Math.max(1, Number(match[1])),
+  );
+  if (times.length === 0) return "It printed no line such as `iteration 1: 300 ms` on stderr.";
+  return { firstMs: times[0], warmMs: median(times.slice(times.length >> 1)) };
+}
+
+/** Beside a dex file, for Java 8 as that was, so that both VMs run the same code for string concatenation. */
+function compileProgram(directory: string, libraries: string[]): Promise<string> {
+  const sources = new Map(listFiles(directory, ".java").map((name) => [name, readText(directory, name)!]));
+  const release = existsSync(join(directory, "classes.dex")) ? ["-source", "8", "-target", "8"] : [];
+  return compileJava(sources, [...release, "-cp", libraries.join(delimiter)]);
+}
