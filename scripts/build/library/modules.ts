@@ -1,3 +1,11 @@
 /** The JDK modules, besides java.base, that the class library is made of. At run time they are all one module. */
-export const EXTRA_MODULES = ["java.logging", "jdk.unsupported", "java.sql"];
+export const EXTRA_MODULES = [
+  "java.logging",
+  "jdk.unsupported",
+  "java.sql",
+  "jdk.crypto.ec",
+  "jdk.random",
+  "jdk.zipfs",
+  "jdk.localedata",
+];
 export const MODULES = ["java.base", ...EXTRA_MODULES];
