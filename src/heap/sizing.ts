@@ -4,7 +4,7 @@ import type { GcEvent } from "./binding.ts";
 export interface SizingPolicy {
   /** No allocation takes the heap past this. It may change, but never above the heap's `maxBytes`. */
   readonly limitBytes: number;
-  /** A full collection is due once what survives young collections passes this. It never refuses an allocation. */
+  /** A full collection is due at the latest when what is tenured passes this. It never refuses an allocation. */
   readonly targetBytes: number;
   /** Whether a collection made enough room to go on, even if the object would fit. */
   recoveredEnough(event: GcEvent): boolean;
@@ -12,25 +12,17 @@ export interface SizingPolicy {
   resize(event: GcEvent): void;
 }
 
-const MIN_GROWTH_BYTES = 32 * 1024 * 1024;
-
-/** Fills the heap to the last byte of a fixed limit, and collects it whole each time it has doubled. */
+/** Fills the heap to the last byte of a fixed limit, and leaves the timing of full collections to the collector. */
 export class FixedLimit implements SizingPolicy {
-  targetBytes: number;
+  readonly targetBytes: number;
 
   constructor(readonly limitBytes: number) {
-    this.targetBytes = this.targetFor(0);
+    this.targetBytes = limitBytes;
   }
 
   recoveredEnough(): boolean {
     return true;
   }
 
-  resize({ kind, usedBytes }: GcEvent): void {
-    if (kind === "full") this.targetBytes = this.targetFor(usedBytes);
-  }
-
-  private targetFor(liveBytes: number): number {
-    return Math.min(this.limitBytes, liveBytes + Math.max(liveBytes, MIN_GROWTH_BYTES));
-  }
+  resize(): void {}
 }

@@ -23,6 +23,10 @@ import { type AddressRange, NULL, type Ref } from "../views.ts";
 import type { CollectionRequest, CollectionResult, Collector, Placement } from "./collector.ts";
 import { NurseryPolicy, type ScavengeFigures } from "./nursery-policy.ts";
 
+/** Marking a megabyte costs less than the system takes to supply a fresh one, so the old space grows modestly. */
+const TENURED_GROWTH = 2.5;
+const MIN_TENURED_BUDGET_BYTES = 32 * 1024 * 1024;
+
 export class Generational implements Collector {
   private readonly nursery: Nursery;
   private readonly old: MarkSweepSpace;
@@ -34,6 +38,8 @@ export class Generational implements Collector {
   /** Allocated outside eden since the last collection. */
   private directBytes = 0;
   private liveBytesAtLastMark = 0;
+  /** It never shrinks, because memory once touched stays ours. */
+  private tenuredBudgetBytes = MIN_TENURED_BUDGET_BYTES;
 
   constructor(
     private readonly pool: PagePool,
@@ -64,7 +70,8 @@ export class Generational implements Collector {
   isFullCollectionDue(otherBytes: number): boolean {
     const { limitBytes, targetBytes } = this.sizing;
     const usedBytes = this.usedBytes + otherBytes;
-    if (usedBytes - this.nursery.survivorBytes > targetBytes) return true;
+    const tenuredBytes = this.usedBytes - this.nursery.survivorBytes;
+    if (tenuredBytes > Math.min(this.tenuredBudgetBytes, targetBytes - otherBytes)) return true;
     // Old garbage can squeeze the nursery against the limit without ever reaching the target.
     const roomAtLastMark = limitBytes - otherBytes - this.liveBytesAtLastMark;
     return limitBytes - usedBytes < Math.min(this.policy.capacityBytes, roomAtLastMark) / 4;
@@ -140,12 +147,13 @@ export class Generational implements Collector {
     this.pinned.sweepLazily();
     this.large.sweep();
     this.liveBytesAtLastMark = this.usedBytes;
+    this.tenuredBudgetBytes = Math.max(this.tenuredBudgetBytes, TENURED_GROWTH * this.usedBytes);
   }
 
   /** Holes are reused, so they are a burden only when they far exceed what can be promoted before the next mark. */
   private isFragmented(): boolean {
     const { footprintBytes, usedBytes } = this.old;
-    return footprintBytes > Math.max(2 * usedBytes, 1.5 * this.sizing.targetBytes);
+    return footprintBytes > Math.max(2 * usedBytes, 1.5 * Math.min(this.tenuredBudgetBytes, this.sizing.targetBytes));
   }
 
   private compact(): number {
