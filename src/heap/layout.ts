@@ -40,6 +40,12 @@ export const OLD_MEDIUM_BUFFER = 4192;
 export const PINNED_SMALL_BUFFER = 4200;
 export const PINNED_MEDIUM_BUFFER = 4208;
 export const IMMORTAL_BUFFER = 4216;
+/** When the scavenger stops for want of room: the buffer that ran out, or 0, and the size that did not fit. */
+export const EXHAUSTED_BUFFER = 4224;
+export const WANTED_BYTES = 4228;
+/** The reference objects that one call of a trace's kernel discovered, and the size of that list in bytes. */
+export const DISCOVERED_BYTES = 4232;
+export const DISCOVERED_LIST = 32 * KIB;
 
 export const PAGE_SHIFT = 15;
 export const PAGE_BYTES = 1 << PAGE_SHIFT;

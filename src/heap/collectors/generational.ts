@@ -52,10 +52,7 @@ export class Generational implements Collector {
     this.pinned = new MarkSweepSpace(pool, PageKind.Pinned, PINNED_SMALL_BUFFER, PINNED_MEDIUM_BUFFER);
     this.large = new LargeObjectSpace(pool);
     this.marker = new Marker(pool);
-    this.scavenger = new Scavenger(pool, {
-      allocateSurvivor: (bytes) => this.nursery.allocateSurvivor(bytes),
-      allocatePromoted: (bytes) => this.old.allocateCopy(bytes),
-    });
+    this.scavenger = new Scavenger(pool, this.nursery, this.old);
   }
 
   get usedBytes(): number {

@@ -10,7 +10,7 @@ import { clearPageMarks, nextMarked, setMark } from "./mark-bitmap.ts";
 import type { PageKind, PagePool } from "./page-pool.ts";
 
 /** Larger objects search for holes separately, so that they do not skip the holes that small ones could fill. */
-const SMALL_OBJECT_BYTES = 256;
+export const SMALL_OBJECT_BYTES = 256;
 /** Holes and pages with less room cost more to find than they give. Compaction recovers them. */
 const MIN_HOLE_BYTES = 64;
 const MIN_FREE_BYTES_TO_SWEEP = PAGE_BYTES / 8;
@@ -27,7 +27,7 @@ export class MarkSweepSpace {
   private leftByMedium: Address[] = [];
   private markedBytes = 0;
 
-  /** Emitted code may bump the small buffer, and must then set the object's mark itself. */
+  /** Emitted code may bump the buffer for an object's size, and must then set the object's mark itself. */
   constructor(
     private readonly pool: PagePool,
     readonly kind: PageKind,
@@ -48,16 +48,18 @@ export class MarkSweepSpace {
 
   /** Zeroed and marked. */
   tryAllocate(bytes: number): Ref {
-    const object = this.findRoom(bytes, false);
+    const buffer = this.bufferFor(bytes);
+    if (buffer.top + bytes > buffer.end) this.refill(bytes, false);
+    const object = buffer.bump(bytes);
     if (object === NULL) return NULL;
     this.pool.views.u8.fill(0, object, object + bytes);
     setMark(this.pool.views, object);
     return object;
   }
 
-  /** Room for a collection's copy, neither zeroed nor marked. */
-  allocateCopy(bytes: number): Ref {
-    return this.findRoom(bytes, true);
+  /** Moves the buffer for this size on to a hole that fits it, which is not zeroed. */
+  makeRoomForCopy(bytes: number): void {
+    this.refill(bytes, true);
   }
 
   prepareToMark(): void {
@@ -93,12 +95,14 @@ export class MarkSweepSpace {
     this.medium.reset();
   }
 
-  private findRoom(bytes: number, isCopy: boolean): Ref {
-    const isSmall = bytes <= SMALL_OBJECT_BYTES;
-    const buffer = isSmall ? this.small : this.medium;
-    const object = buffer.bump(bytes);
-    if (object !== NULL) return object;
+  private bufferFor(bytes: number): BumpBuffer {
+    return bytes <= SMALL_OBJECT_BYTES ? this.small : this.medium;
+  }
 
+  /** Leaves the buffer empty if there is no page to be had. */
+  private refill(bytes: number, isCopy: boolean): void {
+    const buffer = this.bufferFor(bytes);
+    const isSmall = buffer === this.small;
     let page = buffer.start & -PAGE_BYTES;
     let from = buffer.end;
     while (page === 0 || !this.refillFromHole(buffer, from, page + PAGE_BYTES, bytes)) {
@@ -106,9 +110,8 @@ export class MarkSweepSpace {
       page = from = (isSmall ? this.leftByMedium.pop() : undefined) ?? this.unswept.pop() ?? this.addPage(isCopy);
       if (page !== 0) continue;
       buffer.refill(0, 0);
-      return NULL;
+      return;
     }
-    return buffer.bump(bytes);
   }
 
   private addPage(isCopy: boolean): Address {

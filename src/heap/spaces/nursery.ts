@@ -84,10 +84,8 @@ export class Nursery {
     for (const page of promotesAll ? this.fromPages : aged) this.pool.relabel(page, PAGE_BYTES, PageKind.Aged);
   }
 
-  /** Room for a copy that did not fit the survivor buffer. */
-  allocateSurvivor(bytes: number): Ref {
+  addSurvivorPage(): void {
     this.survivors.addPage(this.pool.acquireReserved(PageKind.ToSpace));
-    return this.survivors.buffer.bump(bytes);
   }
 
   releaseFromSpace(): void {

@@ -1,15 +1,31 @@
 /**
  * The loop that both the scavenger and the marker run, as Wasm. It pops the work stack and applies one macro to each
- * slot, so no graph needs recursion.
+ * slot, so no graph needs recursion. It makes no calls, because V8 would then keep its variables in memory: what it
+ * needs from TypeScript, it asks for by returning.
  *
  * A stack entry is an object to scan (one word), or a range of slots (two: the end, then the start plus RANGE_TAG).
+ * A zero word marks the bottom.
  */
-import { block, br, brIf, type Code, type Local, loop, rarely, ValueType, when, whileLoop } from "../../wasm/code.ts";
+import {
+  br,
+  brIf,
+  type Code,
+  Label,
+  type Local,
+  labelledBlock,
+  loop,
+  rarely,
+  ValueType,
+  when,
+  whileLoop,
+} from "../../wasm/code.ts";
 import { i32, plus, setWordAt, wordAt } from "../../wasm/instructions.ts";
 import type { ModuleBuilder, WasmFunction } from "../../wasm/module.ts";
 import {
   ARRAY_DATA_OFFSET,
   BITMAP_SHIFT,
+  DISCOVERED_BYTES,
+  DISCOVERED_LIST,
   FIRST_WEAK_KIND,
   LENGTH_OFFSET,
   LOCK_WORD_OFFSET,
@@ -70,33 +86,38 @@ export function measure(bytes: Local, object: Local, shape: Local): Code {
 
 /** What distinguishes one trace from another. Each macro may add locals to `owner`. */
 export interface TraceMacros {
-  visitSlot(owner: WasmFunction, slot: Local, top: Local): Code;
+  /** `retryLater` leaves the kernel. The slot is visited again by its next call, perhaps with those before it. */
+  visitSlot(owner: WasmFunction, slot: Local, top: Local, retryLater: Code): Code;
   beforeScan(owner: WasmFunction, object: Local, shape: Local): Code;
   /** Whether this trace has yet to settle a reference object's non-null referent. */
   isUnsettled(referent: Local): Code;
 }
 
-/** `drain(base, budget)` pops until the stack is down to `base` or the budget is spent, and returns what is left of it. */
-export type Drain = (base: number, budget: number) => number;
+/** `drain(budget)` pops at most that many entries, and returns how many more it could have. */
+export type Drain = (budget: number) => number;
 
-/** Exports `drain`. `discover(reference)` is an import. */
-export function addDrain(module: ModuleBuilder, name: string, discover: WasmFunction, macros: TraceMacros): void {
-  const drain = module.addFunction(name, { parameters: [I32, I32], result: I32 });
-  const [base, budget] = drain.parameters;
-  const [top, object, shape, mask, slot, end, cursor] = Array.from({ length: 7 }, () => drain.local(I32));
-  const kind = shapeKindOf(shape);
+/** Exports `drain`. */
+export function addDrain(module: ModuleBuilder, name: string, macros: TraceMacros): void {
+  const drain = module.addFunction(name, { parameters: [I32], result: I32 });
+  const [budget] = drain.parameters;
+  const [top, object, shape, kind, mask, slot, end, cursor] = Array.from({ length: 8 }, () => drain.local(I32));
   const pushSlot = pushRange(top, slot, plus(slot, 4));
+  const done = new Label();
 
   const scanFarFields = [
     cursor.set(i32.load(shape, ShapeField.FarOffsets)),
     whileLoop(i32.load(cursor), [slot.set(i32.add(object, i32.load(cursor))), pushSlot, increase(cursor, 4)]),
+  ];
+  const discover = [
+    i32.store(wordAt(DISCOVERED_BYTES), object, DISCOVERED_LIST),
+    setWordAt(DISCOVERED_BYTES, plus(wordAt(DISCOVERED_BYTES), 4)),
   ];
   const scanReferent = [
     slot.set(i32.add(object, i32.load16_u(shape, ShapeField.ReferentOffset))),
     when(
       i32.lt_u(kind, wordAt(FIRST_WEAK_KIND)),
       pushSlot,
-      when(cursor.tee(i32.load(slot)), when(macros.isUnsettled(cursor), discover.call(object))),
+      when(cursor.tee(i32.load(slot)), when(macros.isUnsettled(cursor), discover)),
     ),
   ];
   const scanInstance = [
@@ -106,7 +127,7 @@ export function addDrain(module: ModuleBuilder, name: string, discover: WasmFunc
       mask.tee(i32.load(shape, ShapeField.ReferenceMask)),
       loop((nextField) => [
         slot.set(i32.add(object, shiftLeft(i32.ctz(mask), 2))),
-        macros.visitSlot(drain, slot, top),
+        macros.visitSlot(drain, slot, top, [pushObject(top, object), br(done)]),
         brIf(nextField, mask.tee(i32.and(mask, plus(mask, -1)))),
       ]),
     ),
@@ -116,24 +137,28 @@ export function addDrain(module: ModuleBuilder, name: string, discover: WasmFunc
       pushRange(top, plus(slot, RANGE_STEP_BYTES), end),
       end.set(plus(slot, RANGE_STEP_BYTES)),
     ]),
-    whileLoop(i32.lt_u(slot, end), [macros.visitSlot(drain, slot, top), increase(slot, 4)]),
+    whileLoop(i32.lt_u(slot, end), [
+      macros.visitSlot(drain, slot, top, [pushRange(top, slot, end), br(done)]),
+      increase(slot, 4),
+    ]),
   ];
 
   drain.body = [
     top.set(wordAt(WORK_STACK_TOP)),
-    block((done) =>
+    labelledBlock(
+      done,
       loop((next) => [
-        brIf(done, i32.eq(top, base), "unlikely"),
         brIf(done, i32.eqz(budget), "unlikely"),
+        brIf(done, i32.eqz(object.tee(i32.load(plus(top, -4)))), "unlikely"),
         increase(budget, -1),
-        object.set(i32.load(top.tee(plus(top, -4)))),
+        increase(top, -4),
         when(
           i32.and(object, constant(RANGE_TAG)),
           [slot.set(plus(object, -RANGE_TAG)), end.set(i32.load(top.tee(plus(top, -4))))],
           [
             shape.set(i32.load(object)),
             macros.beforeScan(drain, object, shape),
-            when(i32.ge_u(kind, constant(ShapeKind.Instance)), [scanInstance, br(next)]),
+            when(i32.ge_u(kind.tee(shapeKindOf(shape)), constant(ShapeKind.Instance)), [scanInstance, br(next)]),
             brIf(next, i32.ne(kind, constant(ShapeKind.ReferenceArray))),
             slot.set(plus(object, ARRAY_DATA_OFFSET)),
             end.set(elementsEnd(object)),

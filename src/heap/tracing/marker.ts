@@ -49,15 +49,15 @@ export class Marker extends Tracer {
     return isMarked(this.views, object) ? object : NULL;
   }
 
-  protected instantiate(imports: WebAssembly.ModuleImports): WebAssembly.Instance {
-    compiled ??= compileTrace("mark", () => ({
+  protected compile(): WebAssembly.Module {
+    compiled ??= compileTrace("mark", {
       visitSlot: markSlot,
       beforeScan: countLiveBytes,
       isUnsettled: (referent) => i32.eqz(i32.and(markByteOf(referent), markBitOf(referent))),
       isPageScanned: (kind) => i32.eq(kind, constant(PageKind.Immortal)),
       selectCards: (cards) => i8x16.bitmask(i8x16.ne(cards, i8x16.splat(constant(Card.Clean)))),
       beforeCard: () => NOTHING,
-    }));
-    return new WebAssembly.Instance(compiled, { env: imports });
+    });
+    return compiled;
   }
 }

@@ -2,20 +2,37 @@
  * The trace of a young collection. It copies eden's survivors to to-space and promotes the aged ones, leaving the new
  * address plus FORWARDED in the old header. Any slot that it leaves holding a young object gets a dirty card.
  */
-import { block, br, brIf, type Code, type Local, loop, NOTHING, rarely, select, when } from "../../wasm/code.ts";
-import { i8x16, i32, i64, plus, setWordAt, v128, wordAt } from "../../wasm/instructions.ts";
+import {
+  block,
+  br,
+  brIf,
+  type Code,
+  choose,
+  type Local,
+  loop,
+  NOTHING,
+  rarely,
+  select,
+  when,
+} from "../../wasm/code.ts";
+import { i8x16, i32, i64, plus, setWordAt, v128 } from "../../wasm/instructions.ts";
 import type { WasmFunction } from "../../wasm/module.ts";
 import { emitRememberSlot } from "../fast-paths.ts";
 import {
   BUFFER_LIMIT_OFFSET,
   CARD_TABLE,
   Card,
+  EXHAUSTED_BUFFER,
+  OLD_MEDIUM_BUFFER,
   PAGE_KINDS,
   PAGE_SHIFT,
   PROMOTION_BUFFER,
   SURVIVOR_BUFFER,
+  WANTED_BYTES,
 } from "../layout.ts";
 import { ShapeKind } from "../shape.ts";
+import { type MarkSweepSpace, SMALL_OBJECT_BYTES } from "../spaces/mark-sweep-space.ts";
+import type { Nursery } from "../spaces/nursery.ts";
 import { PageKind, type PagePool } from "../spaces/page-pool.ts";
 import { type Address, NULL, type Ref } from "../views.ts";
 import {
@@ -34,12 +51,6 @@ import { compileTrace, Tracer } from "./tracer.ts";
 
 const FORWARDED = 1;
 
-/** Where copies go when the inline buffers are full. Each returns room for one, and may refill its buffer. */
-export interface CopyAllocators {
-  allocateSurvivor(bytes: number): Ref;
-  allocatePromoted(bytes: number): Ref;
-}
-
 /** The last vector may overlap the one before: writing past the end would damage the next object of a swept page. */
 function copyObject(from: Local, to: Local, bytes: Local, offset: Local): Code {
   const copyVector = v128.store(i32.add(to, offset), v128.load(i32.add(from, offset)));
@@ -54,26 +65,29 @@ function copyObject(from: Local, to: Local, bytes: Local, offset: Local): Code {
   ]);
 }
 
-function scavengeSlot(
-  owner: WasmFunction,
-  slot: Local,
-  top: Local,
-  slow: Record<keyof CopyAllocators, WasmFunction>,
-): Code {
-  const [object, kind, shape, copy, bytes, scratch] = Array.from({ length: 6 }, () => owner.local(I32));
+function scavengeSlot(owner: WasmFunction, slot: Local, top: Local, retryLater: Code): Code {
+  const [object, kind, shape, copy, bytes, buffer, scratch] = Array.from({ length: 7 }, () => owner.local(I32));
   const isKind = (expected: PageKind): Code => i32.eq(kind, constant(expected));
-  const allocate = (buffer: Address, slowPath: WasmFunction): Code =>
-    rarely(
-      i32.gt_u(scratch.tee(i32.add(copy.tee(wordAt(buffer)), bytes)), wordAt(buffer + BUFFER_LIMIT_OFFSET)),
-      copy.set(slowPath.call(bytes)),
-      setWordAt(buffer, scratch),
-    );
+  const allocateFrom = (control: Code): Code => [
+    scratch.set(i32.add(copy.tee(i32.load(control)), bytes)),
+    rarely(i32.gt_u(scratch, i32.load(control, BUFFER_LIMIT_OFFSET)), [
+      setWordAt(EXHAUSTED_BUFFER, control),
+      setWordAt(WANTED_BYTES, bytes),
+      retryLater,
+    ]),
+    i32.store(control, scratch),
+  ];
+  const isSmall = i32.le_u(bytes, constant(SMALL_OBJECT_BYTES));
   const evacuate = [
     measure(bytes, object, shape),
     when(
       isKind(PageKind.Eden),
-      [allocate(SURVIVOR_BUFFER, slow.allocateSurvivor), emitRememberSlot(slot)],
-      [allocate(PROMOTION_BUFFER, slow.allocatePromoted), setMarkByte(copy, i32.or(markByteOf(copy), markBitOf(copy)))],
+      [allocateFrom(constant(SURVIVOR_BUFFER)), emitRememberSlot(slot)],
+      [
+        buffer.set(choose(I32, isSmall, constant(PROMOTION_BUFFER), constant(OLD_MEDIUM_BUFFER))),
+        allocateFrom(buffer),
+        setMarkByte(copy, i32.or(markByteOf(copy), markBitOf(copy))),
+      ],
     ),
     copyObject(object, copy, bytes, scratch),
     i32.store(object, plus(copy, FORWARDED)),
@@ -99,24 +113,16 @@ function scavengeSlot(
 }
 
 function compileScavenger(): WebAssembly.Module {
-  return compileTrace("scavenge", (module) => {
-    const signature = { parameters: [I32], result: I32 };
-    const slow = {
-      allocateSurvivor: module.importFunction("allocateSurvivor", signature),
-      allocatePromoted: module.importFunction("allocatePromoted", signature),
-    };
-    return {
-      visitSlot: (owner, slot, top) => scavengeSlot(owner, slot, top, slow),
-      beforeScan: () => NOTHING,
-      isUnsettled: (referent) => i32.ge_u(pageKindAt(referent), constant(PageKind.ToSpace)),
-      isPageScanned: (kind) =>
-        i32.and(i32.ne(kind, constant(PageKind.Free)), i32.lt_u(kind, constant(PageKind.ToSpace))),
-      selectCards: (cards) => i8x16.bitmask(i8x16.eq(cards, i8x16.splat(constant(Card.Dirty)))),
-      beforeCard: (index, kind) => {
-        const isImmortal = i32.eq(kind, constant(PageKind.Immortal));
-        return i32.store8(index, select(isImmortal, constant(Card.Written), constant(Card.Clean)), CARD_TABLE);
-      },
-    };
+  return compileTrace("scavenge", {
+    visitSlot: scavengeSlot,
+    beforeScan: () => NOTHING,
+    isUnsettled: (referent) => i32.ge_u(pageKindAt(referent), constant(PageKind.ToSpace)),
+    isPageScanned: (kind) => i32.and(i32.ne(kind, constant(PageKind.Free)), i32.lt_u(kind, constant(PageKind.ToSpace))),
+    selectCards: (cards) => i8x16.bitmask(i8x16.eq(cards, i8x16.splat(constant(Card.Dirty)))),
+    beforeCard: (index, kind) => {
+      const isImmortal = i32.eq(kind, constant(PageKind.Immortal));
+      return i32.store8(index, select(isImmortal, constant(Card.Written), constant(Card.Clean)), CARD_TABLE);
+    },
   });
 }
 
@@ -125,7 +131,8 @@ let compiled: WebAssembly.Module | undefined;
 export class Scavenger extends Tracer {
   constructor(
     pool: PagePool,
-    private readonly allocators: CopyAllocators,
+    private readonly nursery: Nursery,
+    private readonly old: MarkSweepSpace,
   ) {
     super(pool);
   }
@@ -137,8 +144,16 @@ export class Scavenger extends Tracer {
     return header & FORWARDED ? ((header - FORWARDED) as Ref) : NULL;
   }
 
-  protected instantiate(imports: WebAssembly.ModuleImports): WebAssembly.Instance {
+  protected compile(): WebAssembly.Module {
     compiled ??= compileScavenger();
-    return new WebAssembly.Instance(compiled, { env: { ...imports, ...this.allocators } });
+    return compiled;
+  }
+
+  protected override afterKernel(): void {
+    const { i32: words } = this.views;
+    const buffer: Address = words[EXHAUSTED_BUFFER >> 2];
+    words[EXHAUSTED_BUFFER >> 2] = 0;
+    if (buffer === SURVIVOR_BUFFER) this.nursery.addSurvivorPage();
+    else if (buffer !== 0) this.old.makeRoomForCopy(words[WANTED_BYTES >> 2]);
   }
 }

@@ -1,25 +1,29 @@
 /** Drives a trace's Wasm kernels: feeds them roots and cards, and runs them until the work stack is empty. */
-import { ModuleBuilder, type WasmFunction } from "../../wasm/module.ts";
-import { FIRST_WEAK_KIND, PAGES_START, SCRATCH_SLOT, WORK_STACK_TOP } from "../layout.ts";
+import { ModuleBuilder } from "../../wasm/module.ts";
+import {
+  DISCOVERED_BYTES,
+  DISCOVERED_LIST,
+  FIRST_WEAK_KIND,
+  PAGES_START,
+  SCRATCH_SLOT,
+  WORK_STACK_TOP,
+} from "../layout.ts";
 import type { ShapeKind } from "../shape.ts";
 import type { PagePool } from "../spaces/page-pool.ts";
 import type { Address, MemoryViews, Ref } from "../views.ts";
 import { addCardScan, type CardMacros, type PushCards } from "./card-kernel.ts";
-import { addDrain, type Drain, I32, RANGE_TAG, type TraceMacros } from "./drain-kernel.ts";
+import { addDrain, type Drain, RANGE_TAG, type TraceMacros } from "./drain-kernel.ts";
 
-/** V8 moves a function to optimised code only between calls, so the kernel returns this often. */
+/** V8 moves a function to optimised code only between calls, so the kernel returns this often. It also bounds DISCOVERED_LIST. */
 const ENTRIES_PER_CALL = 4096;
 const ROOT_BATCH_STACK_BYTES = 16 * 1024;
+/** Above every ShapeKind. */
+export const ALL_STRONG = 0xff;
 
-/** `declare` may add imports of its own. Every address in a kernel is fixed, so one module serves all heaps. */
-export function compileTrace(
-  name: string,
-  declare: (module: ModuleBuilder) => TraceMacros & CardMacros,
-): WebAssembly.Module {
+/** Every address in a kernel is fixed, so one module serves all heaps. */
+export function compileTrace(name: string, macros: TraceMacros & CardMacros): WebAssembly.Module {
   const module = new ModuleBuilder();
-  const discover: WasmFunction = module.importFunction("discover", { parameters: [I32] });
-  const macros = declare(module);
-  addDrain(module, name, discover, macros);
+  addDrain(module, name, macros);
   addCardScan(module, `${name}-cards`, macros);
   return new WebAssembly.Module(module.encode());
 }
@@ -41,21 +45,23 @@ export abstract class Tracer {
 
   constructor(protected readonly pool: PagePool) {
     this.views = pool.views;
-    this.stackBase = pool.end;
+    // The word below stays zero.
+    this.stackBase = pool.end + 4;
   }
 
   /** Where a non-null object now is, or NULL if the trace has not reached it. */
   abstract survivorOf(object: Ref): Ref;
 
   /** Called at the first collection, so that a run with none compiles nothing. */
-  protected abstract instantiate(imports: WebAssembly.ModuleImports): WebAssembly.Instance;
+  protected abstract compile(): WebAssembly.Module;
+
+  /** Supplies whatever the kernel stopped for. */
+  protected afterKernel(): void {}
 
   /** Reference objects of a kind below `firstWeakKind` hold their referents strongly. */
   begin(firstWeakKind: ShapeKind | typeof ALL_STRONG): void {
-    this.kernels ??= this.instantiate({
-      memory: this.views.memory,
-      discover: (reference: Ref) => this.discovered.push(reference),
-    }).exports as unknown as Kernels;
+    const imports = { env: { memory: this.views.memory } };
+    this.kernels ??= new WebAssembly.Instance(this.compile(), imports).exports as unknown as Kernels;
     this.views.i32[WORK_STACK_TOP >> 2] = this.stackBase;
     this.views.i32[FIRST_WEAK_KIND >> 2] = firstWeakKind;
     this.work = 0;
@@ -88,10 +94,13 @@ export abstract class Tracer {
   }
 
   drain(): void {
-    while (this.views.i32[WORK_STACK_TOP >> 2] !== this.stackBase) {
-      this.work += ENTRIES_PER_CALL - this.kernels!.drain(this.stackBase, ENTRIES_PER_CALL);
+    const { i32 } = this.views;
+    while (i32[WORK_STACK_TOP >> 2] !== this.stackBase) {
+      this.work += ENTRIES_PER_CALL - this.kernels!.drain(ENTRIES_PER_CALL);
+      const listEnd = DISCOVERED_LIST + i32[DISCOVERED_BYTES >> 2];
+      for (let entry = DISCOVERED_LIST; entry < listEnd; entry += 4) this.discovered.push(this.views.loadRef(entry));
+      i32[DISCOVERED_BYTES >> 2] = 0;
+      this.afterKernel();
     }
   }
 }
-
-export const ALL_STRONG = 0xff;
