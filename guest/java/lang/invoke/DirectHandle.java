@@ -73,10 +73,10 @@ final class DirectHandle extends MethodHandle {
         return Calls.invoke(executable, receiver, Arguments.slice(args, 1, args.length), virtual);
     }
 
-    private void generateEntry() {
+    private void generateEntry() throws InstantiationException {
         String descriptor = target.executable == null ? target.fieldType.descriptorString() : target.getMethodType().descriptorString();
         Class<?> generated = defineEntry(target.kind, target.owner, target.name, descriptor);
-        if (generated != null) entry = Raw.cast(Raw.newInstance(Classes.recordOf(generated)));
+        if (generated != null) entry = Raw.cast(Classes.allocate(generated));
     }
 
     /** Null for a target that no instruction can name from another class. */

@@ -27,7 +27,7 @@ public abstract class MethodHandle {
         Object call(Object[] args) throws Throwable;
     }
 
-    /** Generated: a subclass for each erased type adds a method {@code enter} of that type, and one for each target implements both. */
+    /** Its subclasses are generated: see src/linker/dynamic/entries.ts. */
     abstract static class Entry {
         abstract Object call(Object[] args) throws Throwable;
     }
