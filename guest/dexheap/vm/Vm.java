@@ -68,6 +68,10 @@ public final class Vm {
         Threads.finish(thread);
     }
 
+    static Class<?> loadClass(ClassLoader loader, String name) throws ClassNotFoundException {
+        return loader.loadClass(name);
+    }
+
     static void referencesPending() {
         References.runQueueDaemon();
     }

@@ -22,14 +22,14 @@ function find(vm: Vm, object: Ref, name: Ref, search: Search): Ref {
   return search(vm, descriptor, vm.linker.loaderOf(object))?.mirror ?? NULL;
 }
 
-const loaded: Search = (_vm, descriptor, loader) => loader.classes.get(descriptor);
+const loaded: Search = (vm, descriptor, loader) => vm.linker.findLoaded(descriptor, loader);
 
 const withoutGuestCode: Search = (vm, descriptor, loader) =>
-  loader.isBoot || loader.isStandard ? vm.linker.findClass(descriptor, loader) : loaded(vm, descriptor, loader);
+  loader.isStandard ? vm.linker.findClass(descriptor, loader) : loaded(vm, descriptor, loader);
 
 function attach({ linker }: Vm, object: Ref, parentObject: Ref, isStandard: number): void {
   const parent = linker.loaderOf(parentObject);
-  linker.attach(linker.createLoader(parent, isStandard !== 0 && (parent.isBoot || parent.isStandard)), object);
+  linker.attach(linker.createLoader(parent, isStandard !== 0 && parent.isStandard), object);
 }
 
 function recordInitiated(vm: Vm, object: Ref, mirror: Ref): Ref {
