@@ -16,6 +16,8 @@ const SERIALIZATION_MEMBERS = /^(serialVersionUID|serialPersistentFields|(read|w
 /** Guarded classes whose own fields are their serialized form. */
 const PLAIN_DATA = /(Exception|Error|\/SerializedLambda);$/;
 
+const LOOKUP = "Ljava/lang/invoke/MethodHandles$Lookup;";
+
 const VM_FIELDS = new Set([
   "java.lang.ClassLoader.vmLoader",
   "java.lang.Thread.eetop",
@@ -27,7 +29,10 @@ const VM_FIELDS = new Set([
 export const isInternalClass = (descriptor: string): boolean => /^Ldexheap\/(vm|io|build)\//.test(descriptor);
 
 export function isVisible({ owner, name, accessFlags }: RuntimeField | RuntimeMethod): boolean {
+  if (owner.host && owner.isTrusted) return false;
   if (!owner.loader.isBoot) return true;
+  // Retrofit, for one, calls default methods through these. They grant access, and break no invariant.
+  if (owner.descriptor === LOOKUP && (name === "<init>" || name === "IMPL_LOOKUP")) return true;
   if (OPAQUE.test(owner.descriptor) || VM_FIELDS.has(`${owner.name}.${name}`)) return false;
   if (!isGuarded(owner)) return true;
   return (accessFlags & (Access.Public | Access.Protected)) !== 0 || SERIALIZATION_MEMBERS.test(name);
