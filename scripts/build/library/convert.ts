@@ -30,6 +30,19 @@ export interface ConvertedLibrary {
 
 const CLASS_SUFFIX = ".class";
 
+/** From the classes that every program needs to those that few do. */
+const GROUPS = ["core", "other", "security", "locales"] as const;
+
+function groupOf(className: string): (typeof GROUPS)[number] {
+  if (/^sun\/(text|util)\/resources\/(cldr\/)?(ext|provider)\//.test(className)) return "locales";
+  if (/^(sun\/security|com\/sun|java\/security\/\w+\/|javax)/.test(className)) return "security";
+  return /^(java\/(lang|util|io|nio|security)|jdk\/internal\/(misc|reflect|access|util|loader|ref|math)|sun\/nio)\//.test(
+    className,
+  )
+    ? "core"
+    : "other";
+}
+
 export async function convertLibrary(inputs: LibraryInputs): Promise<ConvertedLibrary> {
   const { jdk, overlay } = inputs;
   const isDropped = classMatcher(inputs.dropped);
@@ -45,23 +58,14 @@ export async function convertLibrary(inputs: LibraryInputs): Promise<ConvertedLi
     const part = names.map((name) => classes.get(name)!);
     return { dexFiles: convertClasses(part).dexFiles, uses: part.map((cls) => [cls.name, usesOf(cls)]) };
   };
-  const convertUnchanged = (step: string, names: string[]): Promise<ReturnType<typeof convert>> =>
-    cached(step, hashOf(inputs.codeHash, jdk.identity, ...names), () => convert(names));
 
   // The JDK's own classes get dex files of their own, which an edit to the overlay leaves as they are.
   const names = [...classes.keys()].sort();
-  const unchanged = names.filter((name) => !changed.has(name));
-  const parts = [
-    convert(names.filter((name) => changed.has(name))),
-    await convertUnchanged(
-      "dex-java",
-      unchanged.filter((name) => name.startsWith("java/")),
-    ),
-    await convertUnchanged(
-      "dex-other",
-      unchanged.filter((name) => !name.startsWith("java/")),
-    ),
-  ];
+  const parts = [convert(names.filter((name) => changed.has(name)))];
+  for (const group of GROUPS) {
+    const members = names.filter((name) => !changed.has(name) && groupOf(name) === group);
+    parts.push(await cached(`dex-${group}`, hashOf(inputs.codeHash, jdk.identity, ...members), () => convert(members)));
+  }
 
   const rules = { missing: inputs.missing, isDropped, isOverlay: (name: string) => overlay.has(name) };
   return {
