@@ -174,9 +174,8 @@ final class MemoryPath implements Path {
     @Override
     public WatchKey register(WatchService watcher, WatchEvent.Kind<?>[] events, WatchEvent.Modifier... modifiers)
             throws IOException {
-        if (Objects.requireNonNull(watcher) instanceof AbstractWatchService ours) {
-            return ours.register(this, events, modifiers);
-        }
+        // This file system hands out no watchers, so any is another's.
+        Objects.requireNonNull(watcher);
         throw new ProviderMismatchException();
     }
 

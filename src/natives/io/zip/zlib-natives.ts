@@ -15,9 +15,13 @@ type Bytes = Uint8Array<ArrayBuffer>;
 let zlib: Zlib | undefined;
 const tableOf = perVm(() => ({ streams: new Map<number, Stream>(), lastHandle: 0 }));
 
+/** Few programs compress, so the others do not pay for loading it. */
+async function loadZlib(): Promise<void> {
+  zlib = await import("pako");
+}
+
 function tryOpen(vm: Vm, isDeflating: number, level: number, strategy: number, isRaw: number): number {
-  // Few programs compress, so the others do not pay for loading it.
-  const loaded = zlib ?? vm.scheduler.awaitHost(import("pako").then((module) => void (zlib = module)));
+  const loaded = zlib ?? vm.scheduler.awaitHost(loadZlib());
   const table = tableOf(vm);
   if (table.streams.size >= MAX_OPEN_STREAMS) return 0;
   const stream = isDeflating
