@@ -8,7 +8,7 @@ import type { Vm } from "../../runtime/vm.ts";
 import { ENTRY, entryShapeClass, entryShapeName } from "./entries.ts";
 
 export function convertGenerated(cls: ClassFile): ClassDef {
-  const [bytes] = convertClasses([cls], { singleDex: true }).dexFiles;
+  const [bytes] = convertClasses([cls]).dexFiles;
   return new DexFile(cls.name, bytes, { trusted: true }).findClass(descriptorOf(cls.name))!;
 }
 

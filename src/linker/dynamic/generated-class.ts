@@ -1,12 +1,6 @@
 // Building blocks of the classes that are generated for call sites, hot handles and proxies.
 import { CodeBuilder, newClass, newMethod } from "../../formats/classfile/code-builder.ts";
-import {
-  descriptorOf,
-  isReferenceType,
-  methodDescriptor,
-  protoOf,
-  slotsOf,
-} from "../../formats/classfile/descriptors.ts";
+import { isReferenceType, methodDescriptor, protoOf, slotsOf } from "../../formats/classfile/descriptors.ts";
 import { Op } from "../../formats/classfile/jvm-opcodes.ts";
 import { type ClassFile, newLabel } from "../../formats/classfile/model.ts";
 import { Access } from "../../formats/dex/access-flags.ts";
@@ -19,9 +13,6 @@ export const METHOD_TYPE_CLASS = "java/lang/invoke/MethodType";
 export const METHOD_TYPE = "Ljava/lang/invoke/MethodType;";
 export const METHOD_HANDLE_CLASS = "java/lang/invoke/MethodHandle";
 export const METHOD_HANDLE = "Ljava/lang/invoke/MethodHandle;";
-
-/** The static method that a site or constant links to. The desugarer uses the same name. */
-export const SITE_METHOD = "call";
 
 /** Emits a call of a method that has been added to a generated class. */
 export type Call = (code: CodeBuilder) => CodeBuilder;
@@ -67,10 +58,6 @@ export class GeneratedClass {
 
   addMethodType(descriptor: string): Call {
     return this.addLazy(METHOD_TYPE, (code) => pushMethodType(code, descriptor));
-  }
-
-  get descriptor(): string {
-    return descriptorOf(this.file.name);
   }
 }
 

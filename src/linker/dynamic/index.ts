@@ -2,7 +2,7 @@
 // a bootstrap method, and whatever else may fail or block, runs when the linked method is first called.
 import { handleRefOf } from "../../dexer/call-sites.ts";
 import { dynamicSiteOf } from "../../dexer/desugar/from-dex.ts";
-import { desugarSite } from "../../dexer/desugar/sites.ts";
+import { desugarSite, SITE_METHOD } from "../../dexer/desugar/sites.ts";
 import { classNameOf, descriptorOf } from "../../formats/classfile/descriptors.ts";
 import type { ClassFile, Constant } from "../../formats/classfile/model.ts";
 import type { Instruction } from "../../formats/dex/instructions.ts";
@@ -12,7 +12,7 @@ import { describeMethod, type RuntimeMethod } from "../../runtime/classes/member
 import { GuestError } from "../../runtime/guest-error.ts";
 import type { Vm } from "../../runtime/vm.ts";
 import { defineBeside, ensureEntryShape, freshName } from "./define.ts";
-import { METHOD_HANDLE, SITE_METHOD } from "./generated-class.ts";
+import { METHOD_HANDLE } from "./generated-class.ts";
 import { constantClass, customSiteClass, handleSiteClass } from "./method-handle-sites.ts";
 import {
   LIBRARY_SITES_CLASS,

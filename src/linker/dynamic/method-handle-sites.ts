@@ -1,4 +1,5 @@
 // The code behind MethodHandle.invoke and invokeExact, invoke-custom, and the two handle constants.
+import { SITE_METHOD } from "../../dexer/desugar/sites.ts";
 import { CodeBuilder } from "../../formats/classfile/code-builder.ts";
 import { descriptorOf, methodDescriptor, protoOf } from "../../formats/classfile/descriptors.ts";
 import { Op } from "../../formats/classfile/jvm-opcodes.ts";
@@ -25,7 +26,6 @@ import {
   pushBoxedArguments,
   pushMethodType,
   returnUnboxed,
-  SITE_METHOD,
   STRING,
 } from "./generated-class.ts";
 
@@ -33,7 +33,7 @@ const LINKAGE_CLASS = "java/lang/invoke/Linkage";
 const CALL_SITE_CLASS = "java/lang/invoke/CallSite";
 const CALL_SITE = "Ljava/lang/invoke/CallSite;";
 
-/** A class whose `call` takes the handle and then the arguments of `descriptor`. */
+/** A class whose SITE_METHOD takes the handle and then the arguments of `descriptor`. */
 export function handleSiteClass(className: string, descriptor: string, isExact: boolean): ClassFile {
   const cls = new GeneratedClass(className);
   const { parameters, returnType } = protoOf(descriptor);
@@ -43,7 +43,7 @@ export function handleSiteClass(className: string, descriptor: string, isExact: 
   return cls.file;
 }
 
-/** A class whose `call` runs the site's bootstrap method once, and each time the current target of its CallSite. */
+/** A class whose SITE_METHOD runs the site's bootstrap method once, and each time the current target of its CallSite. */
 export function customSiteClass(className: string, caller: string, site: DynamicSite): ClassFile {
   const cls = new GeneratedClass(className);
   const pushCallSite = cls.addLazy(CALL_SITE, (code) => {
@@ -59,7 +59,7 @@ export function customSiteClass(className: string, caller: string, site: Dynamic
   return cls.file;
 }
 
-/** A class whose `call` answers with the same MethodType or MethodHandle each time. */
+/** A class whose SITE_METHOD answers with the same MethodType or MethodHandle each time. */
 export function constantClass(className: string, caller: string, constant: Constant): ClassFile {
   const cls = new GeneratedClass(className);
   const type = constant.kind === "method-type" ? METHOD_TYPE : METHOD_HANDLE;

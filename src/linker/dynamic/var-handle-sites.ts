@@ -1,6 +1,7 @@
 // The code behind a VarHandle call site. Its types suggest what the handle will be; the code tests that guess against
 // the handle's traits and accesses memory itself, or else boxes everything for VarHandleAccess. With a constant
 // handle the JIT folds the tests away. No call comes between an update's load and its store, so it is atomic.
+import { SITE_METHOD } from "../../dexer/desugar/sites.ts";
 import { CodeBuilder } from "../../formats/classfile/code-builder.ts";
 import { isReferenceType, methodDescriptor, protoOf } from "../../formats/classfile/descriptors.ts";
 import { Op } from "../../formats/classfile/jvm-opcodes.ts";
@@ -16,7 +17,6 @@ import {
   OBJECTS,
   pushBoxedArguments,
   returnUnboxed,
-  SITE_METHOD,
 } from "./generated-class.ts";
 
 export const VAR_HANDLE_CLASS = "java/lang/invoke/VarHandle";
@@ -73,7 +73,7 @@ export function operationOf(methodName: string): Operation | undefined {
   return index < 0 ? undefined : index;
 }
 
-/** A class whose `call` takes the handle and then the arguments of `descriptor`. */
+/** A class whose SITE_METHOD takes the handle and then the arguments of `descriptor`. */
 export function varHandleSiteClass(className: string, operation: Operation, descriptor: string): ClassFile {
   const sites = new VarHandleSites(className, false);
   sites.add(SITE_METHOD, operation, descriptor);
