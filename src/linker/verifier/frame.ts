@@ -52,7 +52,7 @@ export class Frame {
   }
 
   /** The ways, of those in `wanted`, in which the register may be used. */
-  usableAs(register: number, wanted: Type): Type {
+  private usableAs(register: number, wanted: Type): Type {
     const type = this.cells[register];
     if (type >= Type.FirstReference) return Type.Conflict;
     if ((wanted & Type.Wide) === 0) return type & wanted;
@@ -61,7 +61,12 @@ export class Frame {
   }
 
   readNumber(register: number, wanted: Type): Type {
-    return this.usableAs(register, wanted) || this.mismatch(register, this.types.describe(wanted));
+    const usable = this.usableAs(register, wanted);
+    if (usable !== Type.Conflict) return usable;
+    const type = this.cells[register];
+    if (type < Type.FirstReference && (type & wanted) !== 0)
+      this.fail(`register v${register} holds half of a broken pair`);
+    return this.mismatch(register, this.types.describe(wanted));
   }
 
   /** True for null, and for an object whose constructor has yet to run. */

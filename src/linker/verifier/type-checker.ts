@@ -76,7 +76,6 @@ export class TypeChecker implements ForwardAnalysis<Int32Array> {
     }
 
     if (spec.pool === "method" || spec.pool === "call-site") {
-      if (instruction.args.length > this.code.outs) frame.fail(`a call passes more than ${this.code.outs} registers`);
       checkCall(frame, this.dex, instruction, this.method.id.owner);
     } else if (spec.pool === "field") checkFieldAccess(frame, instruction, this.dex.field(instruction.index));
     else if (spec.pool === "type") this.checkTypeUse(instruction, index);
