@@ -1,0 +1,51 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { NULL } from "../../src/heap/views.ts";
+import { LEFT, MIB, RIGHT, TestHeap } from "./test-heap.ts";
+
+const copiedByScavenges = (t: TestHeap, count: number): number[] =>
+  Array.from({ length: count }, () => t.heap.collect("explicit", "young").copiedBytes);
+
+test("an object is copied on its first survival, promoted on its second, and then left alone", () => {
+  const t = new TestHeap();
+  t.root(t.bytes(100));
+  assert.deepEqual(copiedByScavenges(t, 3), [112, 112, 0]);
+});
+
+test("once many survivors have survived again, the next are promoted at once, but not for ever", () => {
+  const t = new TestHeap();
+  const survive = (): number[] => {
+    for (let count = 0; count < 100; count++) t.root(t.bytes(4084));
+    return copiedByScavenges(t, 2);
+  };
+  assert.deepEqual(survive(), [409_600, 409_600]);
+  assert.deepEqual(survive(), [409_600, 0]);
+  copiedByScavenges(t, 8);
+  assert.deepEqual(survive(), [409_600, 409_600]);
+});
+
+test("the nursery grows while much survives, and shrinks when little does", () => {
+  const t = new TestHeap(64 * MIB, { verifyHeap: false });
+  const lastNurseryBytes = (): number => t.events.at(-1)!.usedBytesBefore - t.events.at(-2)!.usedBytes;
+  const list = t.root(NULL);
+  while (t.events.length < 3) t.prepend(list);
+  assert.ok(lastNurseryBytes() > 8 * MIB);
+  t.release(list);
+  while (t.events.length < 60) t.bytes(8000);
+  assert.ok(lastNurseryBytes() < 2 * MIB);
+});
+
+test("an object promoted onto a page whose cards are yet to be read keeps its young child", () => {
+  const t = new TestHeap();
+  const list = t.root(NULL);
+  for (let count = 0; count < 3000; count++) t.prepend(list);
+  t.heap.collect("explicit");
+  const holders = [];
+  for (let node = t.at(list); node !== NULL; node = t.at(node + RIGHT)) holders.push(node);
+
+  for (const holder of holders) t.heap.storeRef(holder + LEFT, t.node());
+  t.heap.collect("explicit", "young");
+  for (const holder of holders) t.heap.storeRef(t.at(holder + LEFT) + LEFT, t.node(holder));
+  copiedByScavenges(t, 2);
+  assert.ok(holders.every((holder) => t.valueOf(t.at(t.at(holder + LEFT) + LEFT)) === holder));
+});
