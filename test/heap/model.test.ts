@@ -59,6 +59,6 @@ for (const { title, options, numRuns, steps } of [
 }
 
 /** The counterexample is thousands of closures, so report the seed and the cause alone. */
-function reporter({ failed, seed, counterexamplePath, errorInstance }: fc.RunDetails<unknown>): void {
+function reporter({ failed, seed, counterexamplePath, errorInstance }: fc.RunDetails<[Mutation[]]>): void {
   if (failed) throw new Error(`Failed with seed ${seed}, path ${counterexamplePath}`, { cause: errorInstance });
 }
