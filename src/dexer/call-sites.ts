@@ -25,7 +25,7 @@ export function handleItemOf({ kind, member }: MethodHandleRef): MethodHandleIte
   return { kind: HANDLE_KINDS[kind - ReferenceKind.GetField], ...target } as MethodHandleItem;
 }
 
-function handleRefOf(item: MethodHandleItem): MethodHandleRef {
+export function handleRefOf(item: MethodHandleItem): MethodHandleRef {
   const { owner, name } = "field" in item ? item.field : item.method;
   const descriptor = "field" in item ? item.field.type : item.method.proto.descriptor;
   return {

@@ -8,10 +8,16 @@ import {
   NO_REGISTER,
 } from "../../formats/dex-writer/assembly.ts";
 import { tooLarge } from "../code-error.ts";
-import { FrameLayout, LOW_REGISTERS, needsLowRegisters, RegisterUsage, type Reserved } from "./frame-layout.ts";
+import {
+  BYTE_REGISTERS,
+  FrameLayout,
+  LOW_REGISTERS,
+  needsLowRegisters,
+  RegisterUsage,
+  type Reserved,
+} from "./frame-layout.ts";
 import { isMove, Kind, kindOf, newMove, slotOf, type VirtualRegister, wordsOf } from "./registers.ts";
 
-const BYTE_REGISTERS = 256;
 const MAX_REGISTERS = 0xffff;
 
 /** `isReassigned` tells whether the code stores to a parameter. May add a block at the front. */

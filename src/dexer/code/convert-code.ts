@@ -8,6 +8,7 @@ import type { ClassContext } from "./class-context.ts";
 import { Frames } from "./frames.ts";
 import { kindOfType, Space, slotOf, type VirtualRegister, virtualRegister, wordsOf } from "./registers.ts";
 import { typeOfDescriptor } from "./stack-effects.ts";
+import { clearStaleReferences } from "./stale-references.ts";
 import { Translator } from "./translate.ts";
 
 const MAX_PARAMETER_WORDS = 255;
@@ -34,5 +35,7 @@ export function convertCode(
     (parameter, index) => parameterTypes[index] === "Ljava/lang/Object;" && !isReassigned(parameter),
   );
   const blocks = new Translator(graph, frames, context, untypedLocals).translate();
-  return assemble(blocks, allocateRegisters(blocks, parameters, isReassigned));
+  const layout = allocateRegisters(blocks, parameters, isReassigned);
+  clearStaleReferences(blocks, layout.temporaries(), budget);
+  return assemble(blocks, layout);
 }

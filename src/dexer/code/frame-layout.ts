@@ -7,6 +7,7 @@ import { type AssemblyBlock, NO_REGISTER } from "../../formats/dex-writer/assemb
 import { endSlotOf, isMove, Kind, kindOf, Space, slotOf, spaceOf, type VirtualRegister, wordsOf } from "./registers.ts";
 
 export const LOW_REGISTERS = 16;
+export const BYTE_REGISTERS = 256;
 const LOOP_WEIGHT = 8;
 const MAX_LOOP_DEPTH = 5;
 
@@ -111,6 +112,15 @@ export class FrameLayout {
     if (register === NO_REGISTER) return NO_REGISTER;
     if (spaceOf(register) === Space.Outgoing) return this.firstOutgoing + slotOf(register);
     return this.places.get(variableOf(register)) ?? this.firstParameter + slotOf(register);
+  }
+
+  /** The registers that hold no local variable or parameter, in ascending order. */
+  temporaries(): number[] {
+    const isVariable = new Uint8Array(this.firstParameter);
+    for (const [variable, place] of this.places) {
+      if (spaceOf(variable) === Space.Local) isVariable.fill(1, place, place + wordsOf(kindOf(variable)));
+    }
+    return [...isVariable.keys()].filter((register) => isVariable[register] === 0);
   }
 
   private allocate(variable: VirtualRegister): number {

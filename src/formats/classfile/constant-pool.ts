@@ -1,3 +1,4 @@
+import { decodeModifiedUtf8, stringOfUnits } from "../dex/modified-utf8.ts";
 import { ClassInput } from "./class-input.ts";
 import { descriptorOf, isFieldDescriptor, isMethodDescriptor } from "./descriptors.ts";
 import { type Constant, type DynamicSite, type MemberRef, type MethodHandleRef, ReferenceKind } from "./model.ts";
@@ -80,25 +81,12 @@ export class ConstantPool {
   }
 
   private decodeText(index: number): string {
-    const { bytes } = this.input;
-    let at = this.offsets[index] + 3;
-    const end = at + this.operand(index, 0);
-    const units: number[] = [];
-    while (at < end) {
-      let unit = bytes[at++];
-      if (unit >= 0x80) {
-        let trailing = unit >= 0xe0 ? 2 : 1;
-        let valid = unit >= 0xc0 && unit < 0xf0 && at + trailing <= end;
-        unit &= 0x3f >> trailing;
-        for (; trailing > 0; trailing--) {
-          valid &&= bytes[at] >> 6 === 2;
-          unit = (unit << 6) | (bytes[at++] & 0x3f);
-        }
-        if (!valid) this.input.fail(`constant ${index} is not modified UTF-8`);
-      }
-      units.push(unit);
-    }
-    return String.fromCharCode.apply(null, units);
+    const start = this.offsets[index] + 3;
+    const bytes = this.input.bytes.subarray(start, start + this.operand(index, 0));
+    let highBits = 0;
+    for (let at = 0; at < bytes.length; at++) highBits |= bytes[at];
+    const text = highBits < 0x80 ? stringOfUnits(bytes) : decodeModifiedUtf8(bytes);
+    return text ?? this.input.fail(`constant ${index} is not modified UTF-8`);
   }
 
   optionalUtf8(index: number): string | undefined {

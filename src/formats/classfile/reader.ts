@@ -14,7 +14,8 @@ const RELEASE_OFFSET = 44;
 
 /** `name` is what error messages call the file. Method bodies are decoded, and so checked, on first use. */
 export function readClassFile(name: string, bytes: Uint8Array): ClassFile {
-  const input = new ClassInput(name, bytes);
+  // A Node Buffer's `subarray` is several times slower than the plain one.
+  const input = new ClassInput(name, new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length));
   if (bytes.length < 4 || input.s4() !== MAGIC) {
     throw new InputError("class-foreign", {
       problem: `${name} is not a class file: it does not start with CAFEBABE.`,

@@ -39,7 +39,7 @@ export function writeDebugInfo(out: ByteWriter, lines: readonly number[], parame
 }
 
 export function writeCodeItem(out: ByteWriter, pools: Pools, code: OutputCode, debugOffset: number): void {
-  const { units, references, referenceAddresses, tries } = code;
+  const { units, referenceAddresses, tries } = code;
   out.u2(code.registers);
   out.u2(code.ins);
   out.u2(code.outs);
@@ -48,9 +48,8 @@ export function writeCodeItem(out: ByteWriter, pools: Pools, code: OutputCode, d
   out.u4(units.length);
   const start = out.reserve(2 * units.length);
   for (let address = 0; address < units.length; address++) out.setU2(start + 2 * address, units[address]);
-  for (let index = 0; index < references.length; index++) {
-    out.setU2(start + 2 * referenceAddresses[index], pools.indexOf(references[index]));
-  }
+  const entries = pools.entriesOf(code);
+  for (let at = 0; at < entries.length; at++) out.setU2(start + 2 * referenceAddresses[at], entries[at].index);
   if (tries.length > 0) writeTries(out, pools, tries);
 }
 

@@ -1,5 +1,5 @@
 import type { EncodedValue, FieldId, MethodHandleItem, MethodId, Proto } from "../dex/records.ts";
-import type { PoolReference } from "./model.ts";
+import type { OutputCode, PoolReference } from "./model.ts";
 
 /** Instructions hold 16-bit indices. Keeping strings within that too means that no constant needs the jumbo form. */
 export const MAX_POOL_ENTRIES = 0xffff;
@@ -62,6 +62,7 @@ export class Pools {
   readonly methods = new Table<MethodId>();
   readonly methodHandles = new Table<MethodHandleItem>();
   readonly callSites = new Table<readonly EncodedValue[]>();
+  private readonly codeEntries = new Map<OutputCode, Entry<unknown>[]>();
   private readonly tables = [
     this.strings,
     this.types,
@@ -109,23 +110,30 @@ export class Pools {
     return this.methodHandles.find(key) ?? this.methodHandles.add(key, item, [member]);
   }
 
-  indexOf(reference: PoolReference): number {
+  /** The entries of the code's references. Each is looked up once, though the code is written twice. */
+  entriesOf(code: OutputCode): readonly { index: number }[] {
+    const entries = this.codeEntries.get(code) ?? code.references.map((reference) => this.entryOf(reference));
+    this.codeEntries.set(code, entries);
+    return entries;
+  }
+
+  private entryOf(reference: PoolReference): Entry<unknown> {
     switch (reference.pool) {
       case "string":
-        return this.string(reference.value).index;
+        return this.string(reference.value);
       case "type":
-        return this.type(reference.value).index;
+        return this.type(reference.value);
       case "field":
-        return this.field(reference.value).index;
+        return this.field(reference.value);
       case "method":
-        return this.method(reference.value).index;
+        return this.method(reference.value);
       case "proto":
-        return this.proto(reference.value).index;
+        return this.proto(reference.value);
       case "method-handle":
-        return this.methodHandle(reference.value).index;
+        return this.methodHandle(reference.value);
       case "call-site":
         // Keyed by identity: equal call sites are still linked one by one.
-        return (this.callSites.find(reference.value) ?? this.callSites.add(reference.value, reference.value)).index;
+        return this.callSites.find(reference.value) ?? this.callSites.add(reference.value, reference.value);
     }
   }
 
@@ -135,6 +143,7 @@ export class Pools {
     addEntries();
     if (this.tables.every((table) => table.entries.length <= MAX_POOL_ENTRIES)) return true;
     for (const [index, table] of this.tables.entries()) table.truncate(sizes[index]);
+    this.codeEntries.clear();
     return false;
   }
 
