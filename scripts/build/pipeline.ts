@@ -6,7 +6,7 @@ import { BuildError, bundleScript } from "../support/bundle.js";
 import { cached } from "../support/cache.ts";
 import { hashOf, listFiles, writeAtomically } from "../support/files.ts";
 import { CLI, DIST, PRODUCT_ROOT } from "../support/product.ts";
-import { bundleCli } from "./cli.ts";
+import { bundleProduct } from "./bundles.ts";
 import { findJdk, type Jdk } from "./jdk/find.ts";
 import { readList } from "./library/config.ts";
 import type { ConvertedLibrary } from "./library/convert.ts";
@@ -27,7 +27,7 @@ const PROBLEMS_PATH = resolve(".cache", "library-problems.txt");
 export async function buildAll({ image = true, keepGoing = false }: BuildOptions = {}): Promise<void> {
   const jdk = findJdk();
   const { library, key } = await buildLibrary(jdk, keepGoing);
-  const files = new Map([...(await bundleCli()), ...collectNotices(jdk)]);
+  const files = new Map([...(await bundleProduct()), ...collectNotices(jdk)]);
   for (const [name, bytes] of library.files) files.set(`library/${name}`, bytes);
   if (image) files.set("library/boot.image", await buildImage(library, key));
   publish(files);
@@ -51,6 +51,7 @@ async function buildLibrary(jdk: Jdk, keepGoing: boolean): Promise<{ library: Co
   }
 
   const code = await bundleScript("scripts/build/library/convert.ts");
+  const partCodeHash = (await bundleScript("scripts/build/library/dex-part.ts")).hash;
   const [dropped, missing, resources] = [readList("dropped"), readList("missing"), readExtraResources(jdk)];
   const contents = [...overlay, ...resources].sort(([a], [b]) => (a < b ? -1 : 1)).flat();
   const key = hashOf(code.hash, jdk.identity, dropped.join(), missing.join(), ...contents);
@@ -59,7 +60,7 @@ async function buildLibrary(jdk: Jdk, keepGoing: boolean): Promise<{ library: Co
       `Converting the class library of ${jdk.identity}`,
       code.path,
       (step: typeof import("./library/convert.ts")) =>
-        step.convertLibrary({ jdk, codeHash: code.hash, overlay, resources, dropped, missing }),
+        step.convertLibrary({ jdk, partCodeHash, overlay, resources, dropped, missing }),
     ),
   );
 

@@ -1,7 +1,8 @@
 // The library step. The pipeline loads it as a bundle of its own, whose hash stands for the converter's version.
 import { join } from "node:path";
-import { convertClasses } from "../../../src/dexer/convert.ts";
 import { dexPath } from "../../../src/formats/apk/file-tree.ts";
+import type { ClassFile } from "../../../src/formats/classfile/model.ts";
+import { librarySitesClass, VAR_HANDLE_CLASS } from "../../../src/linker/dynamic/var-handle-sites.ts";
 import { cached } from "../../support/cache.ts";
 import { hashOf } from "../../support/files.ts";
 import type { Jdk } from "../jdk/find.ts";
@@ -9,13 +10,14 @@ import { jarOf } from "../jdk/javac.ts";
 import { readJimage } from "../jdk/jimage.ts";
 import { assemble } from "./assemble.ts";
 import { classMatcher } from "./config.ts";
-import { checkLinks, type Uses, usesOf } from "./link-check.ts";
+import { convertPart, convertUnchanged, type DexPart, usesByClass } from "./dex-part.ts";
+import { checkLinks } from "./link-check.ts";
 import { MODULES } from "./modules.ts";
 
 export interface LibraryInputs {
   jdk: Jdk;
-  /** Changes whenever this step's code does. */
-  codeHash: string;
+  /** The hash of dex-part.ts as a bundle. */
+  partCodeHash: string;
   overlay: Map<string, Uint8Array>;
   resources: Map<string, Uint8Array>;
   dropped: string[];
@@ -54,18 +56,18 @@ export async function convertLibrary(inputs: LibraryInputs): Promise<ConvertedLi
   }
   const { classes, changed, problems } = assemble(jdkClasses, overlay, isDropped);
 
-  const convert = (names: string[]): { dexFiles: Uint8Array[]; uses: [string, Uses][] } => {
-    const part = names.map((name) => classes.get(name)!);
-    return { dexFiles: convertClasses(part).dexFiles, uses: part.map((cls) => [cls.name, usesOf(cls)]) };
-  };
-
   // The JDK's own classes get dex files of their own, which an edit to the overlay leaves as they are.
   const names = [...classes.keys()].sort();
-  const parts = [convert(names.filter((name) => changed.has(name)))];
+  const parts: DexPart[] = [];
   for (const group of GROUPS) {
     const members = names.filter((name) => !changed.has(name) && groupOf(name) === group);
-    parts.push(await cached(`dex-${group}`, hashOf(inputs.codeHash, jdk.identity, ...members), () => convert(members)));
+    const key = hashOf(inputs.partCodeHash, jdk.identity, ...members);
+    parts.push(await cached(`dex-${group}`, key, () => convertUnchanged(members, jdkClasses)));
   }
+  const own = names.filter((name) => changed.has(name)).map((name) => classes.get(name)!);
+  const sites = varHandleSites([...usesByClass(own), ...parts.flatMap((part) => part.uses)]);
+  classes.set(sites.name, sites);
+  parts.unshift(convertPart([...own, sites]));
 
   const rules = { missing: inputs.missing, isDropped, isOverlay: (name: string) => overlay.has(name) };
   return {
@@ -75,4 +77,12 @@ export async function convertLibrary(inputs: LibraryInputs): Promise<ConvertedLi
     ]),
     problems: [...problems, ...checkLinks(classes, new Map(parts.flatMap((part) => part.uses)), rules)],
   };
+}
+
+function varHandleSites(uses: DexPart["uses"]): ClassFile {
+  const calls = uses
+    .flatMap(([, used]) => used.filter((use) => use.startsWith(`${VAR_HANDLE_CLASS} `)))
+    .map((use) => use.split(" "))
+    .map(([, name, descriptor]) => ({ name, descriptor }));
+  return librarySitesClass(calls);
 }
