@@ -38,6 +38,7 @@ export async function runLaunch(launch: Launch, options: ExecutionOptions): Prom
     sizing: ART.sizing(launch.heap),
     maxHeapBytes: launch.heap.heapSizeBytes,
     outOfMemoryMessage: ART.outOfMemoryMessage,
+    stackOverflowMessage: ART.stackOverflowMessage,
     stackBytes,
     properties: options.properties ?? {},
     jit: options.jit ?? "on",

@@ -1,7 +1,7 @@
 import { type Address, NULL, type Ref } from "../heap/views.ts";
 import type { RuntimeClass } from "./classes/class.ts";
 import { descriptorOfBinaryName } from "./classes/names.ts";
-import { type GuestError, RETRY_LATER } from "./guest-error.ts";
+import { GuestError, RETRY_LATER } from "./guest-error.ts";
 import { FixedCell, Global, Pending } from "./layout.ts";
 import { OUT_OF_MEMORY_ERROR } from "./objects.ts";
 import { cellOf, isCompiledTag, isDexTag } from "./stack.ts";
@@ -60,11 +60,16 @@ export class Exceptions {
     return proceed();
   }
 
-  overflowStack(message: string): void {
+  overflowStack(): void {
     const { scheduler } = this.vm;
     if (scheduler.current.isOverflowing) return this.throwFallback();
     scheduler.setOverflowing(true);
-    this.raise({ className: STACK_OVERFLOW_ERROR, message });
+    this.raise(
+      new GuestError(
+        STACK_OVERFLOW_ERROR,
+        this.vm.options.stackOverflowMessage?.(scheduler.current.stack.nominalBytes),
+      ),
+    );
   }
 
   /** Run once, before the heap can be full. As no constructor runs, the error's stack trace cannot be written. */

@@ -110,26 +110,17 @@ export const enum ClassRecord {
   Cache = 48,
   Superclass = 52,
   ArrayClass = 56,
-  /** With `DefinitionIndex`, lets a class of the boot image find its dex data again. */
-  DexIndex = 60,
-  DefinitionIndex = 64,
   Methods = 68,
   StaticReferences = 72,
   StaticData = 76,
   /** The size of an instance before rounding: a subclass's fields start here. */
   InstanceBytes = 80,
   VtableLength = 84,
-  Flags = 88,
+  IsFinalizable = 88,
   Depth = 92,
   Display = 96,
   /** Method records. Interface methods have no entries. */
   Vtable = 128,
-}
-
-export const enum ClassFlag {
-  Finalizable = 1,
-  /** Some loaded class extends or implements this one. */
-  HasSubtypes = 2,
 }
 
 export const enum Subtype {

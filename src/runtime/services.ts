@@ -27,12 +27,21 @@ export function guestService(vm: Vm, body: Service): Service {
 function deliver(vm: Vm, interruption: unknown): void {
   if (interruption === RETRY_LATER) return;
   if (interruption instanceof UnsupportedError) interruption.caller ??= describeCaller(vm);
+  else if (interruption instanceof Error) interruption.stack += describeGuestStack(vm);
   if (!(interruption instanceof GuestError)) throw interruption;
   try {
     vm.exceptions.raise(interruption);
   } catch (another) {
     deliver(vm, another);
   }
+}
+
+/** For reports of our own bugs. */
+function describeGuestStack({ stack, linker }: Vm): string {
+  const lines = stack
+    .capture(40)
+    .map((position) => `\n    in ${position.method.qualifiedName}:${linker.lineAt(position)}`);
+  return lines.join("");
 }
 
 /** The user's innermost method, since that is the one that they can change. */

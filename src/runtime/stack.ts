@@ -3,6 +3,7 @@ import type { RuntimeMethod } from "./classes/members.ts";
 import { type Continuation, RETRY_LATER } from "./guest-error.ts";
 import { CELL_BYTES, FixedCell, Frame, Global, MethodRecord } from "./layout.ts";
 import { bytesOfKind, type Value } from "./natives.ts";
+import type { GuestThread } from "./threads/thread.ts";
 import type { Position } from "./tiers.ts";
 import type { Vm } from "./vm.ts";
 
@@ -75,6 +76,14 @@ export class GuestStack {
     return frame;
   }
 
+  /** Writes a frame that runs `continuation` when it is resumed, returned to or thrown through. */
+  writeAwait(thread: GuestThread, caller: Address, continuation: Continuation, held: Ref): Address {
+    const frame = this.writeFrame(caller, FixedCell.Await, 0, 1);
+    this.words[(frame + Frame.Registers) >> 2] = held;
+    thread.continuations.push(continuation);
+    return frame;
+  }
+
   /** Abandons the running service to call `method`. After `continuation`, the interrupted instruction runs again. */
   callThenRetry(method: RuntimeMethod, args: readonly Value[], continuation: Continuation, held: Ref = NULL): never {
     this.pushAwait(continuation, held);
@@ -134,8 +143,6 @@ export class GuestStack {
   }
 
   private pushAwait(continuation: Continuation, held: Ref): void {
-    this.vm.scheduler.current.continuations.push(continuation);
-    this.top = this.writeFrame(this.top, FixedCell.Await, 0, 1);
-    this.words[(this.top + Frame.Registers) >> 2] = held;
+    this.top = this.writeAwait(this.vm.scheduler.current, this.top, continuation, held);
   }
 }

@@ -38,6 +38,7 @@ export interface VmOptions {
   readonly gcStress?: boolean | undefined;
   readonly timeoutMs?: number | undefined;
   readonly outOfMemoryMessage?: ((failure: AllocationFailure) => string | undefined) | undefined;
+  readonly stackOverflowMessage?: ((stackBytes: number) => string | undefined) | undefined;
   readonly onCollection?: ((event: GcEvent) => void) | undefined;
   /** True while the boot image is being built: whatever the guest computes now, every later run will see. */
   readonly isBuildingImage?: boolean | undefined;

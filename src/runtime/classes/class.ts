@@ -2,7 +2,7 @@ import { isReferenceType } from "../../formats/classfile/descriptors.ts";
 import { Access } from "../../formats/dex/access-flags.ts";
 import type { ClassDef } from "../../formats/dex/dex-file.ts";
 import type { Address, MemoryViews, Ref } from "../../heap/views.ts";
-import { ClassFlag, ClassRecord, ClassState, MethodRecord, ObjectLayout } from "../layout.ts";
+import { ClassRecord, ClassState, MethodRecord, ObjectLayout } from "../layout.ts";
 import { layOutFields } from "./field-layout.ts";
 import type { Loader } from "./loader.ts";
 import { RuntimeField, RuntimeMethod } from "./members.ts";
@@ -35,7 +35,7 @@ export class RuntimeClass implements ClassParts {
   /** For a class that the VM generated: the class whose access rights it shares. */
   host: RuntimeClass | undefined;
   /** Whether stack traces leave its frames out. */
-  isHidden = false;
+  isHidden: boolean;
 
   private knownName: string | undefined;
   private knownFields: RuntimeField[] | undefined;
@@ -55,6 +55,7 @@ export class RuntimeClass implements ClassParts {
     this.component = parts.component;
     this.interfaces = parts.interfaces;
     this.isTrusted = parts.loader.isBoot;
+    this.isHidden = this.isTrusted && parts.descriptor.startsWith("Ldexheap/vm/");
   }
 
   word(field: ClassRecord): number {
@@ -106,7 +107,7 @@ export class RuntimeClass implements ClassParts {
   }
 
   get isFinalizable(): boolean {
-    return (this.word(ClassRecord.Flags) & ClassFlag.Finalizable) !== 0;
+    return this.word(ClassRecord.IsFinalizable) !== 0;
   }
 
   /** The size of an instance, rounded up as the heap does. */
@@ -197,7 +198,7 @@ export class RuntimeClass implements ClassParts {
 /** Every primitive static takes this much, whatever its type. */
 export const STATIC_PRIMITIVE_BYTES = 8;
 
-const packageOf = (descriptor: string): string => descriptor.slice(0, descriptor.lastIndexOf("/") + 1);
+export const packageOf = (descriptor: string): string => descriptor.slice(0, descriptor.lastIndexOf("/") + 1);
 
 function groupByName(methods: readonly RuntimeMethod[]): Map<string, RuntimeMethod[]> {
   const groups = new Map<string, RuntimeMethod[]>();

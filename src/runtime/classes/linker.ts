@@ -26,6 +26,8 @@ export interface Linker {
   loadClass(descriptor: string, loader: Loader): RuntimeClass;
   /** As `loadClass`, but answers undefined if there is none. Other linkage errors are thrown. */
   findClass(descriptor: string, loader: Loader): RuntimeClass | undefined;
+  /** The class that the loader, or one that it is known to defer to, has already loaded. */
+  findLoaded(descriptor: string, loader: Loader): RuntimeClass | undefined;
   /** Looks only in the loader's own sources, as a guest `findClass` does. */
   findInSources(descriptor: string, loader: Loader): RuntimeClass | undefined;
   arrayOf(component: RuntimeClass): RuntimeClass;

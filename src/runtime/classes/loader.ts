@@ -1,6 +1,5 @@
 import type { ClassDef } from "../../formats/dex/dex-file.ts";
 import type { Address } from "../../heap/views.ts";
-import type { GuestError } from "../guest-error.ts";
 import type { RuntimeClass } from "./class.ts";
 
 /** One entry of a class path. */
@@ -19,8 +18,8 @@ export interface ClassSource {
 export class Loader {
   /** Every class that this loader has defined or been asked for, by descriptor. */
   readonly classes = new Map<string, RuntimeClass>();
-  /** Why the guest's `loadClass` gave no class for a descriptor. */
-  readonly failures = new Map<string, GuestError>();
+  /** The descriptors for which the guest's `loadClass` gave the VM no class. */
+  readonly missing = new Set<string>();
   readonly sources: ClassSource[] = [];
   /** The root that holds the ClassLoader object. The boot loader has none. */
   slot: Address = 0;

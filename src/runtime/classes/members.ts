@@ -6,6 +6,8 @@ import type { Native } from "../natives.ts";
 import type { RuntimeClass } from "./class.ts";
 import { typeNameOf } from "./names.ts";
 
+const ATOMIC_CLASSES = /^L(jdk\/internal\/misc\/Unsafe|java\/lang\/invoke\/VarHandle)/;
+
 export class RuntimeField {
   constructor(
     readonly owner: RuntimeClass,
@@ -79,7 +81,13 @@ export class RuntimeMethod {
     return (this.accessFlags & (Access.Static | Access.Private)) === 0 && this.name !== "<init>";
   }
 
-  /** The key of the tables of natives and intrinsics: "java.lang.Math.sqrt". */
+  /** Threads do not switch on entry to such a method, so if it has no loop and calls no other kind, it is atomic. */
+  get isUninterruptible(): boolean {
+    const { isHidden, isTrusted, descriptor } = this.owner;
+    return isHidden || (isTrusted && ATOMIC_CLASSES.test(descriptor));
+  }
+
+  /** The key of the table of natives: "java.lang.Math.sqrt". */
   get qualifiedName(): string {
     return `${this.owner.name}.${this.name}`;
   }

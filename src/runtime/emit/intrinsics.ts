@@ -1,7 +1,7 @@
 import { emitRememberRange, emitStoreRef } from "../../heap/fast-paths.ts";
 import { ShapeField } from "../../heap/shape.ts";
 import { type Code, select } from "../../wasm/code.ts";
-import { type Binary, f32, f64, i32, i64, memory, type Unary, wordAt } from "../../wasm/instructions.ts";
+import { type Binary, f32, f64, i32, i64, memory, wordAt } from "../../wasm/instructions.ts";
 import type { RuntimeMethod } from "../classes/members.ts";
 import { ClassRecord, ClassState, Global } from "../layout.ts";
 import { newArray, newInstance, newString } from "./allocation.ts";
@@ -19,7 +19,7 @@ export interface Intrinsic {
   readonly emit: (context: EmitContext, ...args: Code[]) => Code;
 }
 
-const pure = (kinds: string, emit: Unary | Binary): Intrinsic => ({
+const pure = (kinds: string, emit: Binary): Intrinsic => ({
   kinds,
   effect: "none",
   emit: (_, a, b) => emit(a, b),
@@ -148,7 +148,13 @@ export const INTRINSICS: Readonly<Record<string, Readonly<Record<string, Intrins
   },
 };
 
-export function intrinsicOf({ owner, name, proto }: RuntimeMethod): Intrinsic | undefined {
+/** The method's key in its class's table, if it is an intrinsic. */
+export function intrinsicKeyOf({ owner, name, proto }: RuntimeMethod): string | undefined {
   const table = owner.loader.isBoot ? INTRINSICS[owner.descriptor] : undefined;
-  return table && (Object.hasOwn(table, name) ? table[name] : table[name + proto.descriptor]);
+  return table && [name, name + proto.descriptor].find((key) => Object.hasOwn(table, key));
+}
+
+export function intrinsicOf(method: RuntimeMethod): Intrinsic | undefined {
+  const key = intrinsicKeyOf(method);
+  return key === undefined ? undefined : INTRINSICS[method.owner.descriptor][key];
 }

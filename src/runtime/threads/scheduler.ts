@@ -1,7 +1,7 @@
 import { LimitError } from "../../formats/errors.ts";
 import { type Address, NULL, type Ref } from "../../heap/views.ts";
 import type { RuntimeMethod } from "../classes/members.ts";
-import { GuestError, RETRY_LATER } from "../guest-error.ts";
+import { type Continuation, GuestError, RETRY_LATER } from "../guest-error.ts";
 import { FixedCell, Global, LockWord, Pending, STACK_WINDOW_BYTES } from "../layout.ts";
 import type { Value } from "../natives.ts";
 import type { Vm } from "../vm.ts";
@@ -10,6 +10,9 @@ import { GuestThread, ThreadState } from "./thread.ts";
 
 /** Calls and loop iterations in a time slice. */
 export const DEFAULT_SWITCH_INTERVAL = 100_000;
+/** A call polls up to three times on its way into compiled code, and must get there within one slice. */
+export const MIN_SWITCH_INTERVAL = 8;
+export const MAIN_STACK_BYTES = 8 << 20;
 /** What a thread gets unless it asks for more, as on Android. */
 export const THREAD_STACK_BYTES = 1 << 20;
 const FOREVER = Number.POSITIVE_INFINITY;
@@ -19,6 +22,8 @@ export interface ThreadOptions {
   readonly object?: Ref;
   readonly stackBytes?: number;
   readonly isDaemon: boolean;
+  /** Runs on the thread, as a service, once its entry has returned. */
+  readonly afterwards?: Continuation;
 }
 
 /**
@@ -67,7 +72,9 @@ export class Scheduler {
       memory,
       options.isDaemon,
     );
-    thread.top = stack.writeCall(stack.writeFrame(memory.base, FixedCell.Bottom, 0, 0), entry, args);
+    const bottom = stack.writeFrame(memory.base, FixedCell.Bottom, 0, 0);
+    const caller = options.afterwards ? stack.writeAwait(thread, bottom, options.afterwards, NULL) : bottom;
+    thread.top = stack.writeCall(caller, entry, args);
     this.threads.set(id, thread);
     this.ready.push(thread);
     return thread;

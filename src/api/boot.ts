@@ -1,0 +1,91 @@
+// Wires the layers into a VM.
+import { type FileTree, multiDexPaths } from "../formats/apk/file-tree.ts";
+import { ZipArchive } from "../formats/apk/zip.ts";
+import { DexFile } from "../formats/dex/dex-file.ts";
+import { InputError } from "../formats/errors.ts";
+import { WasmInterpreter } from "../interpreter/interpreter.ts";
+import type { InterpreterCode } from "../interpreter/module.ts";
+import { DexLinker } from "../linker/linker.ts";
+import { INVOKE_NATIVES } from "../natives/invoke/index.ts";
+import { IO_NATIVES } from "../natives/io/index.ts";
+import { langNatives } from "../natives/lang/index.ts";
+import type { ClassSource } from "../runtime/classes/loader.ts";
+import { DEFAULT_SWITCH_INTERVAL, MAIN_STACK_BYTES, MIN_SWITCH_INTERVAL } from "../runtime/threads/scheduler.ts";
+import { Vm, type VmOptions } from "../runtime/vm.ts";
+import { openInput } from "./class-path.ts";
+import { DexSource } from "./dex-source.ts";
+import { type BootImage, readImage } from "./image-file.ts";
+
+/** What the build writes to dist/library: classes*.dex, resources.zip and boot.image. */
+export type LibraryFiles = FileTree;
+
+export interface BootOptions extends Omit<VmOptions, "natives" | "stackBytes" | "switchInterval"> {
+  readonly library: LibraryFiles;
+  readonly classPath: readonly ClassSource[];
+  readonly jit: "on" | "off" | "eager";
+  readonly stackBytes?: number | undefined;
+  readonly switchInterval?: number | undefined;
+}
+
+/** A VM whose class library has started, ready for `runMain`. */
+export function bootVm(options: BootOptions): Vm {
+  const image = readImage(readLibraryFile(options.library, "boot.image"));
+  return assembleVm(options, image.interpreter, image).vm;
+}
+
+/** Without an image, no guest code has run yet. */
+export function assembleVm(
+  options: BootOptions,
+  code: InterpreterCode,
+  image?: BootImage,
+): { vm: Vm; linker: DexLinker } {
+  const vm = new Vm({
+    ...options,
+    natives: { ...langNatives((name, bytes) => openInput({ name, bytes })), ...IO_NATIVES, ...INVOKE_NATIVES },
+    stackBytes: options.stackBytes ?? MAIN_STACK_BYTES,
+    switchInterval: Math.max(MIN_SWITCH_INTERVAL, options.switchInterval ?? DEFAULT_SWITCH_INTERVAL),
+  });
+  if (image) restore(vm, image);
+  const linker = new DexLinker(vm, librarySource(options.library), options.classPath, image?.state.classes ?? []);
+  vm.linker = linker;
+  vm.interpreter = new WasmInterpreter(vm, code);
+  return { vm, linker };
+}
+
+function restore(vm: Vm, image: BootImage): void {
+  const { state } = image;
+  image.restore(vm.views);
+  vm.heap.adoptImage(state.heap);
+  vm.metadata.top = state.metadata.end;
+  vm.roots.top = state.roots.end;
+  vm.monitors.hashSeed = state.hashSeed;
+  vm.exceptions.fallbackSlot = state.fallbackErrorSlot;
+  for (const [text, slot] of state.literals) vm.strings.literals.set(text, slot);
+}
+
+function readLibraryFile(library: LibraryFiles, path: string): Uint8Array {
+  const bytes = library.read(path);
+  if (bytes) return bytes;
+  throw new InputError("library-missing", {
+    problem: `${library.name} lacks ${path}.`,
+    remedy: "Run `npm run build`.",
+  });
+}
+
+/** Reads each file only when it is first needed. */
+function librarySource(library: LibraryFiles): ClassSource {
+  const opener = (path: string) => (): DexFile[] => [
+    new DexFile(path, readLibraryFile(library, path), { trusted: true }),
+  ];
+  let archive: ZipArchive | undefined;
+  const resources = (): ZipArchive => {
+    archive ??= new ZipArchive("resources.zip", readLibraryFile(library, "resources.zip"));
+    return archive;
+  };
+  return new DexSource("the class library", multiDexPaths(library).map(opener), {
+    name: library.name,
+    names: () => resources().names(),
+    has: (path) => resources().has(path),
+    read: (path) => resources().read(path),
+  });
+}

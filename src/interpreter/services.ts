@@ -1,0 +1,84 @@
+// The TypeScript half of the interpreter: what its loop calls for whatever is rare.
+import type { Address } from "../heap/views.ts";
+import { codeOf, verifiedCodeOf } from "../linker/method-bodies.ts";
+import type { RuntimeMethod } from "../runtime/classes/members.ts";
+import { intrinsicKeyOf } from "../runtime/emit/intrinsics.ts";
+import { GuestError } from "../runtime/guest-error.ts";
+import { CELL_BYTES, Global, MethodRecord } from "../runtime/layout.ts";
+import { guestService, type Service } from "../runtime/services.ts";
+import type { Vm } from "../runtime/vm.ts";
+import { linkCell } from "./cell-linker.ts";
+import type { CellWriter } from "./cell-writer.ts";
+import type { Services } from "./machine.ts";
+
+/** What `stop` is in the interpreter that the scheduler calls. */
+export const OUTERMOST = 0;
+
+export function interpreterServices(vm: Vm, writer: CellWriter): Record<keyof Services, Service> {
+  const { stack, scheduler, linker } = vm;
+  const words = vm.views.i32;
+
+  function pollIfDue(stop: Address): void {
+    if (words[Global.PollBudget >> 2] >= 0) return;
+    scheduler.poll();
+    // The engine swaps its optimised code in only when a function is entered, and here leaving costs nothing.
+    if (stop === OUTERMOST) scheduler.requestUnwind();
+  }
+
+  const link = guestService(vm, (_frame, record, cell) => {
+    const method = linker.methodAt(record);
+    const instruction = codeOf(method).instructions[(cell - method.word(MethodRecord.Code)) / CELL_BYTES - 1];
+    const op = linkCell(vm, writer, method, instruction, cell);
+    // Loading a class can invalidate compiled code, which must then unwind before anything runs.
+    if (words[Global.Pending >> 2] === 0) words[Global.LinkedOp >> 2] = op;
+  });
+
+  return {
+    prepare: guestService(vm, (frame) => {
+      const method = stack.methodOf(frame);
+      method.setWord(MethodRecord.Code, prepare(vm, writer, method));
+    }),
+    link(frame, record, cell) {
+      words[Global.LinkedOp >> 2] = 0;
+      link(frame, record, cell, 0);
+    },
+    callNative: guestService(vm, (frame) => vm.natives.call(frame)),
+    checkEntry: guestService(vm, (frame, frameBytes, stop) => {
+      const wanted = stack.callerOf(frame) - frameBytes;
+      if (wanted < words[Global.HardStackLimit >> 2]) return vm.exceptions.overflowStack();
+      if (wanted >= words[Global.StackLimit >> 2]) return pollIfDue(stop);
+      if (stop === OUTERMOST) scheduler.openWindow(wanted);
+      else scheduler.requestUnwind();
+    }),
+    methodIsHot: guestService(vm, (frame) => {
+      const method = stack.methodOf(frame);
+      method.setWord(MethodRecord.Calls, 0);
+      vm.jit?.methodIsHot(method);
+    }),
+    loopEdge(frame, stop) {
+      const rounds = words[Global.LoopMask >> 2] + 1;
+      stack.top = frame;
+      words[Global.PollBudget >> 2] -= rounds;
+      pollIfDue(stop);
+      return words[Global.Pending >> 2] === 0 ? (vm.jit?.loopIsHot(stack.positionOf(frame), rounds) ?? 0) : 0;
+    },
+    findHandler: guestService(vm, (_frame, stop) => vm.exceptions.findHandler(stop)),
+    expand(frame) {
+      stack.top = vm.jit!.expand(frame);
+    },
+    continue: guestService(vm, () => {
+      const { continuation, held } = stack.popAwait();
+      continuation.returned(held);
+    }),
+    exit: guestService(vm, () => scheduler.terminate()),
+  };
+}
+
+/** Returns the method's first cell. */
+function prepare(vm: Vm, writer: CellWriter, method: RuntimeMethod): Address {
+  const intrinsic = intrinsicKeyOf(method);
+  if (intrinsic !== undefined) return writer.writeStub(method, method.owner.descriptor + intrinsic);
+  if (method.isNative) return writer.writeStub(method, "native");
+  if (method.isAbstract) throw new GuestError("java.lang.AbstractMethodError", `abstract method "${method}"`);
+  return writer.writeMethod(method, verifiedCodeOf(vm.linker, method));
+}
