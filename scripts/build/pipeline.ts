@@ -15,8 +15,6 @@ import { readExtraResources } from "./library/resources.ts";
 import { collectNotices } from "./notices.ts";
 
 export interface BuildOptions {
-  /** False leaves out the boot image, so that every run boots the library from nothing. */
-  image?: boolean;
   /** Errors in the overlay and the link check become warnings. */
   keepGoing?: boolean;
 }
@@ -24,12 +22,12 @@ export interface BuildOptions {
 const PROBLEMS_PATH = resolve(".cache", "library-problems.txt");
 
 /** Nothing is written to dist/ unless every step succeeds. */
-export async function buildAll({ image = true, keepGoing = false }: BuildOptions = {}): Promise<void> {
+export async function buildAll({ keepGoing = false }: BuildOptions = {}): Promise<void> {
   const jdk = findJdk();
   const { library, key } = await buildLibrary(jdk, keepGoing);
   const files = new Map([...(await bundleProduct()), ...collectNotices(jdk)]);
   for (const [name, bytes] of library.files) files.set(`library/${name}`, bytes);
-  if (image) files.set("library/boot.image", await buildImage(library, key));
+  files.set("library/boot.image", await buildImage(library, key));
   publish(files);
 }
 

@@ -1,6 +1,10 @@
-// `npm run build [-- --no-image --keep-going]`
-import { parseArgs } from "node:util";
-import { buildAll } from "../build/pipeline.ts";
+import { program } from "commander";
+import { type BuildOptions, buildAll } from "../build/pipeline.ts";
 
-const { values } = parseArgs({ options: { "no-image": { type: "boolean" }, "keep-going": { type: "boolean" } } });
-await buildAll({ image: !values["no-image"], keepGoing: values["keep-going"] });
+const options = program
+  .name("npm run build --")
+  .description("Builds dist/, or that of DEXHEAP_OUT.")
+  .option("--keep-going", "keep the last good classes of a Java file with errors, and only list link problems")
+  .parse()
+  .opts<BuildOptions>();
+await buildAll(options);
