@@ -54,7 +54,8 @@ function construct(frame: Frame, register: number, { owner, proto }: MethodId): 
   if (receiver?.allocation === undefined) frame.mismatch(register, "an unconstructed object");
   const [descriptor] = receiver.descriptors;
   if (proto.returnType !== "V") frame.fail("a constructor returns a value");
-  if (owner !== descriptor && VM_MADE_CLASSES.includes(descriptor)) frame.mismatch(register, `a new ${owner}`);
+  const skipsOwnConstructor = owner !== descriptor && receiver.allocation !== THIS;
+  if (skipsOwnConstructor && VM_MADE_CLASSES.includes(descriptor)) frame.mismatch(register, `a new ${owner}`);
   frame.requireFit(register, receiver.descriptors, owner);
   const unconstructed = cells[register];
   const constructed = types.of(descriptor);
