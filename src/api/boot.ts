@@ -1,8 +1,5 @@
 // Wires the layers into a VM.
-import { type FileTree, multiDexPaths } from "../formats/apk/file-tree.ts";
-import { ZipArchive } from "../formats/apk/zip.ts";
-import { DexFile } from "../formats/dex/dex-file.ts";
-import { InputError } from "../formats/errors.ts";
+import type { FileTree } from "../formats/apk/file-tree.ts";
 import { WasmInterpreter } from "../interpreter/interpreter.ts";
 import type { InterpreterCode } from "../interpreter/module.ts";
 import { DexLinker } from "../linker/linker.ts";
@@ -13,10 +10,10 @@ import type { ClassSource } from "../runtime/classes/loader.ts";
 import { DEFAULT_SWITCH_INTERVAL, MAIN_STACK_BYTES, MIN_SWITCH_INTERVAL } from "../runtime/threads/scheduler.ts";
 import { Vm, type VmOptions } from "../runtime/vm.ts";
 import { openInput } from "./class-path.ts";
-import { DexSource } from "./dex-source.ts";
 import { type BootImage, readImage } from "./image-file.ts";
+import { librarySource, readLibraryFile } from "./library-source.ts";
 
-/** What the build writes to dist/library: classes*.dex, resources.zip and boot.image. */
+/** What the build writes to dist/library: classes*.dex, packages.json, resources.zip and boot.image. */
 export type LibraryFiles = FileTree;
 
 export interface BootOptions extends Omit<VmOptions, "natives" | "stackBytes" | "switchInterval"> {
@@ -61,31 +58,4 @@ function restore(vm: Vm, image: BootImage): void {
   vm.monitors.hashSeed = state.hashSeed;
   vm.exceptions.fallbackSlot = state.fallbackErrorSlot;
   for (const [text, slot] of state.literals) vm.strings.literals.set(text, slot);
-}
-
-function readLibraryFile(library: LibraryFiles, path: string): Uint8Array {
-  const bytes = library.read(path);
-  if (bytes) return bytes;
-  throw new InputError("library-missing", {
-    problem: `${library.name} lacks ${path}.`,
-    remedy: "Run `npm run build`.",
-  });
-}
-
-/** Reads each file only when it is first needed. */
-function librarySource(library: LibraryFiles): ClassSource {
-  const opener = (path: string) => (): DexFile[] => [
-    new DexFile(path, readLibraryFile(library, path), { trusted: true }),
-  ];
-  let archive: ZipArchive | undefined;
-  const resources = (): ZipArchive => {
-    archive ??= new ZipArchive("resources.zip", readLibraryFile(library, "resources.zip"));
-    return archive;
-  };
-  return new DexSource("the class library", multiDexPaths(library).map(opener), {
-    name: library.name,
-    names: () => resources().names(),
-    has: (path) => resources().has(path),
-    read: (path) => resources().read(path),
-  });
 }

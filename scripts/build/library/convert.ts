@@ -2,6 +2,8 @@
 import { join } from "node:path";
 import { dexPath } from "../../../src/formats/apk/file-tree.ts";
 import type { ClassFile } from "../../../src/formats/classfile/model.ts";
+import { DexFile } from "../../../src/formats/dex/dex-file.ts";
+import { indexPackages, PACKAGE_INDEX_PATH } from "../../../src/formats/dex/package-index.ts";
 import { librarySitesClass, VAR_HANDLE_CLASS } from "../../../src/linker/dynamic/var-handle-sites.ts";
 import { cached } from "../../support/cache.ts";
 import { hashOf } from "../../support/files.ts";
@@ -25,7 +27,7 @@ export interface LibraryInputs {
 }
 
 export interface ConvertedLibrary {
-  /** The dex files and resources.zip, by name. */
+  /** The dex files, their index and resources.zip, by name. */
   files: Map<string, Uint8Array>;
   problems: string[];
 }
@@ -70,9 +72,12 @@ export async function convertLibrary(inputs: LibraryInputs): Promise<ConvertedLi
   parts.unshift(convertPart([...own, sites]));
 
   const rules = { missing: inputs.missing, isDropped, isOverlay: (name: string) => overlay.has(name) };
+  const dexFiles = parts.flatMap((part) => part.dexFiles).map((bytes, index) => [dexPath(index), bytes] as const);
+  const packages = indexPackages(dexFiles.map(([name, bytes]) => new DexFile(name, bytes, { trusted: true })));
   return {
     files: new Map([
-      ...parts.flatMap((part) => part.dexFiles).map((bytes, index) => [dexPath(index), bytes] as const),
+      ...dexFiles,
+      [PACKAGE_INDEX_PATH, Buffer.from(JSON.stringify(packages))],
       ["resources.zip", jarOf([...jdkResources, ...inputs.resources])],
     ]),
     problems: [...problems, ...checkLinks(classes, new Map(parts.flatMap((part) => part.uses)), rules)],

@@ -1,0 +1,44 @@
+// The class library as a class source. Every class of an app is first sought here, so a miss must read no dex file.
+import { dexPath, type FileTree } from "../formats/apk/file-tree.ts";
+import { ZipArchive } from "../formats/apk/zip.ts";
+import { DexFile } from "../formats/dex/dex-file.ts";
+import { classNamesOf, PACKAGE_INDEX_PATH, type PackageIndex, packageOf } from "../formats/dex/package-index.ts";
+import { InputError } from "../formats/errors.ts";
+import type { ClassSource } from "../runtime/classes/loader.ts";
+
+export function readLibraryFile(library: FileTree, path: string): Uint8Array {
+  const bytes = library.read(path);
+  if (bytes) return bytes;
+  throw new InputError("library-missing", {
+    problem: `${library.name} lacks ${path}.`,
+    remedy: "Run `npm run build`.",
+  });
+}
+
+/** Reads each file only when it is first needed. */
+export function librarySource(library: FileTree): ClassSource {
+  const index: PackageIndex = JSON.parse(new TextDecoder().decode(readLibraryFile(library, PACKAGE_INDEX_PATH)));
+  const opened: DexFile[] = [];
+  const dex = (number: number): DexFile => {
+    opened[number] ??= new DexFile(dexPath(number), readLibraryFile(library, dexPath(number)), { trusted: true });
+    return opened[number];
+  };
+  let archive: ZipArchive | undefined;
+  const resources = (): ZipArchive => {
+    archive ??= new ZipArchive("resources.zip", readLibraryFile(library, "resources.zip"));
+    return archive;
+  };
+  return {
+    name: "the class library",
+    findClass(descriptor) {
+      for (const number of index[packageOf(descriptor)] ?? []) {
+        const found = dex(number).findClass(descriptor);
+        if (found !== undefined) return found;
+      }
+      return undefined;
+    },
+    classNames: () => [...new Set(Object.values(index).flat())].map(dex).flatMap(classNamesOf),
+    resource: (path) => resources().read(path),
+    resourceNames: () => resources().names(),
+  };
+}
