@@ -49,6 +49,7 @@ const enum Trait {
   ReadOnly = 1 << 2,
   View = 1 << 3,
   BigEndian = 1 << 4,
+  Exact = 1 << 5,
   TypeShift = 8,
 }
 
@@ -154,7 +155,10 @@ class VarHandleSites {
     const known = this.generalPaths.get(descriptor);
     if (known) return known;
     const { parameters, returnType } = protoOf(descriptor);
-    const code = new CodeBuilder().load(VAR_HANDLE, 0).load("I", localsOf(parameters, 1)[parameters.length]);
+    const code = new CodeBuilder().load(VAR_HANDLE, 0);
+    // An erased site would fail the test of an exact handle, which the site as written passes.
+    if (this.isLibrary) code.member(Op.Invokevirtual, VAR_HANDLE_CLASS, "withInvokeBehavior", `()${VAR_HANDLE}`);
+    code.load("I", localsOf(parameters, 1)[parameters.length]);
     pushBoxedArguments(this.cls.addMethodType(descriptor)(code), parameters, 1);
     code.member(Op.Invokestatic, ACCESS_CLASS, "invoke", `(${VAR_HANDLE}I${METHOD_TYPE}${OBJECTS})${OBJECT}`);
     const full = methodDescriptor([VAR_HANDLE, ...parameters, "I"], returnType);
@@ -172,7 +176,10 @@ class VarHandleSites {
     const ask = (name: string, descriptor: string): CodeBuilder =>
       code.member(Op.Invokevirtual, VAR_HANDLE_CLASS, name, descriptor);
 
-    const ignored = (reads(operation) ? Trait.ReadOnly : 0) | (isPlain(operation) ? Trait.View : 0);
+    const ignored =
+      (reads(operation) ? Trait.ReadOnly : 0) |
+      (isPlain(operation) ? Trait.View : 0) |
+      (this.isLibrary ? Trait.Exact : 0);
     const expected = (type.charCodeAt(0) << Trait.TypeShift) | kind | (guess.isBigEndian ? Trait.BigEndian : 0);
     handle().member(Op.Getfield, VAR_HANDLE_CLASS, "traits", "I");
     if (ignored !== 0) code.int(~ignored).op(Op.Iand);
