@@ -44,7 +44,8 @@ function captureThread(vm: Vm, id: number, isCurrent: number): Ref {
 }
 
 const isReflectiveCall = ({ name, owner }: RuntimeMethod): boolean =>
-  name === "invoke" && owner.descriptor === "Ljava/lang/reflect/Method;";
+  (name === "invoke" && owner.descriptor === "Ljava/lang/reflect/Method;") ||
+  owner.descriptor.startsWith("Ljava/lang/invoke/");
 
 /** The innermost frames are this native and the method that asks. Null if the VM itself made the call. */
 function callerClass(vm: Vm): Ref {
