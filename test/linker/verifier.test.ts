@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { disassembleInstruction } from "../../src/formats/dex/disassemble.ts";
+import { OPCODES } from "../../src/formats/dex/opcodes.ts";
 import { analyseMethod } from "../../src/linker/flow/method-code.ts";
 import type { ClassFacts } from "../../src/linker/verifier/oracle.ts";
 import { verifyMethod } from "../../src/linker/verifier/verify-method.ts";
@@ -157,4 +158,10 @@ test("a missing class cannot carry an object to a field of another class", () =>
     "return v0",
   ]);
   assert.deepEqual(instructions[5].handlers, [{ typeIndex: -1, target: 3 }]);
+});
+
+test("a method past the size limit is rejected", () => {
+  const units = [...new Array<number>(5000).fill(OPCODES.nop.code), OPCODES["return-void"].code];
+  const { classDef, method } = readBack(tinyMethod("static LCat;->f()V", 65535, units));
+  assert.match(verifyMethod(classDef, method, { lookUp: () => undefined }).error ?? "accepted", /too large/);
 });

@@ -91,6 +91,13 @@ export class ClassDef {
     return this.members().directMethodCount;
   }
 
+  /** The position in `methods`, or -1. Without a descriptor, the first of that name. Decodes only a few names. */
+  findMethod(name: string, descriptor?: string): number {
+    const { methods, directMethodCount } = this.members();
+    const direct = this.searchMethods(0, directMethodCount, name, descriptor);
+    return direct >= 0 ? direct : this.searchMethods(directMethodCount, methods.length, name, descriptor);
+  }
+
   /** The initial values of the first static fields, in order. Each has its field's type; the other fields start as zero. */
   staticValues(): EncodedValue[] {
     const offset = this.slot(Slot.StaticValues);
@@ -123,6 +130,21 @@ export class ClassDef {
 
   private annotationsOffset(list: DirectoryList, memberIndex: number): number {
     return memberAnnotationsOffset(this.dex, this.slot(Slot.Annotations), list, memberIndex);
+  }
+
+  /** The direct and the virtual methods are each sorted by name. */
+  private searchMethods(start: number, end: number, name: string, descriptor: string | undefined): number {
+    const { dex, methods } = this;
+    let low = start;
+    for (let high = end; low < high; ) {
+      const middle = (low + high) >>> 1;
+      if (dex.methodName(methods[middle].index) < name) low = middle + 1;
+      else high = middle;
+    }
+    for (; low < end && dex.methodName(methods[low].index) === name; low++) {
+      if (descriptor === undefined || methods[low].id.proto.descriptor === descriptor) return low;
+    }
+    return -1;
   }
 
   private members(): Members {

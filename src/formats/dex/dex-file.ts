@@ -162,6 +162,11 @@ export class DexFile {
     return id;
   }
 
+  /** Cheaper than `method`, which also decodes every type in the signature. */
+  methodName(index: number): string {
+    return this.string(u32At(this.bytes, this.locate(this.header.methods, index) + 4));
+  }
+
   methodHandle(index: number): MethodHandleItem {
     const at = this.locate(this.methodHandles(), index);
     const kind = METHOD_HANDLE_KINDS[u16At(this.bytes, at)] ?? this.fail(`method handle ${index} has an unknown kind`);

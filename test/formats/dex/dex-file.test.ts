@@ -64,6 +64,26 @@ test("findClass finds the classes that are defined, and not those only named", (
   for (const name of ["Ljava/lang/Object;", "Lb;", ""]) assert.equal(dex.findClass(name), undefined);
 });
 
+test("findMethod tells overloads apart, among direct and virtual methods", () => {
+  const signatures = [
+    "static LA;->z()V",
+    "LA;-><init>()V",
+    "static LA;->f(J)V",
+    "LA;->f()V",
+    "LA;->f(I)V",
+    "LA;->a()V",
+  ];
+  const methods = signatures.map((signature) => tinyMethod(signature, 2, "return-void"));
+  const classDef = openTiny(tinyClass("LA;", { methods })).classDef(0);
+  for (const { id } of methods)
+    assert.deepEqual(classDef.methods[classDef.findMethod(id.name, id.proto.descriptor)].id, id);
+  assert.equal(classDef.methods[classDef.findMethod("a")].id.name, "a");
+  assert.deepEqual(
+    [classDef.findMethod("f", "(F)V"), classDef.findMethod("g"), classDef.findMethod("zz")],
+    [-1, -1, -1],
+  );
+});
+
 test("every string survives, with NULs, lone surrogates and great length", () => {
   const units = fc.array(fc.oneof(fc.nat(0x80), fc.nat(0xffff))).map((codes) => String.fromCharCode(...codes));
   const survives = (value: string) => assert.deepEqual(roundTrip({ kind: "string", value }), { kind: "string", value });
