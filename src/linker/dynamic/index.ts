@@ -4,7 +4,7 @@ import { handleRefOf } from "../../dexer/call-sites.ts";
 import { dynamicSiteOf } from "../../dexer/desugar/from-dex.ts";
 import { desugarSite, SITE_METHOD } from "../../dexer/desugar/sites.ts";
 import { classNameOf, descriptorOf } from "../../formats/classfile/descriptors.ts";
-import type { ClassFile, Constant } from "../../formats/classfile/model.ts";
+import { type ClassFile, type Constant, type DynamicSite, ReferenceKind } from "../../formats/classfile/model.ts";
 import type { Instruction } from "../../formats/dex/instructions.ts";
 import { UnsupportedError } from "../../formats/errors.ts";
 import type { RuntimeClass } from "../../runtime/classes/class.ts";
@@ -70,7 +70,7 @@ function linkCustom(vm: Vm, host: RuntimeClass, index: number): RuntimeMethod {
   return linkOnce(host, `call-site ${index}`, () => {
     const site = dynamicSiteOf(host.def!.dex, index);
     if (!site) throw new UnsupportedError("a call site whose arguments no class file could hold");
-    const desugared = desugarSite(site, {
+    const desugared = desugarSite(withOwnerKinds(vm, host, site), {
       hostName: classNameOf(host.descriptor),
       className: freshName(host, "Lambda"),
     });
@@ -80,6 +80,17 @@ function linkCustom(vm: Vm, host: RuntimeClass, index: number): RuntimeMethod {
     ensureEntryShape(vm, site.descriptor);
     return defineSite(vm, host, customSiteClass(freshName(host, "CallSite"), host.descriptor, site));
   });
+}
+
+/** Dex does not say whether the owner of a private method is an interface, which decides how a lambda calls it. */
+function withOwnerKinds(vm: Vm, host: RuntimeClass, site: DynamicSite): DynamicSite {
+  const complete = (argument: Constant): Constant => {
+    if (argument.kind !== "method-handle" || argument.value.kind !== ReferenceKind.InvokeSpecial) return argument;
+    const { kind, member } = argument.value;
+    const ownerIsInterface = vm.linker.loadClass(descriptorOf(member.owner), host.loader).isInterface;
+    return { kind: "method-handle", value: { kind, member: { ...member, ownerIsInterface } } };
+  };
+  return { ...site, arguments: site.arguments.map(complete) };
 }
 
 function defineSite(vm: Vm, host: RuntimeClass, cls: ClassFile): RuntimeMethod {
