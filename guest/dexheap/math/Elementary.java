@@ -8,6 +8,10 @@ public final class Elementary {
     private static final double LN2_TAIL = 1.90821492927058770002e-10;
     private static final double PI_TAIL = 1.2246467991473531772e-16;
 
+    // As magnitudes.
+    private static final int HALF_LN2 = 0x3fd62e43;
+    private static final int LARGEST_EXPONENT = 0x40862e42;
+
     private Elementary() {}
 
     /** Writes x as 2^exponent * (1 + f), with 1 + f between the roots of 1/2 and 2. */
@@ -93,6 +97,20 @@ public final class Elementary {
         int steepness = magnitude(y) - magnitude(x) >> 20;
         double angle = steepness > 60 ? Math.PI / 2 : isLeft && steepness < -60 ? 0 : atan(Math.abs(y / x));
         return isLeft ? Math.PI - (angle - PI_TAIL) : angle;
+    }
+
+    public static double cosh(double x) {
+        double size = Math.abs(x);
+        if (magnitude(x) < HALF_LN2) {
+            double grown = StrictMath.expm1(size);
+            return 1 + grown * grown / (2 * (1 + grown));
+        }
+        if (magnitude(x) >= LARGEST_EXPONENT) {
+            double root = StrictMath.exp(0.5 * size);
+            return 0.5 * root * root;
+        }
+        double power = StrictMath.exp(size);
+        return size < 22 ? 0.5 * power + 0.5 / power : 0.5 * power;
     }
 
     public static double tanh(double x) {

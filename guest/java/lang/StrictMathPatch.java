@@ -39,6 +39,11 @@ final class StrictMathPatch {
     }
 
     @Replace
+    public static double cosh(double x) {
+        return Elementary.cosh(x);
+    }
+
+    @Replace
     public static double tanh(double x) {
         return Elementary.tanh(x);
     }

@@ -8,5 +8,4 @@ export const MATH_NATIVES: NativeTable = {
   "java.lang.StrictMath.log1p": (_vm, x: number) => Math.log1p(x),
   "java.lang.StrictMath.expm1": (_vm, x: number) => Math.expm1(x),
   "java.lang.StrictMath.sinh": (_vm, x: number) => Math.sinh(x),
-  "java.lang.StrictMath.cosh": (_vm, x: number) => Math.cosh(x),
 };
