@@ -213,6 +213,7 @@ export class ClassDef {
       if (((accessFlags & (Access.Abstract | Access.Native)) !== 0) !== (codeOffset === 0)) {
         this.fail(`has ${codeOffset === 0 ? "no code for the" : "code for the abstract or native"} method ${id.name}`);
       }
+      if (i > 0 && i !== directMethodCount && id.name < methods[i - 1].id.name) this.fail("has unsorted methods");
       if (!hasFittingName(id, accessFlags)) this.fail(`has a malformed constructor ${id.name}${id.proto.descriptor}`);
     });
   }

@@ -8,6 +8,9 @@ import type { Loader } from "./loader.ts";
 import { RuntimeField, RuntimeMethod } from "./members.ts";
 import { binaryNameOf } from "./names.ts";
 
+/** What a trace leaves out. MethodHandles stays, because `lookup` finds its caller by counting frames. */
+const PLUMBING = /^L(dexheap\/vm\/|java\/lang\/invoke\/(?!MethodHandles;))/;
+
 export interface ClassParts {
   readonly descriptor: string;
   readonly loader: Loader;
@@ -40,7 +43,6 @@ export class RuntimeClass implements ClassParts {
   private knownName: string | undefined;
   private knownFields: RuntimeField[] | undefined;
   private knownMethods: RuntimeMethod[] | undefined;
-  private methodsByName: Map<string, RuntimeMethod[]> | undefined;
   private knownInterfaces: Set<RuntimeClass> | undefined;
 
   constructor(
@@ -55,7 +57,7 @@ export class RuntimeClass implements ClassParts {
     this.component = parts.component;
     this.interfaces = parts.interfaces;
     this.isTrusted = parts.loader.isBoot;
-    this.isHidden = this.isTrusted && parts.descriptor.startsWith("Ldexheap/vm/");
+    this.isHidden = this.isTrusted && PLUMBING.test(parts.descriptor);
   }
 
   word(field: ClassRecord): number {
@@ -149,9 +151,8 @@ export class RuntimeClass implements ClassParts {
 
   /** Without a descriptor, the first of that name. */
   declaredMethod(name: string, descriptor?: string): RuntimeMethod | undefined {
-    this.methodsByName ??= groupByName(this.methods);
-    const overloads = this.methodsByName.get(name);
-    return descriptor === undefined ? overloads?.[0] : overloads?.find((each) => each.proto.descriptor === descriptor);
+    const position = this.def?.findMethod(name, descriptor) ?? -1;
+    return position < 0 ? undefined : this.methods[position];
   }
 
   /** A declared or inherited field that the VM relies on. */
@@ -199,13 +200,3 @@ export class RuntimeClass implements ClassParts {
 export const STATIC_PRIMITIVE_BYTES = 8;
 
 export const packageOf = (descriptor: string): string => descriptor.slice(0, descriptor.lastIndexOf("/") + 1);
-
-function groupByName(methods: readonly RuntimeMethod[]): Map<string, RuntimeMethod[]> {
-  const groups = new Map<string, RuntimeMethod[]>();
-  for (const method of methods) {
-    const group = groups.get(method.name);
-    if (group) group.push(method);
-    else groups.set(method.name, [method]);
-  }
-  return groups;
-}
