@@ -22,6 +22,8 @@ async function node(args: readonly string[], stdout?: string): Promise<Outcome> 
 }
 
 export async function measureStartup(): Promise<{ bare: Startup; hello: Startup }> {
+  // Node reads those certificates at start-up, which would hide much of our time behind its own.
+  delete process.env.NODE_EXTRA_CA_CERTS;
   const jar = await compileJava(new Map([["Hello.java", readFileSync("bench/Hello.java", "utf8")]]));
   return withScratchDirectory(async (directory) => {
     const [dex, empty] = [join(directory, "hello.dex"), join(directory, "empty.cjs")];

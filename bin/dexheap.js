@@ -1,12 +1,24 @@
 #!/usr/bin/env node
-// CommonJS, because starting Node's ES module loader takes a fifth as long as starting Node.
-const { existsSync } = require("node:fs");
+// CommonJS, because Node's ES module loader takes milliseconds to start.
+const { existsSync, readFileSync } = require("node:fs");
+const { wrap } = require("node:module");
 const { join } = require("node:path");
+const { Script } = require("node:vm");
 
-const bundle = join(__dirname, "..", "dist", "cli.cjs");
-if (!existsSync(bundle)) {
+const dist = join(__dirname, "..", "dist");
+const filename = join(dist, "cli.cjs");
+if (!existsSync(filename)) {
   console.error(`dexheap has not been built. Run \`npm run build\` in ${join(__dirname, "..")}.`);
   process.exit(2);
 }
-if (process.env.DEXHEAP_DEBUG === "1") process.setSourceMapsEnabled(true);
-require(bundle);
+
+if (process.env.DEXHEAP_DEBUG === "1") {
+  process.setSourceMapsEnabled(true);
+  require(filename);
+} else {
+  // The bundle's last word names its bytecode. Another version of V8 ignores that, and compiles the source.
+  const source = readFileSync(filename, "utf8");
+  const cache = join(dist, source.slice(source.lastIndexOf(" ") + 1));
+  const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
+  new Script(wrap(source), { filename, cachedData }).runInThisContext()({}, require, {}, filename, dist);
+}
