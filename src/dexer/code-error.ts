@@ -16,8 +16,7 @@ export function tooLarge(cause: string): never {
   throw new CodeError("too-large", cause);
 }
 
-/** Compilers' largest methods take about a hundredth of this. */
-const MAX_STEPS = 100_000_000;
+const MAX_STEPS = 50_000_000;
 
 /** Bounds the analyses whose cost is a product, such as blocks times local variables. */
 export class WorkBudget {

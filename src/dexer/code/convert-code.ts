@@ -1,17 +1,24 @@
 import type { Code } from "../../formats/classfile/model.ts";
 import { assemble } from "../../formats/dex-writer/assembler.ts";
+import { triesFit } from "../../formats/dex-writer/code-items.ts";
 import type { OutputCode } from "../../formats/dex-writer/model.ts";
-import { malformed, type WorkBudget } from "../code-error.ts";
+import { malformed, tooLarge, type WorkBudget } from "../code-error.ts";
 import { allocateRegisters } from "./allocate.ts";
 import { StackGraph } from "./blocks.ts";
 import type { ClassContext } from "./class-context.ts";
 import { Frames } from "./frames.ts";
-import { kindOfType, Space, slotOf, type VirtualRegister, virtualRegister, wordsOf } from "./registers.ts";
+import {
+  kindOfType,
+  MAX_ARGUMENT_WORDS,
+  Space,
+  slotOf,
+  type VirtualRegister,
+  virtualRegister,
+  wordsOf,
+} from "./registers.ts";
 import { typeOfDescriptor } from "./stack-effects.ts";
 import { clearStaleReferences } from "./stale-references.ts";
 import { Translator } from "./translate.ts";
-
-const MAX_PARAMETER_WORDS = 255;
 
 /** `code` must already be desugared. `parameterTypes` starts with the receiver's, if there is one. */
 export function convertCode(
@@ -26,7 +33,7 @@ export function convertCode(
     nextSlot += wordsOf(kind);
     return virtualRegister(Space.Local, nextSlot - wordsOf(kind), kind);
   });
-  if (nextSlot > MAX_PARAMETER_WORDS) malformed(`its parameters take more than ${MAX_PARAMETER_WORDS} slots`);
+  if (nextSlot > MAX_ARGUMENT_WORDS) malformed(`its parameters take more than ${MAX_ARGUMENT_WORDS} slots`);
 
   const graph = new StackGraph(code, budget);
   const frames = new Frames(graph, parameterTypes, budget);
@@ -37,5 +44,6 @@ export function convertCode(
   const blocks = new Translator(graph, frames, context, untypedLocals).translate();
   const layout = allocateRegisters(blocks, parameters, isReassigned);
   clearStaleReferences(blocks, layout.temporaries(), budget);
-  return assemble(blocks, layout);
+  const assembled = assemble(blocks, layout);
+  return triesFit(assembled.tries) ? assembled : tooLarge("it has more exception handlers than dex can index");
 }

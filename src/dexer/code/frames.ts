@@ -160,7 +160,8 @@ export class Frames {
   }
 
   private flowInto(block: StackBlock, locals: Uint16Array, stack: readonly StackEntry[]): void {
-    this.budget.spend(locals.length + stack.length);
+    // The square pays for the translator, which orders the moves of joined values pair by pair.
+    this.budget.spend(locals.length + stack.length ** 2);
     const known = this.entries[block.index];
     if (known === undefined) {
       const joined = stack.map((entry) => entry === CAUGHT);

@@ -3,11 +3,13 @@
 
 import { OPCODES, type OpcodeSpec } from "../../formats/dex/opcodes.ts";
 import { type AssemblyBlock, AssemblyInstruction, NO_REGISTER } from "../../formats/dex-writer/assembly.ts";
+import { malformed } from "../code-error.ts";
 import {
   endSlotOf,
   Kind,
   kindOf,
   kindOfType,
+  MAX_ARGUMENT_WORDS,
   newMove,
   overlaps,
   Space,
@@ -47,6 +49,9 @@ export class OperandStack {
   /** Where instructions go, and the source line that they get. */
   block!: AssemblyBlock;
   line = 0;
+  /** By temporary slot: the last search for a free one that found it taken. */
+  private readonly takenIn = new Array<number>(16).fill(0);
+  private searches = 0;
 
   constructor(private readonly rules: RedirectRules) {}
 
@@ -66,16 +71,16 @@ export class OperandStack {
 
   /** The lowest temporary that none of `held` is in. Reusing it soon is what keeps dead references from lingering. */
   freeTemporary(kind: Kind, held: readonly Value[] = this.values): VirtualRegister {
-    let candidate = virtualRegister(Space.Temporary, 0, kind);
-    for (let moved = true; moved; ) {
-      moved = false;
-      for (const { register } of held) {
-        if (!overlaps(candidate, register)) continue;
-        candidate = virtualRegister(Space.Temporary, endSlotOf(register), kind);
-        moved = true;
-      }
+    const { takenIn } = this;
+    const search = ++this.searches;
+    for (const { register } of held) {
+      if (spaceOf(register) !== Space.Temporary) continue;
+      takenIn[slotOf(register)] = search;
+      takenIn[endSlotOf(register) - 1] = search;
     }
-    return candidate;
+    let slot = 0;
+    while (takenIn[slot] === search || takenIn[slot + wordsOf(kind) - 1] === search) slot++;
+    return virtualRegister(Space.Temporary, slot, kind);
   }
 
   pushConstant(type: ValueType, literal: number | bigint): void {
@@ -114,6 +119,7 @@ export class OperandStack {
   popArguments(count: number): VirtualRegister[] {
     let words = 0;
     for (let depth = 0; depth < count; depth++) words += wordsOf(kindOfType(this.peek(depth).type));
+    if (words > MAX_ARGUMENT_WORDS) malformed(`a call's arguments take more than ${MAX_ARGUMENT_WORDS} slots`);
     if (words <= 5) return this.popRegisters(count);
 
     const inPlace = this.values.slice(-count).map((value) => value.register);

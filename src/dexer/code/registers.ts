@@ -6,6 +6,8 @@ import { ValueType } from "./stack-effects.ts";
 
 export type VirtualRegister = number;
 
+export const MAX_ARGUMENT_WORDS = 255;
+
 export const enum Space {
   /** Slots are the class file's. A variable keeps one register, so that storing null in it frees its object. */
   Local,

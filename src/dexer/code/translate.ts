@@ -191,11 +191,13 @@ export class Translator {
 
   private jump(target: StackBlock): void {
     const first = target.start < target.end ? this.graph.instructions[target.start] : undefined;
-    if (first !== undefined && isReturn(first.op)) {
+    const { joined } = this.frames.entries[target.index]!;
+    const isFree = target.index === this.current.index + 1 && !joined.includes(true);
+    // A copy of a return is no longer than a jump to it.
+    if (first !== undefined && isReturn(first.op) && !isFree) {
       this.leave(first);
       return;
     }
-    const { joined } = this.frames.entries[target.index]!;
     let entry = this.stack.values;
     if (joined.includes(true)) {
       entry = this.translations[target.index].entry ?? this.chooseEntry(target, first);

@@ -11,6 +11,9 @@ import { addMonitor } from "./synchronized.ts";
 /** A generated class is named after its host, this, and a number. */
 export const LAMBDA_INFIX = "$$Lambda$";
 
+/** A site of five bytes can expand without bound, so what it expands to is charged as well. */
+const STEPS_PER_EXPANDED_ITEM = 100;
+
 function needsRewrite({ op, constant }: Instruction): boolean {
   return op === Op.Invokedynamic || op === Op.Multianewarray || constant?.kind === "dynamic";
 }
@@ -46,7 +49,7 @@ export class Desugarer {
       else if (constant?.kind === "dynamic") emitUnsupported(code, "dynamically computed constants", constant.value);
       else emitMultiArray(code, instruction);
       code.setLineFrom(sizeBefore, line);
-      budget.spend(200 * (code.size - sizeBefore));
+      budget.spend(STEPS_PER_EXPANDED_ITEM * (code.size - sizeBefore + (site?.arguments.length ?? 0)));
     }
     return { instructions: code.build().instructions, handlers };
   }

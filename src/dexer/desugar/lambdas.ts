@@ -55,7 +55,9 @@ export function parseLambda(site: DynamicSite): Lambda | undefined {
   if (isSerializable) interfaces.push(SERIALIZABLE);
   const descriptors = [...new Set([erased.value, ...nextList(LambdaFlag.Bridges, "method-type")])];
 
-  const arity = implementationType(handle.value).parameters.length - captured.length;
+  const target = implementationType(handle.value);
+  if (target.returnType === "V" && !descriptors.every((type) => type.endsWith(")V"))) return undefined;
+  const arity = target.parameters.length - captured.length;
   const aritiesAgree = [instantiated.value, ...descriptors].every((type) => protoOf(type).parameters.length === arity);
   if (!aritiesAgree || !returnType.startsWith("L")) return undefined;
   return {

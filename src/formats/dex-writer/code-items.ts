@@ -54,6 +54,15 @@ export function writeCodeItem(out: ByteWriter, pools: Pools, code: OutputCode, d
 }
 
 const TRY_BYTES = 8;
+/** No count, type index or address in a handler takes more. */
+const MAX_LEB_BYTES = 4;
+
+/** Whether the number of tries and the offsets of their handlers are sure to fit in 16 bits. */
+export function triesFit(tries: readonly OutputTry[]): boolean {
+  let numbers = 1;
+  for (const catches of new Set(tries.map((entry) => entry.catches))) numbers += 1 + 2 * catches.length;
+  return tries.length <= 0xffff && numbers * MAX_LEB_BYTES <= 0xffff;
+}
 
 function writeTries(out: ByteWriter, pools: Pools, tries: readonly OutputTry[]): void {
   out.align();
