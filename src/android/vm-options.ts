@@ -45,8 +45,8 @@ export function parseVmOptions(options: readonly string[]): VmOptions {
     } else {
       const known = [...Object.values(HEAP_OPTIONS).map(([prefix]) => prefix), "-Xss", "-Xint", "-Xcomp"];
       throw new InputError("unknown-vm-option", {
-        problem: `dexheap does not have the VM option '${option}'.`,
-        remedy: `It has ${known.join(", ")} and -Dkey=value.`,
+        problem: `Unknown VM option '${option}'.`,
+        remedy: `The known ones are ${known.join(", ")} and -Dkey=value.`,
       });
     }
   }

@@ -86,6 +86,7 @@ export class ClassFileSource implements InputSource {
 
   private convert(path: string, classFile: ClassFile): void {
     for (const bytes of convertClasses([reportStubCalls(classFile)]).dexFiles) {
+      // Not opened as trusted: its names and code are still the user's.
       const dex = new DexFile(entryName(this.files, path), bytes);
       for (let i = 0; i < dex.classCount; i++) this.converted.set(dex.classDef(i).descriptor, dex.classDef(i));
     }

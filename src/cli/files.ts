@@ -105,7 +105,7 @@ export function writeFiles(files: ReadonlyMap<string, Uint8Array>): void {
   try {
     for (const [path, bytes] of files) {
       attempt("write", path, () => {
-        fs.mkdirSync(dirname(path), { recursive: true });
+        makeDirectory(dirname(path));
         fs.writeFileSync(temporaryOf(path), bytes);
       });
     }
@@ -113,4 +113,11 @@ export function writeFiles(files: ReadonlyMap<string, Uint8Array>): void {
   } finally {
     for (const temporary of [...files.keys()].map(temporaryOf)) if (fs.existsSync(temporary)) fs.rmSync(temporary);
   }
+}
+
+/** Node's own recursive form never returns on a file system that refuses new directories with ENOENT. */
+function makeDirectory(path: string): void {
+  if (fs.existsSync(path)) return;
+  if (dirname(path) !== path) makeDirectory(dirname(path));
+  fs.mkdirSync(path);
 }

@@ -19,7 +19,7 @@ export const RUN_HELP = `
 Android's options (SIZE is a whole number with k, m or g):
   -XmxSIZE                    the limit with largeHeap (512m); alone, sets both
   -XX:HeapGrowthLimit=SIZE    the limit without largeHeap (256m)
-  -XmsSIZE                    the starting size (16m); ART checks it, no more
+  -XmsSIZE                    the starting size (16m), which is only checked
   -XssSIZE                    the size of the main thread's stack
   -XX:HeapMinFree=SIZE, -XX:HeapMaxFree=SIZE, -XX:HeapTargetUtilization=RATIO,
   -XX:ForegroundHeapGrowthMultiplier=RATIO
