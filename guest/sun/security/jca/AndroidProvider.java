@@ -1,4 +1,4 @@
-package dexheap.io;
+package sun.security.jca;
 
 import java.security.Provider;
 import java.security.Security;
