@@ -1,6 +1,5 @@
 package dexheap.vm;
 
-import java.lang.invoke.MethodType;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
@@ -13,6 +12,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import sun.invoke.util.BytecodeDescriptor;
 
 /** One generated subclass of Proxy. Its n-th method boxes its arguments and calls {@link #dispatch} with n. */
 public final class ProxyClass {
@@ -60,7 +60,8 @@ public final class ProxyClass {
             ProxyClass known = BY_INTERFACES.get(key);
             if (known != null) return known;
             String prefix = packageName == null || packageName.isEmpty() ? "" : packageName + ".";
-            Class<?> type = define(loader, prefix + "$Proxy" + BY_TYPE.size(), packageName == null, key.interfaces, signatures);
+            Class<?> type =
+                    define(loader, prefix + "$Proxy" + BY_TYPE.size(), packageName == null, key.interfaces, signatures);
             ProxyClass created = new ProxyClass(type, methods, exceptions);
             Raw.putRef(null, Members.offsetOfNamed(type, FIELD_NAME), created);
             BY_TYPE.put(type, created);
@@ -100,14 +101,18 @@ public final class ProxyClass {
     /** Runs a default method that one of the proxy's own interfaces declares or inherits. */
     public static Object callDefault(Object proxy, Method method, Object[] args) throws Throwable {
         boolean inherited = false;
-        for (Class<?> type : proxy.getClass().getInterfaces()) inherited |= Arrays.asList(type.getMethods()).contains(method);
+        for (Class<?> type : proxy.getClass().getInterfaces()) {
+            inherited |= Arrays.asList(type.getMethods()).contains(method);
+        }
         if (!inherited) throw new IllegalArgumentException("Can't invoke method: " + method);
         return Calls.invoke(method, proxy, new ReflectiveCall(method, method.getDeclaringClass()).convert(args), false);
     }
 
     /** Answers with the package that a non-public interface confines the class to, or null. */
     private static String checkInterfaces(ClassLoader loader, Class<?>[] interfaces) {
-        if (interfaces.length > MAX_INTERFACES) throw new IllegalArgumentException("interface limit exceeded: " + interfaces.length);
+        if (interfaces.length > MAX_INTERFACES) {
+            throw new IllegalArgumentException("interface limit exceeded: " + interfaces.length);
+        }
         HashSet<Class<?>> seen = new HashSet<>();
         String packageName = null;
         for (Class<?> type : interfaces) {
@@ -134,7 +139,8 @@ public final class ProxyClass {
         } catch (ClassNotFoundException invisible) {
             // Reported below, as is a different class of the same name.
         }
-        throw new IllegalArgumentException(type.getName() + " referenced from a method is not visible from class loader");
+        throw new IllegalArgumentException(type.getName()
+                + " referenced from a method is not visible from class loader");
     }
 
     /** By name and descriptor. The first declaration is the one that handlers see. */
@@ -152,7 +158,7 @@ public final class ProxyClass {
     }
 
     private static void declare(Map<String, List<Method>> declarations, Method method) {
-        String descriptor = MethodType.methodType(method.getReturnType(), method.getParameterTypes()).descriptorString();
+        String descriptor = BytecodeDescriptor.unparseMethod(method.getReturnType(), method.getParameterTypes());
         declarations.computeIfAbsent(method.getName() + descriptor, signature -> new ArrayList<>()).add(method);
     }
 
@@ -182,7 +188,8 @@ public final class ProxyClass {
         }
         for (Method method : methods) {
             if (!method.getReturnType().isAssignableFrom(narrowest.get(overloadOf(method)))) {
-                throw new IllegalArgumentException("methods with same signature " + overloadOf(method) + " but incompatible return types");
+                throw new IllegalArgumentException("methods with same signature " + overloadOf(method)
+                        + " but incompatible return types");
             }
         }
     }
@@ -191,7 +198,8 @@ public final class ProxyClass {
         return method.getName() + Arrays.toString(method.getParameterTypes());
     }
 
-    private static native Class<?> define(ClassLoader loader, String name, boolean isPublic, Class<?>[] interfaces, String[] signatures);
+    private static native Class<?> define(ClassLoader loader, String name, boolean isPublic, Class<?>[] interfaces,
+            String[] signatures);
 
     private record Key(ClassLoader loader, Class<?>[] interfaces) {
         @Override

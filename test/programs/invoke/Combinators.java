@@ -33,7 +33,8 @@ public class Combinators {
     }
 
     static MethodHandle own(String name) throws IllegalAccessException {
-        Method method = Arrays.stream(Combinators.class.getDeclaredMethods()).filter(each -> each.getName().equals(name)).findAny().get();
+        Method method = Arrays.stream(Combinators.class.getDeclaredMethods()).filter(
+                each -> each.getName().equals(name)).findAny().get();
         return lookup().unreflect(method);
     }
 
@@ -51,31 +52,38 @@ public class Combinators {
     static String append(String text, int i, String separator) { return text + i + separator; }
     static int addLength(int sum, String text) { return sum + text.length(); }
     static int recover(RuntimeException thrown, int a) { return -a; }
-    static int cleanUp(Throwable thrown, int result, int a) { trace(thrown == null ? "ok" : "failed"); return result + a; }
+    static int cleanUp(Throwable thrown, int result, int a) { trace("failed: " + (thrown != null)); return result + a; }
     static String sum(String label, int... values) { return label + Arrays.stream(values).sum(); }
 
     static void conversions() {
-        Class<?>[] types = {boolean.class, byte.class, char.class, short.class, int.class, long.class, float.class, double.class,
+        Class<?>[] types =
+                {boolean.class, byte.class, char.class, short.class, int.class, long.class, float.class, double.class,
             Character.class, Integer.class, Long.class, Number.class, Comparable.class, Object.class, String.class};
-        Object[] values = {true, (byte) -3, 'A', (short) 300, 70001, -5L << 33, 2.5f, -1e19, 'B', 8, null, (short) 9, 1.5f, 'C', "s"};
+        Object[] values = {true, (byte) -3, 'A', (short) 300, 70001, -5L << 33, 2.5f, -1e19, 'B', 8, null, (short) 9,
+                1.5f, 'C', "s"};
         for (int from = 0; from < types.length; from++) {
             MethodHandle source = constant(types[from], values[from]);
             StringBuilder implicit = new StringBuilder(), explicit = new StringBuilder();
             for (Class<?> to : types) {
-                implicit.append(' ').append(outcome(() -> source.asType(methodType(to)).invoke()).replaceAll("[a-z]*Exception", ""));
-                explicit.append(' ').append(outcome(() -> explicitCastArguments(source, methodType(to)).invoke()).replaceAll("[a-z]*Exception", ""));
+                implicit.append(' ').append(
+                        outcome(() -> source.asType(methodType(to)).invoke()).replaceAll("[a-z]*Exception", ""));
+                explicit.append(' ').append(outcome(() -> explicitCastArguments(source,
+                        methodType(to)).invoke()).replaceAll("[a-z]*Exception", ""));
             }
             System.out.println(types[from].getSimpleName() + implicit + "\n " + explicit);
         }
     }
 
     static void arguments() throws Throwable {
-        MethodHandle join = own("join"), subtract = own("subtract"), length = own("length"), trace = own("trace"), sum = own("sum");
+        MethodHandle join = own("join"), subtract = own("subtract"), length = own("length"), trace = own("trace"),
+                sum = own("sum");
         call("insert", insertArguments(join, 1, 'a', 2), "x");
         call("insert null", insertArguments(join, 0, (Object) null), 1, 2);
         call("drop", dropArguments(subtract, 1, String.class, long.class), 5, "s", 0, 3);
-        call("match", dropArgumentsToMatch(join, 1, List.of(char.class, int.class, long.class, Object.class), 1), "m", 'c', 1, 2, null);
-        call("permute", permuteArguments(subtract, methodType(int.class, String.class, int.class, int.class), 2, 1), "", 1, 10);
+        call("match", dropArgumentsToMatch(join, 1, List.of(char.class, int.class, long.class, Object.class), 1), "m",
+                'c', 1, 2, null);
+        call("permute", permuteArguments(subtract, methodType(int.class, String.class, int.class, int.class), 2, 1), "",
+                1, 10);
         call("filter", filterArguments(subtract, 0, length, null), "four", 1);
         call("result", filterReturnValue(join, length), "abc", 10, 100);
         call("void result", filterReturnValue(trace, constant(int.class, 3)), "r");
@@ -101,7 +109,8 @@ public class Combinators {
         call("array length", filterReturnValue(arrayConstructor(long[].class), arrayLength(long[].class)), 4);
         call("array element", arrayElementGetter(char[].class), new char[] {'p', 'q'}, 1);
         call("array store", arrayElementSetter(Object[].class), new String[1], 0, 1);
-        System.out.println((String) sum.invoke("v", new int[] {1, 2}) + sum.invoke("w", 5) + sum.isVarargsCollector() + sum.asFixedArity().isVarargsCollector());
+        System.out.println((String) sum.invoke("v", new int[] {1, 2}) + sum.invoke("w", 5) + sum.isVarargsCollector()
+                + sum.asFixedArity().isVarargsCollector());
 
         show("insert wrong", () -> insertArguments(join, 0, 1));
         show("insert null int", () -> insertArguments(join, 1, (Object) null));
@@ -126,7 +135,8 @@ public class Combinators {
         call("while", whileLoop(constant(int.class, 3), small, twice));
         call("while never", whileLoop(constant(int.class, 300), small, twice));
         call("do while", doWhileLoop(constant(int.class, 300), twice, small));
-        call("counted", countedLoop(constant(int.class, 2), constant(int.class, 5), constant(String.class, ">"), own("append")), ";");
+        call("counted", countedLoop(constant(int.class, 2), constant(int.class, 5), constant(String.class, ">"),
+                own("append")), ";");
         call("iterated", iteratedLoop(null, null, own("addLength")), List.of("a", "bcd"));
         call("loop", loop(new MethodHandle[] {null, own("increment")},
                 new MethodHandle[] {constant(long.class, 1), own("multiply"), own("below"), own("product")}), 15);

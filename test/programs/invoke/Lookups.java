@@ -19,6 +19,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntBinaryOperator;
+import java.util.function.LongUnaryOperator;
 
 /** What a Lookup finds and refuses, and that a direct handle behaves the same once it is hot. */
 public class Lookups {
@@ -86,10 +87,16 @@ public class Lookups {
 
     static void types() throws Throwable {
         MethodType type = methodType(void.class, int.class, Long.class, String[].class);
-        System.out.println(List.of(type.wrap(), type.wrap().unwrap(), type.erase(), type.generic(), type.dropParameterTypes(0, 2),
-                type.insertParameterTypes(1, char.class), type.toMethodDescriptorString(), type.hasWrappers(), type.lastParameterType()));
-        System.out.println(MethodType.fromMethodDescriptorString("(ILjava/lang/Long;[Ljava/lang/String;)V", null) == type);
+        System.out.println(
+                List.of(type.wrap(), type.wrap().unwrap(), type.erase(), type.generic(), type.dropParameterTypes(0, 2),
+                type.insertParameterTypes(1, char.class), type.toMethodDescriptorString(), type.hasWrappers(),
+                type.lastParameterType()));
+        System.out.println(
+                MethodType.fromMethodDescriptorString("(ILjava/lang/Long;[Ljava/lang/String;)V", null) == type);
         System.out.println(copy(type).equals(type) + " " + copy(new Point(1, -2, "p")));
+        long captured = 1L << 40;
+        LongUnaryOperator lambda = (LongUnaryOperator & Serializable) value -> value + captured;
+        System.out.println(((LongUnaryOperator) copy(lambda)).applyAsLong(2));
         show("void parameter", () -> methodType(int.class, void.class));
         show("too many", () -> MethodType.genericMethodType(256));
         show("bad range", () -> type.dropParameterTypes(2, 4));
@@ -107,11 +114,14 @@ public class Lookups {
     static void access() throws Throwable {
         Bottom bottom = new Bottom();
         Lookup open = MethodHandles.publicLookup();
-        System.out.println(List.of(LOOKUP, open, LOOKUP.in(Top.class), LOOKUP.in(Outsider.class), LOOKUP.dropLookupMode(Lookup.PACKAGE),
+        System.out.println(List.of(LOOKUP, open, LOOKUP.in(Top.class), LOOKUP.in(Outsider.class),
+                LOOKUP.dropLookupMode(Lookup.PACKAGE),
                 MethodHandles.privateLookupIn(Outsider.class, LOOKUP), LOOKUP.lookupModes()));
-        show("nestmate", () -> LOOKUP.findVirtual(Bottom.class, "initial", methodType(char.class, byte.class)).invoke(bottom, (byte) 2));
+        show("nestmate", () -> LOOKUP.findVirtual(Bottom.class, "initial",
+                methodType(char.class, byte.class)).invoke(bottom, (byte) 2));
         show("private", () -> LOOKUP.findStatic(Outsider.class, "secret", TEXT));
-        show("opened", () -> MethodHandles.privateLookupIn(Outsider.class, LOOKUP).findStatic(Outsider.class, "secret", TEXT).invoke());
+        show("opened", () -> MethodHandles.privateLookupIn(Outsider.class, LOOKUP).findStatic(Outsider.class, "secret",
+                TEXT).invoke());
         show("package", () -> open.findVirtual(Top.class, "name", TEXT));
         show("protected", () -> LOOKUP.findVirtual(Object.class, "clone", methodType(Object.class)).type());
         show("not static", () -> LOOKUP.findStatic(Top.class, "name", TEXT));
@@ -121,14 +131,17 @@ public class Lookups {
         fixed.setAccessible(true);
         show("accessible final", () -> open.unreflectSetter(fixed).invoke(bottom, 9) + " " + fixed.get(bottom));
         show("special", () -> Bottom.LOOKUP.findSpecial(Top.class, "name", TEXT, Bottom.class).invoke(bottom));
-        show("special default", () -> Bottom.LOOKUP.findSpecial(Greeter.class, "greet", TEXT, Bottom.class).invoke(bottom));
+        show("special default",
+                () -> Bottom.LOOKUP.findSpecial(Greeter.class, "greet", TEXT, Bottom.class).invoke(bottom));
         show("foreign special", () -> LOOKUP.findSpecial(Top.class, "name", TEXT, Bottom.class));
         show("inherited default", () -> LOOKUP.bind(bottom, "greet", TEXT).invoke());
         show("Object's, on an interface", () -> LOOKUP.findVirtual(Comparable.class, "toString", TEXT).invoke(12));
         show("abstract", () -> LOOKUP.findConstructor(Number.class, methodType(void.class)).invoke());
         show("null receiver", () -> LOOKUP.findVirtual(Top.class, "name", TEXT).invoke((Top) null));
-        show("caller", () -> LOOKUP.findStatic(Class.class, "forName", methodType(Class.class, String.class)).invoke("Outsider"));
-        show("varargs", () -> LOOKUP.findStatic(Arrays.class, "asList", methodType(List.class, Object[].class)).invoke(1, "b", 2.0));
+        show("caller", () -> LOOKUP.findStatic(Class.class, "forName",
+                methodType(Class.class, String.class)).invoke("Outsider"));
+        show("varargs", () -> LOOKUP.findStatic(Arrays.class, "asList",
+                methodType(List.class, Object[].class)).invoke(1, "b", 2.0));
         MethodHandle one = LOOKUP.findStatic(Lazy.class, "one", methodType(int.class));
         System.out.println(LOOKUP.revealDirect(one) + " " + MethodHandles.reflectAs(Method.class, one));
         System.out.println((int) one.invokeExact());
@@ -150,14 +163,22 @@ public class Lookups {
         for (int i = 0; i < 20000; i++) {
             Bottom bottom = (Bottom) create.invokeExact();
             setWeight.invokeExact(bottom, i * 0.5);
-            long sum = ((String) name.invokeExact((Top) (i % 3 == 0 ? bottom : new Top()))).length() + (int) size.invoke(new ArrayList<>(List.of(i)))
-                    + ((String) string.invokeExact(new char[] {(char) initial.invokeExact(bottom, (byte) (i & 7))})).hashCode()
-                    + (long) (double) getWeight.invokeExact(bottom) + (Long) divide.invoke(-i, 7) + ((String) special.invokeExact(bottom)).length();
+            long sum = ((String) name.invokeExact((Top) (i % 3 == 0 ? bottom : new Top()))).length()
+                    + (int) size.invoke(new ArrayList<>(List.of(i)))
+                    + ((String) string.invokeExact(
+                    new char[] {(char) initial.invokeExact(bottom, (byte) (i & 7))})).hashCode()
+                    + (long) (double) getWeight.invokeExact(bottom) + (Long) divide.invoke(-i, 7)
+                    + ((String) special.invokeExact(bottom)).length();
             setTotal.invokeExact((long) getTotal.invokeExact() * 31 + sum);
         }
         System.out.println(Bottom.total);
         show("hot null receiver", () -> (String) name.invokeExact((Top) null));
         show("hot failure", () -> (long) divide.invokeExact(1L, 0));
+        try {
+            divide.invoke(1, 0);
+        } catch (ArithmeticException thrown) {
+            System.out.println(Arrays.stream(thrown.getStackTrace()).map(StackTraceElement::getMethodName).toList());
+        }
         show("hot mismatch", () -> (int) divide.invokeExact(1L, 1));
     }
 
@@ -166,11 +187,13 @@ public class Lookups {
         MethodHandle max = LOOKUP.findStatic(Math.class, "max", methodType(int.class, int.class, int.class));
         IntBinaryOperator operator = MethodHandleProxies.asInterfaceInstance(IntBinaryOperator.class, max);
         Comparator<Object> comparator = MethodHandleProxies.asInterfaceInstance(Comparator.class, max);
-        System.out.println(operator.applyAsInt(3, 4) + " " + comparator.reversed().compare(1, 2) + " " + (MethodHandleProxies.wrapperInstanceTarget(operator) == max));
+        System.out.println(operator.applyAsInt(3, 4) + " " + comparator.reversed().compare(1, 2) + " "
+                + (MethodHandleProxies.wrapperInstanceTarget(operator) == max));
         MethodHandle concat = LOOKUP.findVirtual(String.class, "concat", methodType(String.class, String.class));
         MethodHandle factory = LambdaMetafactory.metafactory(LOOKUP, "apply", methodType(Function.class, String.class),
                 methodType(Object.class, Object.class), concat, methodType(String.class, String.class)).getTarget();
-        System.out.println(((Function<String, String>) factory.invokeExact("pre")).andThen(String::length).apply("fix"));
+        System.out.println(
+                ((Function<String, String>) factory.invokeExact("pre")).andThen(String::length).apply("fix"));
     }
 
     public static void main(String[] args) throws Throwable {

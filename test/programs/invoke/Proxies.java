@@ -69,21 +69,27 @@ public class Proxies {
     public static void main(String[] args) throws Throwable {
         Echo echo = new Echo("from ");
         Object both = proxy(echo, Narrow.class, Wide.class, Covariant.class);
-        System.out.println(((Wide) both).get() + ", " + ((Covariant) both).get() + ", " + both + ", " + ((Wide) both).twice(1L << 40));
-        System.out.println(Modifier.toString(both.getClass().getModifiers()) + " " + both.getClass().getPackageName().isEmpty());
+        System.out.println(((Wide) both).get() + ", " + ((Covariant) both).get() + ", " + both + ", "
+                + ((Wide) both).twice(1L << 40));
+        System.out.println(Modifier.toString(both.getClass().getModifiers()) + " "
+                + both.getClass().getPackageName().isEmpty());
         show("allowed by both", () -> throwing(new FileNotFoundException()).get());
         show("allowed by one", () -> throwing(new IOException()).get());
         show("clashing results", () -> proxy(echo, Wide.class, Clashing.class));
         show("repeated", () -> proxy(echo, Wide.class, Wide.class));
         show("no handler", () -> proxy(null, Wide.class));
         show("invisible", () -> Proxy.newProxyInstance(null, new Class<?>[] {Wide.class}, echo));
-        show("boot loader", () -> ((Supplier<?>) Proxy.newProxyInstance(null, new Class<?>[] {Supplier.class}, echo)).get());
-        show("child loader", () -> ((Wide) Proxy.newProxyInstance(new ClassLoader(LOADER) {}, new Class<?>[] {Wide.class}, echo)).get());
+        show("boot loader",
+                () -> ((Supplier<?>) Proxy.newProxyInstance(null, new Class<?>[] {Supplier.class}, echo)).get());
+        ClassLoader child = new ClassLoader(LOADER) {};
+        show("child loader", () -> ((Wide) Proxy.newProxyInstance(child, new Class<?>[] {Wide.class}, echo)).get());
         show("not a proxy", () -> Proxy.getInvocationHandler("s"));
-        show("constructor", () -> Proxy.getProxyClass(LOADER, Wide.class).getConstructor(InvocationHandler.class).newInstance(echo));
+        show("constructor", () -> Proxy.getProxyClass(LOADER,
+                Wide.class).getConstructor(InvocationHandler.class).newInstance(echo));
         show("reflective call", () -> Wide.class.getMethod("twice", long.class).invoke(both, 4));
         show("no default", () -> InvocationHandler.invokeDefault(both, Wide.class.getMethod("get")));
-        show("wrong argument", () -> InvocationHandler.invokeDefault(both, Wide.class.getMethod("twice", long.class), "s"));
+        show("wrong argument",
+                () -> InvocationHandler.invokeDefault(both, Wide.class.getMethod("twice", long.class), "s"));
 
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {

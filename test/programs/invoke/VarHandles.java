@@ -63,7 +63,8 @@ public class VarHandles {
             }
             int count = handle.accessModeType(mode).parameterCount() - coordinates.length;
             Object[] values = mode.ordinal() % 2 == 0 ? new Object[] {first, second} : new Object[] {second, first};
-            line.append(' ').append(handle.toMethodHandle(mode).invokeWithArguments(with(coordinates, Arrays.copyOf(values, count))));
+            line.append(' ').append(
+                    handle.toMethodHandle(mode).invokeWithArguments(with(coordinates, Arrays.copyOf(values, count))));
         }
         System.out.println(line.chars().map(unit -> unit < 32 || unit > 126 ? '?' : unit)
                 .collect(StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append));
@@ -77,19 +78,22 @@ public class VarHandles {
 
     static void allTypes() throws Throwable {
         String[] names = {"z", "b", "c", "s", "i", "j", "f", "d", "text"};
-        Class<?>[] types = {boolean.class, byte.class, char.class, short.class, int.class, long.class, float.class, double.class, String.class};
+        Class<?>[] types = {boolean.class, byte.class, char.class, short.class, int.class, long.class, float.class,
+                double.class, String.class};
         Object[] firsts = {true, (byte) -100, 'a', (short) -30000, -7, 1L << 40, 1.5f, -0.25, "x"};
         Object[] seconds = {false, (byte) 77, '\uffee', (short) 1234, 0x7fffff00, -3L, -0f, 1e300, "y"};
         for (int k = 0; k < names.length; k++) {
             Class<?> arrayType = types[k].arrayType();
             everyMode(field(names[k], types[k]), firsts[k], seconds[k], new Fields());
-            everyMode(MethodHandles.arrayElementVarHandle(arrayType), firsts[k], seconds[k], java.lang.reflect.Array.newInstance(types[k], 3), 2);
+            everyMode(MethodHandles.arrayElementVarHandle(arrayType), firsts[k], seconds[k],
+                    java.lang.reflect.Array.newInstance(types[k], 3), 2);
             if (k < 2 || k == 8) continue;
             for (ByteOrder order : List.of(ByteOrder.BIG_ENDIAN, ByteOrder.LITTLE_ENDIAN)) {
                 byte[] bytes = new byte[16];
                 everyMode(MethodHandles.byteArrayViewVarHandle(arrayType, order), firsts[k], seconds[k], bytes, 8);
                 System.out.println(Arrays.toString(bytes));
-                everyMode(MethodHandles.byteBufferViewVarHandle(arrayType, order), firsts[k], seconds[k], ByteBuffer.allocateDirect(32).alignedSlice(8), 8);
+                everyMode(MethodHandles.byteBufferViewVarHandle(arrayType, order), firsts[k], seconds[k],
+                        ByteBuffer.allocateDirect(32).alignedSlice(8), 8);
             }
         }
     }
@@ -97,21 +101,29 @@ public class VarHandles {
     static void fieldSites() throws Throwable {
         Fields o = new Fields();
         I.set(o, 5);
-        System.out.println(I.compareAndSet(o, 4, 9) + " " + I.compareAndSet(o, 5, 9) + " " + (int) I.compareAndExchange(o, 1, 2)
-                + " " + (int) I.getAndAdd(o, -20) + " " + (int) I.getAndBitwiseAnd(o, 0xff) + " " + (long) I.getAndBitwiseOr(o, 0x100)
-                + " " + (int) I.getAndBitwiseXor(o, 3) + " " + (int) I.getAndSet(o, (byte) -1) + " " + I.get(o) + " " + (double) I.get(o));
+        System.out.println(I.compareAndSet(o, 4, 9) + " " + I.compareAndSet(o, 5, 9) + " "
+                + (int) I.compareAndExchange(o, 1, 2)
+                + " " + (int) I.getAndAdd(o, -20) + " " + (int) I.getAndBitwiseAnd(o, 0xff) + " "
+                + (long) I.getAndBitwiseOr(o, 0x100)
+                + " " + (int) I.getAndBitwiseXor(o, 3) + " " + (int) I.getAndSet(o, (byte) -1) + " " + I.get(o) + " "
+                + (double) I.get(o));
         J.setRelease(o, 1);
         J.getAndAdd(o, 1L << 33);
-        System.out.println((long) J.getAndAdd(o, -1) + " " + J.compareAndSet(o, 0, 3) + " " + J.compareAndSet(o, 1L << 33, 3) + " " + o.j);
-        System.out.println(TEXT.compareAndSet(o, null, "t") + " " + TEXT.compareAndSet(o, new String("t"), "u") + " " + (String) TEXT.getAndSet(o, null));
+        System.out.println((long) J.getAndAdd(o, -1) + " " + J.compareAndSet(o, 0, 3) + " "
+                + J.compareAndSet(o, 1L << 33, 3) + " " + o.j);
+        System.out.println(TEXT.compareAndSet(o, null, "t") + " " + TEXT.compareAndSet(o, new String("t"), "u") + " "
+                + (String) TEXT.getAndSet(o, null));
         field("z", boolean.class).setVolatile(o, true);
         field("c", char.class).set(o, '\uffff');
         field("d", double.class).set(o, 3);
-        System.out.println((boolean) field("z", boolean.class).get(o) + " " + (int) field("c", char.class).get(o) + " " + o.d
-                + " " + (long) field("inherited", long.class).get(o) + " " + (int) field("fixed", int.class).getVolatile(o));
+        System.out.println((boolean) field("z", boolean.class).get(o) + " " + (int) field("c", char.class).get(o) + " "
+                + o.d
+                + " " + (long) field("inherited", long.class).get(o) + " "
+                + (int) field("fixed", int.class).getVolatile(o));
         VarHandle counter = MethodHandles.lookup().findStaticVarHandle(Fields.class, "counter", int.class);
         VarHandle label = MethodHandles.lookup().unreflectVarHandle(Fields.class.getDeclaredField("label"));
-        System.out.println((int) counter.getAndAdd(3) + " " + label.compareAndSet("a", "b") + " " + Fields.counter + Fields.label);
+        System.out.println((int) counter.getAndAdd(3) + " " + label.compareAndSet("a", "b") + " " + Fields.counter
+                + Fields.label);
 
         show("null holder", () -> (int) I.get((Fields) null));
         show("wrong holder", () -> (int) I.get((Object) "s"));
@@ -126,8 +138,10 @@ public class VarHandles {
         show("inexact", () -> (long) I.withInvokeExactBehavior().get(o));
         show("missing", () -> MethodHandles.lookup().findVarHandle(Fields.class, "i", long.class));
         show("static as instance", () -> MethodHandles.lookup().findVarHandle(Fields.class, "counter", int.class));
-        MethodHandle invoker = MethodHandles.varHandleInvoker(VarHandle.AccessMode.GET, MethodType.methodType(long.class, Fields.class));
-        System.out.println((long) invoker.invokeExact(I, o) + " " + I + " " + I.accessModeType(VarHandle.AccessMode.COMPARE_AND_SET));
+        MethodHandle invoker = MethodHandles.varHandleInvoker(VarHandle.AccessMode.GET,
+                MethodType.methodType(long.class, Fields.class));
+        System.out.println((long) invoker.invokeExact(I, o) + " " + I + " "
+                + I.accessModeType(VarHandle.AccessMode.COMPARE_AND_SET));
     }
 
     static void indexedSites() {
@@ -145,7 +159,8 @@ public class VarHandles {
         show("wrong array", () -> (long) longs.get((Object) new int[4], 0));
         bigInts.set(bytes, 1, 0x01020384);
         littleLongs.set(bytes, 5, 0x8877665544332211L);
-        System.out.println(Arrays.toString(bytes) + " " + (int) bigInts.get(bytes, 9) + " " + (long) littleLongs.get(bytes, 0));
+        System.out.println(Arrays.toString(bytes) + " " + (int) bigInts.get(bytes, 9) + " "
+                + (long) littleLongs.get(bytes, 0));
         show("misaligned", () -> (int) bigInts.getVolatile(bytes, 1));
         try {
             bigInts.set(bytes, 10, 0);

@@ -42,7 +42,9 @@ final class Arguments {
     }
 
     static void checkMatch(boolean matches, String roles, MethodHandle first, MethodHandle second) {
-        if (!matches) throw new IllegalArgumentException(roles + " types do not match: " + first.type + ", " + second.type);
+        if (!matches) {
+            throw new IllegalArgumentException(roles + " types do not match: " + first.type + ", " + second.type);
+        }
     }
 
     static Class<?> elementTypeOf(Class<?> arrayType) {

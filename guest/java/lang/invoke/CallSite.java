@@ -37,7 +37,9 @@ public abstract class CallSite {
     }
 
     final void setTargetNormal(MethodHandle newTarget) {
-        if (newTarget.type != target.type) throw new WrongMethodTypeException(newTarget + " should be of type " + target.type);
+        if (newTarget.type != target.type) {
+            throw new WrongMethodTypeException(newTarget + " should be of type " + target.type);
+        }
         target = newTarget;
     }
 

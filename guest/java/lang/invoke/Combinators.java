@@ -7,7 +7,9 @@ import static java.lang.invoke.Arguments.slice;
 import static java.lang.invoke.Arguments.splice;
 import static java.lang.invoke.Arguments.spliceResult;
 
-/** Handles made of handles. Calls between them are unchecked, so each first proves that the types fit. Arrays are kept. */
+/**
+ * Handles made of handles. Calls between them are unchecked, so each first proves that the types fit. Arrays are kept.
+ */
 final class Combinators {
     private Combinators() {}
 
@@ -40,7 +42,8 @@ final class Combinators {
         for (int i = 0; i < filters.length; i++) {
             MethodHandle filter = filters[i];
             if (filter == null) continue;
-            checkMatch(filter.type.parameterCount() == 1 && filter.type.returnType() == type.parameterType(position + i),
+            checkMatch(filter.type.parameterCount() == 1
+                    && filter.type.returnType() == type.parameterType(position + i),
                     "target and filter", target, filter);
             type = type.changeParameterType(position + i, filter.type.parameterType(0));
         }
@@ -53,11 +56,14 @@ final class Combinators {
     }
 
     static MethodHandle collect(MethodHandle target, int position, MethodHandle filter) {
-        MethodType type = withoutResultOf(filter, target, position).insertParameterTypes(position, filter.type.parameterArray());
+        MethodType type =
+                withoutResultOf(filter, target, position).insertParameterTypes(position, filter.type.parameterArray());
         Class<?> result = filter.type.returnType();
         int end = position + filter.type.parameterCount();
-        return MethodHandle.of(type,
-                args -> target.call(spliceResult(args, position, end, result, filter.call(slice(args, position, end)))));
+        return MethodHandle.of(type, args -> {
+            Object value = filter.call(slice(args, position, end));
+            return target.call(spliceResult(args, position, end, result, value));
+        });
     }
 
     static MethodHandle fold(MethodHandle target, int position, MethodHandle combiner) {
@@ -65,8 +71,10 @@ final class Combinators {
         checkMatch(occursAt(type, position, combiner.type), "target and combiner", target, combiner);
         Class<?> result = combiner.type.returnType();
         int end = position + combiner.type.parameterCount();
-        return MethodHandle.of(type,
-                args -> target.call(spliceResult(args, position, position, result, combiner.call(slice(args, position, end)))));
+        return MethodHandle.of(type, args -> {
+            Object value = combiner.call(slice(args, position, end));
+            return target.call(spliceResult(args, position, position, result, value));
+        });
     }
 
     /** The consumer's type, less the parameter at {@code position} that takes the producer's result, if it has one. */
@@ -85,14 +93,17 @@ final class Combinators {
 
     static MethodHandle guard(MethodHandle test, MethodHandle target, MethodHandle fallback) {
         checkMatch(target.type == fallback.type, "target and fallback", target, fallback);
-        checkMatch(test.type.returnType() == boolean.class && occursAt(target.type, 0, test.type), "target and test", target, test);
-        return MethodHandle.of(target.type, args -> ((boolean) callOnPrefix(test, args) ? target : fallback).call(args));
+        checkMatch(test.type.returnType() == boolean.class && occursAt(target.type, 0, test.type),
+                "target and test", target, test);
+        return MethodHandle.of(target.type,
+                args -> ((boolean) callOnPrefix(test, args) ? target : fallback).call(args));
     }
 
     static MethodHandle tryCatch(MethodHandle target, Class<?> caught, MethodHandle handler) {
         MethodType type = handler.type;
         checkMatch(type.parameterCount() > 0 && type.parameterType(0).isAssignableFrom(caught)
-                && type.returnType() == target.type.returnType() && occursAt(target.type, 0, type.dropParameterTypes(0, 1)),
+                && type.returnType() == target.type.returnType()
+                && occursAt(target.type, 0, type.dropParameterTypes(0, 1)),
                 "target and handler", target, handler);
         return MethodHandle.of(target.type, args -> {
             try {
@@ -109,8 +120,10 @@ final class Combinators {
         MethodType type = cleanup.type;
         int leading = result == void.class ? 1 : 2;
         checkMatch(type.returnType() == result && type.parameterCount() >= leading
-                && Throwable.class.isAssignableFrom(type.parameterType(0)) && (leading == 1 || type.parameterType(1) == result)
-                && occursAt(target.type, 0, type.dropParameterTypes(0, leading)), "target and cleanup", target, cleanup);
+                && Throwable.class.isAssignableFrom(type.parameterType(0))
+                && (leading == 1 || type.parameterType(1) == result)
+                && occursAt(target.type, 0, type.dropParameterTypes(0, leading)),
+                "target and cleanup", target, cleanup);
         return MethodHandle.of(target.type, args -> {
             Object value = Conversions.zeroOf(result);
             Throwable failure = null;
@@ -129,7 +142,7 @@ final class Combinators {
     static MethodHandle tableSwitch(MethodHandle fallback, MethodHandle[] cases) {
         MethodType type = fallback.type;
         if (cases.length == 0 || type.parameterCount() == 0 || type.parameterType(0) != int.class) {
-            throw new IllegalArgumentException("a switch needs at least one case, and a leading int parameter: " + type);
+            throw new IllegalArgumentException("a switch needs a case and a leading int parameter: " + type);
         }
         for (MethodHandle action : cases) checkMatch(action.type == type, "case and default", action, fallback);
         return MethodHandle.of(type, args -> {

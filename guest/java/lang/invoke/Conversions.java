@@ -2,7 +2,9 @@ package java.lang.invoke;
 
 import dexheap.vm.Primitives;
 
-/** The conversions of {@code asType} and {@code explicitCastArguments}, on values that hold a primitive in its own box. */
+/**
+ * The conversions of {@code asType} and {@code explicitCastArguments}, on values that hold a primitive in its own box.
+ */
 final class Conversions {
     private Conversions() {}
 
@@ -71,7 +73,9 @@ final class Conversions {
     }
 
     static void convertArguments(Object[] args, MethodType from, MethodType to, boolean explicit) {
-        for (int i = 0; i < args.length; i++) args[i] = convert(args[i], from.parameterType(i), to.parameterType(i), explicit);
+        for (int i = 0; i < args.length; i++) {
+            args[i] = convert(args[i], from.parameterType(i), to.parameterType(i), explicit);
+        }
     }
 
     static Object convert(Object value, Class<?> from, Class<?> to, boolean explicit) {
@@ -79,7 +83,9 @@ final class Conversions {
         if (from == void.class || to == void.class) return zeroOf(to);
         if (!to.isPrimitive()) return explicit && to.isInterface() && !from.isPrimitive() ? value : to.cast(value);
         if (explicit) return value == null ? zeroOf(to) : cast(numberOf(value), letterOf(to));
-        if (value == null) throw new NullPointerException("Expected to unbox a '" + to + "' primitive type but got null");
+        if (value == null) {
+            throw new NullPointerException("Expected to unbox a '" + to + "' primitive type but got null");
+        }
         Object widened = Primitives.widen(value, to);
         if (widened != null) return widened;
         throw new ClassCastException("Cannot cast " + value.getClass().getName() + " to " + wrapperOf(to).getName());

@@ -10,7 +10,9 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Modifier;
 
-/** A handle to a field, method or constructor. It calls through the VM until it is hot, and then gets generated code. */
+/**
+ * A handle to a field, method or constructor. It calls through the VM until it is hot, and then gets generated code.
+ */
 final class DirectHandle extends MethodHandle {
     /** About as many calls through the VM as cost one generated class. */
     private static final int CALLS_BEFORE_GENERATING = 500;
@@ -33,7 +35,8 @@ final class DirectHandle extends MethodHandle {
         if (target.kind == REF_newInvokeSpecial) type = type.changeReturnType(target.owner);
         if (target.takesReceiver()) type = type.insertParameterTypes(0, receiver);
         VarHandle variable = target.executable == null ? target.variable(receiver, true) : null;
-        return new DirectHandle(type, target, variable).withVarargs(target.isVarArgs() && type.lastParameterType().isArray());
+        boolean varargs = target.isVarArgs() && type.lastParameterType().isArray();
+        return new DirectHandle(type, target, variable).withVarargs(varargs);
     }
 
     static Target targetOf(MethodHandle handle) {
@@ -58,7 +61,9 @@ final class DirectHandle extends MethodHandle {
             return VarHandleAccess.access(variable, target.writes() ? VarHandleAccess.SET : VarHandleAccess.GET, args);
         }
         if (executable instanceof Constructor<?> constructor) {
-            if (Modifier.isAbstract(target.owner.getModifiers())) throw new InstantiationException(target.owner.getName());
+            if (Modifier.isAbstract(target.owner.getModifiers())) {
+                throw new InstantiationException(target.owner.getName());
+            }
             return Calls.construct(constructor, args);
         }
         if (!target.takesReceiver()) return Calls.invoke(executable, null, args, false);
@@ -66,7 +71,8 @@ final class DirectHandle extends MethodHandle {
         if (receiver == null) throw new NullPointerException("null receiver");
         // explicitCastArguments lets anything pass for an interface.
         if (!target.owner.isInstance(receiver)) {
-            throw new IncompatibleClassChangeError(receiver.getClass().getName() + " does not implement " + target.owner.getName());
+            throw new IncompatibleClassChangeError(receiver.getClass().getName() + " does not implement "
+                    + target.owner.getName());
         }
         boolean virtual = target.kind != REF_invokeSpecial;
         if (!virtual && Modifier.isAbstract(target.modifiers)) throw new AbstractMethodError(executable.toString());
@@ -74,7 +80,8 @@ final class DirectHandle extends MethodHandle {
     }
 
     private void generateEntry() throws InstantiationException {
-        String descriptor = target.executable == null ? target.fieldType.descriptorString() : target.getMethodType().descriptorString();
+        String descriptor = target.executable == null
+                ? target.fieldType.descriptorString() : target.getMethodType().descriptorString();
         Class<?> generated = defineEntry(target.kind, target.owner, target.name, descriptor);
         if (generated != null) entry = Raw.cast(Classes.allocate(generated));
     }

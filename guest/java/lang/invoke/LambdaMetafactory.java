@@ -13,11 +13,13 @@ public final class LambdaMetafactory {
     private LambdaMetafactory() {}
 
     public static CallSite metafactory(MethodHandles.Lookup caller, String name, MethodType factoryType,
-            MethodType interfaceType, MethodHandle implementation, MethodType dynamicType) throws LambdaConversionException {
+            MethodType interfaceType, MethodHandle implementation, MethodType dynamicType)
+            throws LambdaConversionException {
         return altMetafactory(caller, name, factoryType, interfaceType, implementation, dynamicType, 0);
     }
 
-    public static CallSite altMetafactory(MethodHandles.Lookup caller, String name, MethodType factoryType, Object... args)
+    public static CallSite altMetafactory(MethodHandles.Lookup caller, String name, MethodType factoryType,
+            Object... args)
             throws LambdaConversionException {
         MethodType dynamicType = (MethodType) args[2];
         int flags = (int) args[3];
@@ -33,7 +35,8 @@ public final class LambdaMetafactory {
 
         MethodHandle body;
         try {
-            body = ((MethodHandle) args[1]).asFixedArity().asType(dynamicType.insertParameterTypes(0, factoryType.parameterArray()));
+            body = ((MethodHandle) args[1]).asFixedArity().asType(
+                    dynamicType.insertParameterTypes(0, factoryType.parameterArray()));
         } catch (WrongMethodTypeException mismatch) {
             throw new LambdaConversionException(mismatch.getMessage(), mismatch);
         }

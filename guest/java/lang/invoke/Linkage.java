@@ -13,8 +13,11 @@ final class Linkage {
 
     static CallSite bootstrap(Class<?> caller, MethodHandle bootstrap, String name, MethodType type, Object[] extra) {
         try {
-            Object result = bootstrap.invokeWithArguments(Arguments.splice(extra, 0, 0, new Lookup(caller), name, type));
-            if (!(result instanceof CallSite site)) throw new ClassCastException("Bootstrap method did not return a CallSite");
+            Object result =
+                    bootstrap.invokeWithArguments(Arguments.splice(extra, 0, 0, new Lookup(caller), name, type));
+            if (!(result instanceof CallSite site)) {
+                throw new ClassCastException("Bootstrap method did not return a CallSite");
+            }
             site.getTarget().exactly(type);
             return site;
         } catch (Error error) {
@@ -50,7 +53,8 @@ final class Linkage {
     private static LinkageError errorFor(ReflectiveOperationException failure) {
         String message = failure.getMessage();
         LinkageError error = failure instanceof NoSuchFieldException ? new NoSuchFieldError(message)
-                : failure instanceof NoSuchMethodException ? new NoSuchMethodError(message) : new IllegalAccessError(message);
+                : failure instanceof NoSuchMethodException ? new NoSuchMethodError(message)
+                : new IllegalAccessError(message);
         error.initCause(failure);
         return error;
     }

@@ -30,7 +30,9 @@ final class LookupAccess {
     }
 
     static void checkClass(Lookup lookup, Class<?> type) throws IllegalAccessException {
-        if (!reaches(lookup, type)) throw new IllegalAccessException("class is not accessible: " + type + ", from " + lookup);
+        if (!reaches(lookup, type)) {
+            throw new IllegalAccessException("class is not accessible: " + type + ", from " + lookup);
+        }
     }
 
     /** Answers with the type that a receiver must have: a protected member is usable only on the caller's own kind. */
@@ -44,12 +46,15 @@ final class LookupAccess {
         Class<?> caller = lookup.lookupClass;
         if (Modifier.isPublic(modifiers) || named.isArray() && target.name.equals("clone")) return named;
         if (Modifier.isPrivate(modifiers)) {
-            if (lookup.has(Lookup.PRIVATE) && (caller == target.owner || caller.isNestmateOf(target.owner))) return named;
+            if (lookup.has(Lookup.PRIVATE) && (caller == target.owner || caller.isNestmateOf(target.owner))) {
+                return named;
+            }
             throw refusal(lookup, target, "member is private");
         }
         if (lookup.has(Lookup.PACKAGE) && samePackage(caller, target.owner)) return named;
         if (!Modifier.isProtected(modifiers)) throw refusal(lookup, target, "member is private to package");
-        boolean inherited = lookup.has(Lookup.PROTECTED) && target.kind != REF_newInvokeSpecial && target.owner.isAssignableFrom(caller);
+        boolean inherited = lookup.has(Lookup.PROTECTED) && target.kind != REF_newInvokeSpecial
+                && target.owner.isAssignableFrom(caller);
         if (inherited && (!target.takesReceiver() || caller.isAssignableFrom(named))) return named;
         if (inherited && named.isAssignableFrom(caller)) return caller;
         throw refusal(lookup, target, "member is protected");

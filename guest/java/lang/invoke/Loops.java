@@ -76,7 +76,8 @@ final class Loops {
         MethodType type = externalType(body, 0);
         Class<?> result = type.returnType();
         checkPart(init, result, type);
-        check(test.type.returnType() == boolean.class && occursAt(body.type, 0, test.type), "the predicate does not fit the body");
+        check(test.type.returnType() == boolean.class && occursAt(body.type, 0, test.type),
+                "the predicate does not fit the body");
         return MethodHandle.of(type, args -> {
             Object value = callOrZero(init, result, args);
             if (!testsFirst) value = body.call(spliceResult(args, 0, 0, result, value));
@@ -108,7 +109,8 @@ final class Loops {
         MethodType fromBody = externalType(body, 1);
         Class<?> result = fromBody.returnType();
         MethodType type = fromBody.parameterCount() > 0 ? fromBody
-                : iterator == null ? MethodType.methodType(result, Iterable.class) : iterator.type.changeReturnType(result);
+                : iterator == null ? MethodType.methodType(result, Iterable.class)
+                : iterator.type.changeReturnType(result);
         check(iterator == null
                 ? Iterable.class.isAssignableFrom(type.parameterType(0))
                 : Iterator.class.isAssignableFrom(iterator.type.returnType()) && occursAt(type, 0, iterator.type),
@@ -116,15 +118,19 @@ final class Loops {
         checkPart(init, result, type);
         Class<?> element = elementType(body);
         return MethodHandle.of(type, args -> {
-            Iterator<?> source = iterator == null ? ((Iterable<?>) args[0]).iterator() : (Iterator<?>) callOnPrefix(iterator, args);
+            Iterator<?> source = iterator == null
+                    ? ((Iterable<?>) args[0]).iterator() : (Iterator<?>) callOnPrefix(iterator, args);
             Object value = callOrZero(init, result, args);
-            while (source.hasNext()) value = step(body, value, Conversions.convert(source.next(), Object.class, element, false), args);
+            while (source.hasNext()) {
+                value = step(body, value, Conversions.convert(source.next(), Object.class, element, false), args);
+            }
             return value;
         });
     }
 
     private static Object step(MethodHandle body, Object value, Object element, Object[] args) throws Throwable {
-        Object[] leading = body.type.returnType() == void.class ? new Object[] {element} : new Object[] {value, element};
+        Object[] leading = body.type.returnType() == void.class
+                ? new Object[] {element} : new Object[] {value, element};
         return callOnPrefix(body, Arguments.splice(args, 0, 0, leading));
     }
 

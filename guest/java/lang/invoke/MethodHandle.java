@@ -64,7 +64,8 @@ public abstract class MethodHandle {
         return invokeWithArguments(args.toArray());
     }
 
-    public MethodHandle asType(MethodType newType) {
+    /** Final, because callers rely on the type of the result. */
+    public final MethodHandle asType(MethodType newType) {
         return newType == type ? this : cachedAdapter(newType);
     }
 
@@ -183,7 +184,8 @@ public abstract class MethodHandle {
         MethodHandle adapt(MethodType newType) {
             int last = type.parameterCount() - 1;
             int collected = newType.parameterCount() - last;
-            if (collected < 0 || collected == 1 && type.lastParameterType().isAssignableFrom(newType.lastParameterType())) {
+            if (collected < 0
+                    || collected == 1 && type.lastParameterType().isAssignableFrom(newType.lastParameterType())) {
                 return target.asType(newType);
             }
             return target.asCollector(arrayType, collected).asType(newType);

@@ -42,6 +42,7 @@ public interface MethodHandleInfo {
     }
 
     static String toString(int kind, Class<?> owner, String name, MethodType type) {
-        return referenceKindToString(kind) + " " + owner.getName() + "." + Objects.requireNonNull(name) + ":" + type.toString();
+        return referenceKindToString(kind) + " " + owner.getName() + "." + Objects.requireNonNull(name) + ":"
+                + type.toString();
     }
 }

@@ -31,7 +31,8 @@ public class MethodHandleProxies {
     }
 
     public static boolean isWrapperInstance(Object object) {
-        return object != null && Proxy.isProxyClass(object.getClass()) && Proxy.getInvocationHandler(object) instanceof Wrapper;
+        return object != null && Proxy.isProxyClass(object.getClass())
+                && Proxy.getInvocationHandler(object) instanceof Wrapper;
     }
 
     public static MethodHandle wrapperInstanceTarget(Object object) {
@@ -66,7 +67,8 @@ public class MethodHandleProxies {
             if (method.getDeclaringClass() == Object.class) {
                 if (args != null) return proxy == args[0];
                 int hash = System.identityHashCode(proxy);
-                return method.getName().equals("hashCode") ? hash : proxy.getClass().getName() + "@" + Integer.toHexString(hash);
+                return method.getName().equals("hashCode")
+                        ? hash : proxy.getClass().getName() + "@" + Integer.toHexString(hash);
             }
             if (method.isDefault()) return ProxyClass.callDefault(proxy, method, args);
             if (!method.getName().equals(name)) throw new AbstractMethodError(method.toString());

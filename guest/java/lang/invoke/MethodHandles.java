@@ -41,11 +41,17 @@ public class MethodHandles {
     }
 
     public static Lookup privateLookupIn(Class<?> type, Lookup caller) throws IllegalAccessException {
-        if (type.isPrimitive() || type.isArray()) throw new IllegalArgumentException(type + " is not a class or interface");
+        checkDeclared(type);
         if (!caller.hasFullPrivilegeAccess()) {
             throw new IllegalAccessException("caller does not have PRIVATE and MODULE lookup mode");
         }
         return new Lookup(type, Lookup.FULL);
+    }
+
+    private static void checkDeclared(Class<?> type) {
+        if (type.isPrimitive() || type.isArray()) {
+            throw new IllegalArgumentException(type + " is not a class or interface");
+        }
     }
 
     public static <T extends Member> T reflectAs(Class<T> expected, MethodHandle handle) {
@@ -106,12 +112,12 @@ public class MethodHandles {
         }
 
         public Lookup in(Class<?> type) {
-            if (type.isPrimitive() || type.isArray()) throw new IllegalArgumentException(type + " is not a class or interface");
+            checkDeclared(type);
             if (modes == TRUSTED) return new Lookup(type, FULL);
             if (type == lookupClass) return this;
             int kept = modes & ~ORIGINAL;
-            if (!LookupAccess.samePackage(type, lookupClass)) kept &= ~(PACKAGE | PRIVATE | PROTECTED);
-            else if (LookupAccess.outermost(type) != LookupAccess.outermost(lookupClass)) kept &= ~(PRIVATE | PROTECTED);
+            if (!LookupAccess.samePackage(type, lookupClass)) kept &= ~PACKAGE;
+            if (LookupAccess.outermost(type) != LookupAccess.outermost(lookupClass)) kept &= ~(PRIVATE | PROTECTED);
             return new Lookup(type, LookupAccess.reaches(this, type) ? kept : 0);
         }
 
@@ -130,7 +136,7 @@ public class MethodHandles {
         @Override
         public String toString() {
             if (modes == TRUSTED) return "/trusted";
-            String level = has(ORIGINAL) ? "" : has(PROTECTED) ? "/allaccess" : has(PRIVATE) ? "/private"
+            String level = has(PROTECTED) ? "" : has(PRIVATE) ? "/private"
                     : has(PACKAGE) ? "/package" : has(MODULE) ? "/module" : has(PUBLIC) ? "/public"
                     : has(UNCONDITIONAL) ? "/publicLookup" : "/noaccess";
             return lookupClass.getName() + level;
@@ -146,7 +152,7 @@ public class MethodHandles {
         }
 
         public Class<?> ensureInitialized(Class<?> type) throws IllegalAccessException {
-            if (type.isPrimitive() || type.isArray()) throw new IllegalArgumentException(type + " is not a class or interface");
+            checkDeclared(type);
             Classes.ensureInitialized(accessClass(type));
             return type;
         }
@@ -166,7 +172,8 @@ public class MethodHandles {
             return LookupAccess.handle(this, owner, Target.method(kind, owner, name, type));
         }
 
-        public MethodHandle findConstructor(Class<?> owner, MethodType type) throws NoSuchMethodException, IllegalAccessException {
+        public MethodHandle findConstructor(Class<?> owner, MethodType type)
+                throws NoSuchMethodException, IllegalAccessException {
             return LookupAccess.handle(this, owner, Target.constructor(owner, type));
         }
 
@@ -175,7 +182,8 @@ public class MethodHandles {
             return LookupAccess.special(this, owner, name, type, caller);
         }
 
-        public MethodHandle bind(Object receiver, String name, MethodType type) throws NoSuchMethodException, IllegalAccessException {
+        public MethodHandle bind(Object receiver, String name, MethodType type)
+                throws NoSuchMethodException, IllegalAccessException {
             MethodHandle method = findVirtual(receiver.getClass(), name, type);
             if (!method.type.parameterType(0).isInstance(receiver)) {
                 throw new IllegalAccessException("member is protected: " + name + ", from " + this);
@@ -183,11 +191,13 @@ public class MethodHandles {
             return method.bindTo(receiver).withVarargs(method.isVarargsCollector());
         }
 
-        public MethodHandle findGetter(Class<?> owner, String name, Class<?> type) throws NoSuchFieldException, IllegalAccessException {
+        public MethodHandle findGetter(Class<?> owner, String name, Class<?> type)
+                throws NoSuchFieldException, IllegalAccessException {
             return LookupAccess.handle(this, owner, Target.field(REF_getField, owner, name, type));
         }
 
-        public MethodHandle findSetter(Class<?> owner, String name, Class<?> type) throws NoSuchFieldException, IllegalAccessException {
+        public MethodHandle findSetter(Class<?> owner, String name, Class<?> type)
+                throws NoSuchFieldException, IllegalAccessException {
             return LookupAccess.handle(this, owner, Target.field(REF_putField, owner, name, type));
         }
 
@@ -201,7 +211,8 @@ public class MethodHandles {
             return LookupAccess.handle(this, owner, Target.field(REF_putStatic, owner, name, type));
         }
 
-        public VarHandle findVarHandle(Class<?> owner, String name, Class<?> type) throws NoSuchFieldException, IllegalAccessException {
+        public VarHandle findVarHandle(Class<?> owner, String name, Class<?> type)
+                throws NoSuchFieldException, IllegalAccessException {
             return LookupAccess.variable(this, owner, Target.field(REF_getField, owner, name, type));
         }
 
@@ -239,7 +250,8 @@ public class MethodHandles {
         }
 
         private MethodHandle unreflect(AccessibleObject member, Target target) throws IllegalAccessException {
-            return LookupAccess.handle(Raw.<AccessOverride>cast(member).override ? IMPL_LOOKUP : this, target.owner, target);
+            Lookup lookup = Raw.<AccessOverride>cast(member).override ? IMPL_LOOKUP : this;
+            return LookupAccess.handle(lookup, target.owner, target);
         }
 
         public VarHandle unreflectVarHandle(Field field) throws IllegalAccessException {
@@ -275,7 +287,8 @@ public class MethodHandles {
         if (!element.isPrimitive() || element == byte.class || element == boolean.class) {
             throw new UnsupportedOperationException("Component type not supported: " + element.getName());
         }
-        int flags = kind | VarHandle.VIEW | (Objects.requireNonNull(order) == ByteOrder.BIG_ENDIAN ? VarHandle.BIG_ENDIAN : 0);
+        int flags = kind | VarHandle.VIEW;
+        if (Objects.requireNonNull(order) == ByteOrder.BIG_ENDIAN) flags |= VarHandle.BIG_ENDIAN;
         return new VarHandle(flags, holderType, element, Unsafe.ARRAY_BYTE_BASE_OFFSET);
     }
 
@@ -314,8 +327,10 @@ public class MethodHandles {
 
     public static MethodHandle varHandleInvoker(VarHandle.AccessMode mode, MethodType type) {
         int operation = mode.operation;
-        return MethodHandle.of(type.insertParameterTypes(0, VarHandle.class),
-                args -> VarHandleAccess.invoke((VarHandle) args[0], operation, type, Arguments.slice(args, 1, args.length)));
+        return MethodHandle.of(type.insertParameterTypes(0, VarHandle.class), args -> {
+            Object[] rest = Arguments.slice(args, 1, args.length);
+            return VarHandleAccess.invoke((VarHandle) args[0], operation, type, rest);
+        });
     }
 
     public static MethodHandle varHandleExactInvoker(VarHandle.AccessMode mode, MethodType type) {
@@ -386,7 +401,8 @@ public class MethodHandles {
         }
         int start = skip + position;
         int end = start + matched.parameterCount();
-        return MethodHandle.of(target.type.replaceParameterTypes(skip, target.type.parameterCount(), all.parameterArray()),
+        return MethodHandle.of(
+                target.type.replaceParameterTypes(skip, target.type.parameterCount(), all.parameterArray()),
                 args -> target.call(Arguments.splice(Arguments.slice(args, 0, end), skip, start)));
     }
 
@@ -420,7 +436,8 @@ public class MethodHandles {
         return Combinators.guard(test, target, fallback);
     }
 
-    public static MethodHandle catchException(MethodHandle target, Class<? extends Throwable> caught, MethodHandle handler) {
+    public static MethodHandle catchException(MethodHandle target, Class<? extends Throwable> caught,
+            MethodHandle handler) {
         return Combinators.tryCatch(target, caught.asSubclass(Throwable.class), handler);
     }
 

@@ -38,7 +38,9 @@ public final class MethodType implements TypeDescriptor.OfMethod<Class<?>, Metho
     static MethodType intern(Class<?> returnType, Class<?>[] parameterTypes) {
         int slots = 0;
         for (Class<?> type : parameterTypes) {
-            if (Objects.requireNonNull(type) == void.class) throw new IllegalArgumentException("parameter type cannot be void");
+            if (Objects.requireNonNull(type) == void.class) {
+                throw new IllegalArgumentException("parameter type cannot be void");
+            }
             slots += type == long.class || type == double.class ? 2 : 1;
         }
         if (slots > MAX_SLOTS) throw new IllegalArgumentException("bad parameter count " + slots);
@@ -90,8 +92,8 @@ public final class MethodType implements TypeDescriptor.OfMethod<Class<?>, Metho
         if (!descriptor.startsWith("(") || descriptor.indexOf(')') < 0 || descriptor.indexOf('.') >= 0) {
             throw new IllegalArgumentException("not a method descriptor: " + descriptor);
         }
-        List<Class<?>> types =
-                BytecodeDescriptor.parseMethod(descriptor, loader == null ? ClassLoader.getSystemClassLoader() : loader);
+        if (loader == null) loader = ClassLoader.getSystemClassLoader();
+        List<Class<?>> types = BytecodeDescriptor.parseMethod(descriptor, loader);
         return methodType(types.get(types.size() - 1), types.subList(0, types.size() - 1));
     }
 

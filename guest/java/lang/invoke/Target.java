@@ -97,7 +97,8 @@ final class Target implements MethodHandleInfo {
     }
 
     boolean takesReceiver() {
-        return kind != REF_getStatic && kind != REF_putStatic && kind != REF_invokeStatic && kind != REF_newInvokeSpecial;
+        return kind != REF_getStatic && kind != REF_putStatic && kind != REF_invokeStatic
+                && kind != REF_newInvokeSpecial;
     }
 
     boolean writes() {
@@ -133,7 +134,9 @@ final class Target implements MethodHandleInfo {
 
     @Override
     public MethodType getMethodType() {
-        if (executable == null) return writes() ? MethodType.methodType(void.class, fieldType) : MethodType.methodType(fieldType);
+        if (executable == null) {
+            return writes() ? MethodType.methodType(void.class, fieldType) : MethodType.methodType(fieldType);
+        }
         Class<?> result = executable instanceof Method method ? method.getReturnType() : void.class;
         return MethodType.intern(result, executable.getParameterTypes());
     }
@@ -144,7 +147,8 @@ final class Target implements MethodHandleInfo {
             LookupAccess.checkMember(lookup, owner, this);
             // A fresh copy, as the caller may make it accessible.
             if (executable == null) return expected.cast(owner.getDeclaredField(name));
-            Target copy = kind == REF_newInvokeSpecial ? constructor(owner, getMethodType()) : method(kind, owner, name, getMethodType());
+            Target copy = kind == REF_newInvokeSpecial
+                    ? constructor(owner, getMethodType()) : method(kind, owner, name, getMethodType());
             return expected.cast(copy.executable);
         } catch (ReflectiveOperationException failure) {
             throw new IllegalArgumentException(failure);

@@ -40,7 +40,9 @@ final class VarHandleAccess {
         if (operation <= SET_ORDERED) return true;
         char letter = letterOf(handle);
         boolean floating = letter == 'F' || letter == 'D';
-        if ((handle.traits & VarHandle.VIEW) != 0) return letter == 'I' || letter == 'J' || floating && operation <= SWAP;
+        if ((handle.traits & VarHandle.VIEW) != 0) {
+            return letter == 'I' || letter == 'J' || floating && operation <= SWAP;
+        }
         if (operation <= SWAP) return true;
         return letter != 'L' && (operation == ADD ? letter != 'Z' : !floating);
     }
@@ -78,7 +80,8 @@ final class VarHandleAccess {
         }
         long expectedBits = bitsOf(expected);
         long old = updateBits(handle, operation, base, offset, expectedBits, bitsOf(value));
-        return operation == COMPARE_AND_SET ? (Object) (old == expectedBits) : stores(operation) ? null : box(letter, old);
+        if (operation == COMPARE_AND_SET) return old == expectedBits;
+        return stores(operation) ? null : box(letter, old);
     }
 
     private static int locateInArray(VarHandle handle, int operation, Object array, int index) {
@@ -91,7 +94,9 @@ final class VarHandleAccess {
     private static int locateInBuffer(VarHandle handle, int operation, ByteBuffer buffer, int index) {
         if (operation > GET_ORDERED && buffer.isReadOnly()) throw new ReadOnlyBufferException();
         int offset = handle.bufferOffset(buffer, index, false);
-        if (offset < 0) throw new IndexOutOfBoundsException("index=" + index + " out of bounds (limit=" + buffer.limit() + ")");
+        if (offset < 0) {
+            throw new IndexOutOfBoundsException("index=" + index + " out of bounds (limit=" + buffer.limit() + ")");
+        }
         checkAligned(handle, operation, offset, index);
         return offset;
     }
@@ -111,7 +116,8 @@ final class VarHandleAccess {
         return old;
     }
 
-    private static long updateBits(VarHandle handle, int operation, Object base, int offset, long expected, long value) {
+    private static long updateBits(VarHandle handle, int operation, Object base, int offset, long expected,
+            long value) {
         char letter = letterOf(handle);
         boolean swaps = (handle.traits & VarHandle.BIG_ENDIAN) != 0;
         long old = load(letter, base, offset);
@@ -148,7 +154,9 @@ final class VarHandleAccess {
     }
 
     private static long add(char letter, long a, long b) {
-        if (letter == 'F') return Float.floatToRawIntBits(Float.intBitsToFloat((int) a) + Float.intBitsToFloat((int) b));
+        if (letter == 'F') {
+            return Float.floatToRawIntBits(Float.intBitsToFloat((int) a) + Float.intBitsToFloat((int) b));
+        }
         if (letter == 'D') return Double.doubleToRawLongBits(Double.longBitsToDouble(a) + Double.longBitsToDouble(b));
         return a + b;
     }

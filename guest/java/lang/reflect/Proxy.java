@@ -38,7 +38,9 @@ public class Proxy implements Serializable {
     static Object invokeDefault(Object proxy, Method method, Object[] args, Class<?> caller) throws Throwable {
         if (!isProxyClass(proxy.getClass())) throw new IllegalArgumentException("'proxy' is not a proxy instance");
         if (!method.isDefault()) throw new IllegalArgumentException("\"" + method + "\" is not a default method");
-        if (caller != null) method.checkAccess(caller, method.getDeclaringClass(), proxy.getClass(), method.getModifiers());
+        if (caller != null) {
+            method.checkAccess(caller, method.getDeclaringClass(), proxy.getClass(), method.getModifiers());
+        }
         return ProxyClass.callDefault(proxy, method, args);
     }
 }
