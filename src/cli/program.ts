@@ -70,6 +70,8 @@ export async function execute(argv: readonly string[]): Promise<number> {
     options.some(({ long, short }) => word === long || word === short),
   );
   const command = program.commands.find((candidate) => candidate.name() === line.words[0]);
+  if (argv.length > 0 && line.words.length === 0)
+    throw usageError(`There is no command in '${argv.join(" ")}'`, command);
   checkCommand(line, command);
   try {
     await program.parseAsync(line.words, { from: "user" });

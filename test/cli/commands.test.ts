@@ -21,7 +21,7 @@ const SOURCE = `public class Main {
 
 const directory = scratchDirectory(
   { after },
-  { "Main.java": SOURCE, "notes.dex": "hello", "run.args": "-Dk=v\r\n-cp classes\r\n" },
+  { "Main.java": SOURCE, "notes.dex": "hello", "empty.args": "", "run.args": "-Dk=v\r\n-cp classes\r\n" },
 );
 assert.deepEqual(javac(findJdk(), ["-d", "classes", "Main.java"], directory), []);
 
@@ -42,6 +42,7 @@ test("bad input gets exit code 2 and one line that names the cause", () => {
     [["dump", "classes", "-Xint"], /does not take '-Xint'/],
     [["dx", "classes", "notes.dex", "-o", "never.dex"], /notes\.dex/],
     [["app.apk"], /dexheap run app\.apk/],
+    [["@empty.args"], /no command in .@empty\.args/],
   ];
   for (const [args, message] of cases) {
     const { status, stdout, stderr } = dexheap(...args);
