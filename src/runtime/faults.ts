@@ -47,6 +47,7 @@ export function errorOfFault(vm: Vm, fault: Fault, first: number, second: number
     case Fault.IllegalMonitorState:
       return new GuestError("java.lang.IllegalMonitorStateException", "unlock of unowned monitor");
     case Fault.OutOfMemory:
+      vm.referenceDaemons.retryAfterFinalizers();
       return vm.objects.outOfMemory();
     case Fault.Dispatch:
       linker.selectMethod(linker.classAt(first), linker.methodAt(second));

@@ -2,7 +2,7 @@ import type { AllocationFailure, GcEvent, VmBinding } from "../heap/binding.ts";
 import { Heap } from "../heap/heap.ts";
 import { heapEnd, MEMORY_END, METADATA_END, WASM_PAGE_BYTES } from "../heap/layout.ts";
 import type { SizingPolicy } from "../heap/sizing.ts";
-import { MemoryViews, NULL, type Ref } from "../heap/views.ts";
+import { MemoryViews, type Ref } from "../heap/views.ts";
 import type { Host } from "../host/host.ts";
 import type { RuntimeClass } from "./classes/class.ts";
 import { Initializer } from "./classes/initializer.ts";
@@ -17,9 +17,9 @@ import { Region } from "./regions.ts";
 import { GuestStack } from "./stack.ts";
 import { STRING_DESCRIPTOR, Strings } from "./strings.ts";
 import { Monitors } from "./threads/monitors.ts";
+import { ReferenceDaemons } from "./threads/reference-daemons.ts";
 import { Scheduler } from "./threads/scheduler.ts";
 import { StackPool } from "./threads/stack-pool.ts";
-import { type GuestThread, ThreadState } from "./threads/thread.ts";
 import type { Interpreter, Jit } from "./tiers.ts";
 
 export interface VmOptions {
@@ -62,6 +62,7 @@ export class Vm implements VmBinding {
   readonly exceptions = new Exceptions(this);
   readonly monitors = new Monitors(this);
   readonly scheduler: Scheduler;
+  readonly referenceDaemons = new ReferenceDaemons(this);
   readonly natives: Natives;
 
   // The layers above are built on a Vm, so they are plugged in afterwards.
@@ -70,7 +71,6 @@ export class Vm implements VmBinding {
   jit: Jit | undefined;
 
   private readonly initializer = new Initializer(this);
-  private referenceThread: GuestThread | undefined;
 
   constructor(readonly options: VmOptions) {
     const { maxHeapBytes: maxBytes, sizing, verifyHeap, gcStress } = options;
@@ -133,18 +133,7 @@ export class Vm implements VmBinding {
 
   afterCollection(event: GcEvent): void {
     if (event.kind === "full") this.strings.forgetDead();
-    if (event.hasPendingReferences && !this.options.isBuildingImage) this.wakeReferenceThread();
+    if (event.hasPendingReferences && !this.options.isBuildingImage) this.referenceDaemons.notify();
     this.options.onCollection?.(event);
-  }
-
-  private wakeReferenceThread(): void {
-    if (this.referenceThread && this.referenceThread.state !== ThreadState.Terminated) {
-      this.scheduler.wake(this.referenceThread);
-    } else {
-      this.referenceThread = this.scheduler.spawn(this.guestEntry("referencesPending"), [], {
-        object: NULL,
-        isDaemon: true,
-      });
-    }
   }
 }

@@ -12,11 +12,13 @@ import jdk.internal.ref.Cleaner;
  */
 public final class References {
     private static final Object FINALIZATION = new Object();
+    private static final int STALL_MILLIS = 100;
 
     private static Thread queueDaemon;
     private static Thread finalizerDaemon;
     private static boolean finalizerStarted;
     private static boolean finalizerBusy;
+    private static int finalizedCount;
 
     private References() {}
 
@@ -83,6 +85,7 @@ public final class References {
         } catch (Throwable ignored) {
             // As JLS 12.6 requires.
         }
+        finalizedCount++;
         return true;
     }
 
@@ -92,6 +95,22 @@ public final class References {
         if (Raw.currentThread() == finalizerDaemon) return;
         synchronized (FINALIZATION) {
             while (finalizerBusy) Threads.waitOn(FINALIZATION, Threads.FOREVER);
+        }
+    }
+
+    /**
+     * As {@link #runFinalization}, for a thread that is out of memory. It gives up when the finalizers stall,
+     * because one may be waiting for a lock that this thread holds.
+     */
+    static void awaitFinalizers() {
+        if (Raw.currentThread() == finalizerDaemon || Raw.currentThread() == queueDaemon) return;
+        wakeFinalizer();
+        synchronized (FINALIZATION) {
+            int countBefore;
+            do {
+                countBefore = finalizedCount;
+                Threads.waitOn(FINALIZATION, STALL_MILLIS);
+            } while (finalizerBusy && finalizedCount != countBefore);
         }
     }
 

@@ -76,6 +76,10 @@ public final class Vm {
         References.runQueueDaemon();
     }
 
+    static void awaitFinalizers() {
+        References.awaitFinalizers();
+    }
+
     /** Ends the run, naming what Android has and dexheap lacks. It never returns. */
     public static native void unsupported(String feature);
 
