@@ -63,7 +63,7 @@ export async function bundleProduct(): Promise<Map<string, Uint8Array>> {
 function compileAhead(source: Uint8Array): Uint8Array {
   const program = `
     v8.setFlagsFromString("--no-lazy");
-    const script = new vm.Script(require("node:module").wrap(fs.readFileSync(0, "utf8")));
+    const script = new vm.Script(require("node:module").wrap(fs.readFileSync(0, "utf8")), { filename: "cli.cjs" });
     v8.setFlagsFromString("--lazy");
     process.stdout.write(script.createCachedData());`;
   const { status, stdout, stderr } = spawnSync(process.execPath, ["--eval", program], {
