@@ -28,6 +28,7 @@ export interface LaunchOptions {
 export interface Launch {
   readonly classPath: readonly InputSource[];
   readonly mainClass: string;
+  readonly apiLevel: number;
   /** With largeHeap applied: the growth limit is the limit in force. */
   readonly heap: HeapSettings;
 }
@@ -43,7 +44,7 @@ export function prepareLaunch(options: LaunchOptions): Launch {
       remedy: `Use -Xmx${formatSize(MAX_HEAP_BYTES)} or less.`,
     });
   }
-  return { classPath, mainClass: chooseMainClass(classPath, options.mainClass), heap };
+  return { classPath, mainClass: chooseMainClass(classPath, options.mainClass), apiLevel, heap };
 }
 
 /** A process is bound to its first app, and later ones inherit that limit. */

@@ -1,4 +1,6 @@
 import { ART } from "../android/runtime.ts";
+import { formatSize, MB } from "../android/sizes.ts";
+import { InputError } from "../formats/errors.ts";
 import type { Host } from "../host/host.ts";
 import { bootVm, type LibraryFiles } from "./boot.ts";
 import { type Launch, type LaunchOptions, prepareLaunch } from "./launch.ts";
@@ -19,6 +21,9 @@ export interface ExecutionOptions {
   readonly switchInterval?: number;
 }
 
+/** Fits beside the largest heap, and leaves room for other threads' stacks. */
+const MAX_STACK_BYTES = 256 * MB;
+
 export type RunOptions = LaunchOptions & ExecutionOptions;
 
 /**
@@ -31,6 +36,12 @@ export async function run(options: RunOptions): Promise<number> {
 
 export async function runLaunch(launch: Launch, options: ExecutionOptions): Promise<number> {
   const { host, library, stackBytes, timeoutMs, verifyHeap, gcStress, switchInterval } = options;
+  if (stackBytes !== undefined && stackBytes > MAX_STACK_BYTES) {
+    throw new InputError("stack-too-large", {
+      problem: `A stack of ${formatSize(stackBytes)} is more than dexheap can hold.`,
+      remedy: `Use -Xss${formatSize(MAX_STACK_BYTES)} or less.`,
+    });
+  }
   const vm = bootVm({
     host,
     library,
@@ -40,7 +51,7 @@ export async function runLaunch(launch: Launch, options: ExecutionOptions): Prom
     outOfMemoryMessage: ART.outOfMemoryMessage,
     stackOverflowMessage: ART.stackOverflowMessage,
     stackBytes,
-    properties: options.properties ?? {},
+    properties: { "ro.build.version.sdk": String(launch.apiLevel), ...options.properties },
     jit: options.jit ?? "on",
     switchInterval,
     verifyHeap,

@@ -1,12 +1,12 @@
-// The commands and their options. To keep start-up short, a command's code is imported only when it runs. `run` is the
-// exception: the bundler makes the constants of lazily imported modules mutable, which would slow the VM down.
+// The commands and their options. Commands are imported statically: they share most of their modules with the VM, and
+// the bundler makes the constants of every lazily imported module mutable, which would slow it down.
 
 import { Command, CommanderError, InvalidArgumentError } from "commander";
 import { version } from "../../package.json";
 import { InputError } from "../formats/errors.ts";
 import { type CommandLine, splitCommandLine } from "./command-line.ts";
-import type { DumpFlags } from "./commands/dump.ts";
-import type { DxFlags } from "./commands/dx.ts";
+import { dumpCommand } from "./commands/dump.ts";
+import { dxCommand } from "./commands/dx.ts";
 import { type RunFlags, runCommand } from "./commands/run.ts";
 import { ExitCode } from "./failure.ts";
 import { DUMP_HELP, DX_HELP, PROGRAM_HELP, RUN_HELP } from "./help.ts";
@@ -33,11 +33,11 @@ export async function execute(argv: readonly string[]): Promise<number> {
     .option("--main <CLASS>", "the class to start (default: the manifest's, else the only one with a main)")
     .option("--large-heap", "use the large limit, whatever the manifest says")
     .option("--no-large-heap", "use the normal limit, whatever the manifest says")
-    .option("--api <LEVEL>", "the API level at which a manifest's resources are read (default: 34)", parseCount)
+    .option("--api <LEVEL>", "the device's API level (default: 34)", parseCount)
     .option("--timeout <TIME>", "stop with exit code 124 after this long: seconds, or as in 500ms and 2m", parseTime)
     .option("--verify-heap", "check the heap at every collection")
     .option("--gc-stress", "collect far more often than needed")
-    .option("--switch-interval <N>", "switch threads after every N calls and loop iterations", parseCount)
+    .option("--switch-interval <N>", "switch threads after every N calls and loop iterations (8 or more)", parseCount)
     .addHelpText("after", RUN_HELP)
     .action(async (paths: string[], flags: RunFlags) => {
       exitCode = await runCommand(paths, flags, line);
@@ -50,9 +50,7 @@ export async function execute(argv: readonly string[]): Promise<number> {
     .argument("<FILE...>", "class files among them are converted to dex first")
     .option("--class <CLASS>", "only this class")
     .addHelpText("after", DUMP_HELP)
-    .action(async (paths: string[], flags: DumpFlags) =>
-      (await import("./commands/dump.ts")).dumpCommand(paths, flags),
-    );
+    .action(dumpCommand);
 
   program
     .command("dx")
@@ -63,7 +61,7 @@ export async function execute(argv: readonly string[]): Promise<number> {
     .option("--stats", "compare the stack code with the register code")
     .option("--json", "print the comparison as JSON")
     .addHelpText("after", DX_HELP)
-    .action(async (paths: string[], flags: DxFlags) => (await import("./commands/dx.ts")).dxCommand(paths, flags));
+    .action(dxCommand);
 
   const options = program.commands.flatMap((command) => command.options).filter((option) => option.required);
   const line = await splitCommandLine(argv, (word) =>
