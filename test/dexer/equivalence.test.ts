@@ -6,7 +6,7 @@ import { Op } from "../../src/formats/classfile/jvm-opcodes.ts";
 import { newLabel } from "../../src/formats/classfile/model.ts";
 import { assertVerifies, classWith, dexOf } from "./converted.ts";
 import { runRegisterCode, runStackCode } from "./evaluators.ts";
-import { RandomMethod } from "./random-code.ts";
+import { OBJECT, RandomMethod } from "./random-code.ts";
 
 /** Returns how many registers the converted method has. */
 function assertEquivalent(code: CodeBuilder, parameters: readonly string[], first: bigint, message: string): number {
@@ -37,4 +37,14 @@ test("branches reach across more code than their offsets can span", () => {
   for (let call = 0; call < 7000; call++) code.int(call + 100).member(Op.Invokestatic, "T", "f", "(I)V");
   code.op(Op.Iinc, { local: 0, count: -1 }).load("I", 0).branch(Op.Ifgt, top).place(end).return("V");
   for (const rounds of [0n, 2n]) assertEquivalent(code, ["I"], rounds, `${rounds} rounds`);
+});
+
+test("a variable keeps its value for the handler when the cast of its next value fails", () => {
+  const [start, handler] = [newLabel(), newLabel()];
+  const code = new CodeBuilder().place(start).member(Op.Invokestatic, "T", "f", `()${OBJECT}`);
+  code.cast("LT;").store(OBJECT, 0).return("V");
+  code.place(handler).load(OBJECT, 0).member(Op.Invokestatic, "T", "f", `(${OBJECT})V`).return("V");
+  code.catch({ start, end: handler, handler, type: undefined });
+  assert.deepEqual(runStackCode(code.build(), [50n]), ["", "50"]);
+  assertEquivalent(code, [OBJECT], 50n, "the handler's call");
 });
