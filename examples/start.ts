@@ -7,6 +7,7 @@ import { findJdk } from "../scripts/build/jdk/find.ts";
 import { javac } from "../scripts/build/jdk/javac.ts";
 import { BuildError } from "../scripts/support/bundle.js";
 import { listFiles, withScratchDirectory, writeAtomically } from "../scripts/support/files.ts";
+import { CLI } from "../scripts/support/product.ts";
 import { packApk } from "./apk.ts";
 
 const SOURCES = "examples/gallery";
@@ -15,7 +16,7 @@ const PACKAGE = "com.example.gallery";
 const PHOTOS = "7";
 
 function dexheap(args: string[], expectedExitCode: number): void {
-  const { status } = spawnSync(process.execPath, ["bin/dexheap.js", ...args], { stdio: "inherit" });
+  const { status } = spawnSync(process.execPath, [CLI, ...args], { stdio: "inherit" });
   if (status !== expectedExitCode) {
     throw new BuildError(`dexheap ${args.join(" ")} exited with ${status}, not with ${expectedExitCode}.`);
   }

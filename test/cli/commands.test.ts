@@ -42,6 +42,7 @@ test("bad input gets exit code 2 and one line that names the cause", () => {
     [["dump", "classes", "-Xint"], /does not take '-Xint'/],
     [["dx", "classes", "notes.dex", "-o", "never.dex"], /notes\.dex/],
     [["app.apk"], /dexheap run app\.apk/],
+    [["run", "classes", "-Xss8g"], /-Xss256m or less/],
     [["@empty.args"], /no command in .@empty\.args/],
   ];
   for (const [args, message] of cases) {
