@@ -35,9 +35,10 @@ export interface ConvertedLibrary {
 const CLASS_SUFFIX = ".class";
 
 /** From the classes that every program needs to those that few do. */
-const GROUPS = ["core", "other", "security", "locales"] as const;
+const GROUPS = ["core", "other", "security", "locales", "charsets"] as const;
 
 function groupOf(className: string): (typeof GROUPS)[number] {
+  if (className.startsWith("sun/nio/cs/ext/")) return "charsets";
   if (/^sun\/(text|util)\/resources\/(cldr\/)?(ext|provider)\//.test(className)) return "locales";
   if (/^(sun\/security|com\/sun|java\/security\/\w+\/|javax)/.test(className)) return "security";
   return /^(java\/(lang|util|io|nio|security)|jdk\/internal\/(misc|reflect|access|util|loader|ref|math)|sun\/nio)\//.test(
