@@ -21,6 +21,7 @@ public class Differences {
 
         byte[] standard = encrypt(Cipher.getInstance("AES/CBC/PKCS5Padding"));
         System.out.println("PKCS7 " + Arrays.equals(standard, encrypt(Cipher.getInstance("AES/CBC/PKCS7Padding", "BC"))));
+        System.out.println("GCM " + encrypt(Cipher.getInstance("AES/GCM/NoPadding")).length);
         System.out.println("RSA " + Cipher.getInstance("RSA/None/PKCS1Padding").getAlgorithm());
         System.out.println("digest " + MessageDigest.getInstance("SHA-256", "AndroidOpenSSL").digest().length);
     }
