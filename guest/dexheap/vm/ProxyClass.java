@@ -10,8 +10,10 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import sun.invoke.util.BytecodeDescriptor;
 
 /** One generated subclass of Proxy. Its n-th method boxes its arguments and calls {@link #dispatch} with n. */
@@ -60,8 +62,8 @@ public final class ProxyClass {
             ProxyClass known = BY_INTERFACES.get(key);
             if (known != null) return known;
             String prefix = packageName == null || packageName.isEmpty() ? "" : packageName + ".";
-            Class<?> type =
-                    define(loader, prefix + "$Proxy" + BY_TYPE.size(), packageName == null, key.interfaces, signatures);
+            String name = prefix + "$Proxy" + BY_TYPE.size();
+            Class<?> type = define(loader, name, packageName == null, key.interfaces, signatures, exceptions);
             ProxyClass created = new ProxyClass(type, methods, exceptions);
             Raw.putRef(null, Members.offsetOfNamed(type, FIELD_NAME), created);
             BY_TYPE.put(type, created);
@@ -113,7 +115,7 @@ public final class ProxyClass {
         if (interfaces.length > MAX_INTERFACES) {
             throw new IllegalArgumentException("interface limit exceeded: " + interfaces.length);
         }
-        HashSet<Class<?>> seen = new HashSet<>();
+        Set<Class<?>> seen = new HashSet<>();
         String packageName = null;
         for (Class<?> type : interfaces) {
             if (!type.isInterface()) throw new IllegalArgumentException(type.getName() + " is not an interface");
@@ -163,13 +165,10 @@ public final class ProxyClass {
     }
 
     private static Class<?>[] commonExceptions(List<Method> declarations) {
-        List<Class<?>> common = new ArrayList<>();
+        if (declarations.size() == 1) return declarations.get(0).getExceptionTypes();
+        Set<Class<?>> common = new LinkedHashSet<>();
         for (Method method : declarations) common.addAll(Arrays.asList(method.getExceptionTypes()));
-        for (Method method : declarations) {
-            for (int i = common.size() - 1; i >= 0; i--) {
-                if (!allows(method.getExceptionTypes(), common.get(i))) common.remove(i);
-            }
-        }
+        for (Method method : declarations) common.removeIf(type -> !allows(method.getExceptionTypes(), type));
         return common.toArray(new Class<?>[0]);
     }
 
@@ -199,7 +198,7 @@ public final class ProxyClass {
     }
 
     private static native Class<?> define(ClassLoader loader, String name, boolean isPublic, Class<?>[] interfaces,
-            String[] signatures);
+            String[] signatures, Class<?>[][] exceptions);
 
     private record Key(ClassLoader loader, Class<?>[] interfaces) {
         @Override

@@ -15,11 +15,11 @@ export interface ProxyShape {
   readonly name: string;
   readonly isPublic: boolean;
   readonly interfaces: string[];
-  /** Each is a name followed by a descriptor. Its position is the number that the method passes to `dispatch`. */
-  readonly signatures: readonly string[];
+  /** A signature is a name followed by a descriptor. A method's position is the number that it passes to `dispatch`. */
+  readonly methods: readonly { signature: string; exceptions: string[] }[];
 }
 
-export function proxyClass({ name, isPublic, interfaces, signatures }: ProxyShape): ClassFile {
+export function proxyClass({ name, isPublic, interfaces, methods }: ProxyShape): ClassFile {
   const cls = newClass(Access.Final | (isPublic ? Access.Public : 0), name, PROXY_CLASS);
   const description = descriptorOf(DESCRIPTION_CLASS);
   cls.interfaces = interfaces;
@@ -34,7 +34,7 @@ export function proxyClass({ name, isPublic, interfaces, signatures }: ProxyShap
   construct.member(Op.Invokespecial, PROXY_CLASS, "<init>", `(${HANDLER})V`).return("V");
   cls.methods.push(newMethod(Access.Public, "<init>", `(${HANDLER})V`, construct));
 
-  signatures.forEach((signature, index) => {
+  methods.forEach(({ signature, exceptions }, index) => {
     const split = signature.lastIndexOf("(");
     const { parameters, returnType, descriptor } = protoOf(signature.slice(split));
     const code = new CodeBuilder().member(Op.Getstatic, name, DESCRIPTION_FIELD, description);
@@ -43,7 +43,10 @@ export function proxyClass({ name, isPublic, interfaces, signatures }: ProxyShap
     else pushBoxedArguments(code, parameters, 1);
     code.member(Op.Invokevirtual, DESCRIPTION_CLASS, "dispatch", `(${HANDLER}${OBJECT}I${OBJECTS})${OBJECT}`);
     returnUnboxed(code, returnType);
-    cls.methods.push(newMethod(Access.Public | Access.Final, signature.slice(0, split), descriptor, code));
+    cls.methods.push({
+      ...newMethod(Access.Public | Access.Final, signature.slice(0, split), descriptor, code),
+      exceptions,
+    });
   });
   return cls;
 }

@@ -6,6 +6,7 @@ import { NULL, type Ref } from "../../heap/views.ts";
 import { convertGenerated, defineBeside, ensureEntryShape, freshName } from "../../linker/dynamic/define.ts";
 import { entryClass, handleDescriptorOf } from "../../linker/dynamic/entries.ts";
 import { proxyClass } from "../../linker/dynamic/proxy-class.ts";
+import { GuestError } from "../../runtime/guest-error.ts";
 import type { NativeTable } from "../../runtime/natives.ts";
 import type { Vm } from "../../runtime/vm.ts";
 import { isVisible } from "../lang/hidden-members.ts";
@@ -37,13 +38,26 @@ function defineEntry(vm: Vm, kind: ReferenceKind, ownerMirror: Ref, name: Ref, d
   return entry.mirror;
 }
 
-function defineProxy(vm: Vm, loader: Ref, name: Ref, isPublic: number, interfaces: Ref, signatures: Ref): Ref {
+function defineProxy(
+  vm: Vm,
+  loader: Ref,
+  name: Ref,
+  isPublic: number,
+  interfaces: Ref,
+  signatures: Ref,
+  exceptions: Ref,
+): Ref {
   const { objects, strings, linker } = vm;
+  const namesOf = (mirrors: Ref): string[] =>
+    objects.elementsOf(mirrors).map((mirror) => classNameOf(vm.classOfMirror(mirror).descriptor));
+  const thrown = objects.elementsOf(exceptions).map(namesOf);
   const file = proxyClass({
     name: strings.read(name).replaceAll(".", "/"),
     isPublic: isPublic !== 0,
-    interfaces: objects.elementsOf(interfaces).map((mirror) => classNameOf(vm.classOfMirror(mirror).descriptor)),
-    signatures: objects.elementsOf(signatures).map((signature) => strings.read(signature)),
+    interfaces: namesOf(interfaces),
+    methods: objects
+      .elementsOf(signatures)
+      .map((text, index) => ({ signature: strings.read(text), exceptions: thrown[index] })),
   });
   // Not through defineGenerated: a proxy has no host, and programs see it in traces and by reflection.
   const cls = linker.defineClass(convertGenerated(file), linker.loaderOf(loader));
@@ -51,7 +65,14 @@ function defineProxy(vm: Vm, loader: Ref, name: Ref, isPublic: number, interface
   return cls.mirror;
 }
 
+/** Only reflection reaches these two as natives. */
+function refuseUntypedCall(): never {
+  throw new GuestError("java.lang.UnsupportedOperationException", "A MethodHandle cannot be invoked reflectively");
+}
+
 export const INVOKE_NATIVES: NativeTable = {
+  "java.lang.invoke.MethodHandle.invoke": refuseUntypedCall,
+  "java.lang.invoke.MethodHandle.invokeExact": refuseUntypedCall,
   "java.lang.invoke.Target.declaredField": declaredField,
   "java.lang.invoke.DirectHandle.defineEntry": defineEntry,
   "dexheap.vm.ProxyClass.define": defineProxy,

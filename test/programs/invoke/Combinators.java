@@ -118,6 +118,8 @@ public class Combinators {
         show("bind primitive", () -> subtract.bindTo(1));
         show("permute wrong", () -> permuteArguments(join, join.type(), 1, 0, 2));
         show("filter wrong", () -> filterArguments(join, 0, length));
+        show("filter before the start", () -> filterArguments(subtract, -1, length));
+        show("reflective", () -> MethodHandle.class.getMethod("invoke", Object[].class).invoke(length, (Object) null));
         show("fold wrong", () -> foldArguments(subtract, length));
         show("collector wrong", () -> subtract.asCollector(int[].class, 1));
     }

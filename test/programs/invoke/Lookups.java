@@ -133,6 +133,7 @@ public class Lookups {
         show("special", () -> Bottom.LOOKUP.findSpecial(Top.class, "name", TEXT, Bottom.class).invoke(bottom));
         show("special default",
                 () -> Bottom.LOOKUP.findSpecial(Greeter.class, "greet", TEXT, Bottom.class).invoke(bottom));
+        show("special abstract", () -> LOOKUP.findSpecial(Action.class, "run", methodType(Object.class), Action.class));
         show("foreign special", () -> LOOKUP.findSpecial(Top.class, "name", TEXT, Bottom.class));
         show("inherited default", () -> LOOKUP.bind(bottom, "greet", TEXT).invoke());
         show("Object's, on an interface", () -> LOOKUP.findVirtual(Comparable.class, "toString", TEXT).invoke(12));

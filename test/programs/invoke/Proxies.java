@@ -9,6 +9,7 @@ import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
+import java.util.List;
 import java.util.function.Supplier;
 
 /** The corners of Proxy: overlapping interfaces, default methods, loaders and serialization. */
@@ -73,6 +74,7 @@ public class Proxies {
                 + ((Wide) both).twice(1L << 40));
         System.out.println(Modifier.toString(both.getClass().getModifiers()) + " "
                 + both.getClass().getPackageName().isEmpty());
+        System.out.println(List.of(throwing(null).getClass().getDeclaredMethod("get").getExceptionTypes()));
         show("allowed by both", () -> throwing(new FileNotFoundException()).get());
         show("allowed by one", () -> throwing(new IOException()).get());
         show("clashing results", () -> proxy(echo, Wide.class, Clashing.class));

@@ -89,9 +89,11 @@ public class VarHandles {
                     java.lang.reflect.Array.newInstance(types[k], 3), 2);
             if (k < 2 || k == 8) continue;
             for (ByteOrder order : List.of(ByteOrder.BIG_ENDIAN, ByteOrder.LITTLE_ENDIAN)) {
-                byte[] bytes = new byte[16];
-                everyMode(MethodHandles.byteArrayViewVarHandle(arrayType, order), firsts[k], seconds[k], bytes, 8);
-                System.out.println(Arrays.toString(bytes));
+                byte[] bytes = new byte[24];
+                // Where a long is aligned depends on the size of an array's header.
+                int at = 16 - sun.misc.Unsafe.ARRAY_BYTE_BASE_OFFSET % 8;
+                everyMode(MethodHandles.byteArrayViewVarHandle(arrayType, order), firsts[k], seconds[k], bytes, at);
+                System.out.println(Arrays.toString(Arrays.copyOfRange(bytes, at - 1, at + 8)));
                 everyMode(MethodHandles.byteBufferViewVarHandle(arrayType, order), firsts[k], seconds[k],
                         ByteBuffer.allocateDirect(32).alignedSlice(8), 8);
             }

@@ -37,6 +37,7 @@ final class Combinators {
     }
 
     static MethodHandle filter(MethodHandle target, int position, MethodHandle[] filters) {
+        if (position < 0) throw new ArrayIndexOutOfBoundsException(position);
         checkRange(target.type, position, filters.length);
         MethodType type = target.type;
         for (int i = 0; i < filters.length; i++) {

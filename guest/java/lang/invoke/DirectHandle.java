@@ -75,7 +75,6 @@ final class DirectHandle extends MethodHandle {
                     + target.owner.getName());
         }
         boolean virtual = target.kind != REF_invokeSpecial;
-        if (!virtual && Modifier.isAbstract(target.modifiers)) throw new AbstractMethodError(executable.toString());
         return Calls.invoke(executable, receiver, Arguments.slice(args, 1, args.length), virtual);
     }
 

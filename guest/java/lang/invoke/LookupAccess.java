@@ -86,6 +86,7 @@ final class LookupAccess {
             target = Target.method(REF_invokeSpecial, caller.getSuperclass(), name, type);
             checkMember(lookup, named, target);
         }
+        if (Modifier.isAbstract(target.modifiers)) throw refusal(lookup, target, "method is abstract");
         return DirectHandle.of(target, caller);
     }
 

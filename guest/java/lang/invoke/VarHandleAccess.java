@@ -87,7 +87,7 @@ final class VarHandleAccess {
     private static int locateInArray(VarHandle handle, int operation, Object array, int index) {
         int offset = handle.elementOffset(array, index);
         if (offset < 0) throw new ArrayIndexOutOfBoundsException("length=" + Raw.length(array) + "; index=" + index);
-        if ((handle.traits & VarHandle.VIEW) != 0) checkAligned(handle, operation, index, index);
+        if ((handle.traits & VarHandle.VIEW) != 0) checkAligned(handle, operation, offset, index);
         return offset;
     }
 
@@ -101,9 +101,10 @@ final class VarHandleAccess {
         return offset;
     }
 
-    private static void checkAligned(VarHandle handle, int operation, int position, int index) {
+    /** As on Android, a byte array's data starts at 12, so its aligned longs are at 4, 12 and so on. */
+    private static void checkAligned(VarHandle handle, int operation, int offset, int index) {
         int mask = (1 << Conversions.sizeShiftOf(letterOf(handle))) - 1;
-        if (operation != GET && operation != SET && (position & mask) != 0) {
+        if (operation != GET && operation != SET && (offset & mask) != 0) {
             throw new IllegalStateException("Misaligned access at index: " + index);
         }
     }
