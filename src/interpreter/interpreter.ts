@@ -23,7 +23,7 @@ const NEVER_HOT = 2 ** 31 - 1;
 export class WasmInterpreter implements Interpreter {
   /** Compiled code, by slot. Slot 0 stays empty. */
   readonly table = new WebAssembly.Table({ element: "anyfunc", initial: 1 });
-  /** The runtime's helpers, `link`, and `interpretNested(stop)`, for compiled code to import. */
+  /** The runtime's helpers, `link`, and `interpretNested(stop, extraBytes)`, for compiled code to import. */
   readonly exports: WebAssembly.Exports;
   readonly cells: CellWriter;
   private readonly interpret: (stop: number) => void;

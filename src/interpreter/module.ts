@@ -44,7 +44,7 @@ export function emitInterpreter(): InterpreterCode {
   countReceiver.body = countReceiverBody(countReceiver);
   const interpret = module.addFunction("interpret", wordSignature(1, false));
   interpret.body = mainLoop(new Machine(module, interpret, helpers, services, countReceiver), handlers);
-  const interpretNested = module.addFunction("interpretNested", wordSignature(1, false));
+  const interpretNested = module.addFunction("interpretNested", wordSignature(2, false));
   interpretNested.body = nestedBody(interpretNested, interpret);
   const link = module.addFunction("link", SERVICE_SIGNATURES.link);
   link.body = services.link.call(...link.parameters);
@@ -54,10 +54,11 @@ export function emitInterpreter(): InterpreterCode {
 }
 
 function nestedBody(owner: WasmFunction, interpret: WasmFunction): Code {
+  const [stop, extraBytes] = owner.parameters;
   const [limit, hard] = [owner.local(ValueType.I32), wordAt(Global.HardStackLimit)];
   return [
-    setWordAt(Global.StackLimit, plus(limit.tee(wordAt(Global.StackLimit)), ACTIVATION_BYTES)),
-    interpret.call(...owner.parameters),
+    setWordAt(Global.StackLimit, i32.add(limit.tee(wordAt(Global.StackLimit)), plus(extraBytes, ACTIVATION_BYTES))),
+    interpret.call(stop),
     setWordAt(Global.StackLimit, select(i32.gt_s(limit, hard), limit, hard)),
   ];
 }

@@ -52,14 +52,16 @@ export function interpreterServices(vm: Vm, writer: CellWriter): Record<keyof Se
     }),
     methodIsHot: guestService(vm, (frame) => {
       const method = stack.methodOf(frame);
-      method.setWord(MethodRecord.Calls, 0);
-      vm.jit?.methodIsHot(method);
+      if (vm.jit) vm.jit.methodIsHot(method);
+      else method.setWord(MethodRecord.Calls, 0);
     }),
     loopEdge(frame, stop) {
       const rounds = words[Global.LoopMask >> 2] + 1;
       stack.top = frame;
       words[Global.PollBudget >> 2] -= rounds;
       pollIfDue(stop);
+      // Leaving a loop's code and entering it again deepens the host stack alone.
+      if (stop !== OUTERMOST && frame < words[Global.StackLimit >> 2]) scheduler.requestUnwind();
       return words[Global.Pending >> 2] === 0 ? (vm.jit?.loopIsHot(stack.positionOf(frame), rounds) ?? 0) : 0;
     },
     findHandler: guestService(vm, (_frame, stop) => vm.exceptions.findHandler(stop)),

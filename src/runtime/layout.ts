@@ -1,34 +1,34 @@
 // Where the runtime keeps things in the VM's memory. TypeScript and emitted Wasm both read these records.
 import { METADATA_START as RUNTIME_START } from "../heap/layout.ts";
 
-/** Absolute addresses. The first 64 bytes stay zero. */
+/** Absolute addresses. The first 128 bytes stay zero, so that null has class 0, which has an empty display. */
 export const enum Global {
   /** `Pending` bits. Compiled code tests the word after each call. */
-  Pending = 64,
+  Pending = 128,
   /** The exception in flight, or caught and not yet moved to a register. A root. */
-  Exception = 68,
+  Exception = 132,
   /** Eight bytes: what the last call returned. Not a root, so no safepoint lies between a return and its use. */
-  Result = 72,
+  Result = 136,
   /** Frames below this address need the runtime's consent. It bounds the host stack as well as the guest's. */
-  StackLimit = 80,
+  StackLimit = 144,
   /** Frames below this address overflow the guest stack. */
-  HardStackLimit = 84,
+  HardStackLimit = 148,
   /** Counts down at calls and loop edges. Below zero, the scheduler gets a turn. */
-  PollBudget = 88,
+  PollBudget = 152,
   /** The running thread's Thread object. A root. */
-  CurrentThread = 92,
+  CurrentThread = 156,
   /** The running thread's id, shifted to its place in a lock word. */
-  LockOwner = 96,
+  LockOwner = 160,
   /** The innermost frame. Valid during a service, and after an unwind. */
-  StackTop = 100,
+  StackTop = 164,
   /** Set by the link service: the operation that runs the instruction this once, or 0. */
-  LinkedOp = 104,
+  LinkedOp = 168,
   /** A loop edge reaches the runtime when its count has none of these bits. */
-  LoopMask = 108,
+  LoopMask = 172,
   /** How many calls make a method hot. */
-  HotThreshold = 112,
+  HotThreshold = 176,
   /** The record of java.lang.String. */
-  StringClass = 116,
+  StringClass = 180,
 }
 
 export const enum Pending {

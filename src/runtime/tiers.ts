@@ -30,7 +30,7 @@ export interface Jit {
    * of the site's positions. Returns the new top. Leaves `Global.Result` alone.
    */
   expand(frame: Address): Address;
-  /** The method has been called `Global.HotThreshold` times. The JIT may set its entry and adapter. */
+  /** The method has been called `Global.HotThreshold` times. The JIT resets that count, and may set its entry and adapter. */
   methodIsHot(method: RuntimeMethod): void;
   /**
    * An interpreted frame is at a loop header that `rounds` more iterations have reached. Returns 0, or the table slot

@@ -23,7 +23,12 @@ function store(opcode: Code, alignShift: number): Store {
   return (address, value, offset = 0) => [address, value, opcode, alignShift, unsigned(offset)];
 }
 
-const bytesOf = (view: Float32Array | Float64Array): Code => [...new Uint8Array(view.buffer)];
+const bytesOf = (view: Float32Array | Float64Array | Int32Array): Code => [...new Uint8Array(view.buffer)];
+
+/** A float or, with `high`, a double, by its bits: through a number, a NaN would lose its payload. */
+export function floatConstant(low: number, high?: number): Code {
+  return high === undefined ? [0x43, bytesOf(Int32Array.of(low))] : [0x44, bytesOf(Int32Array.of(low, high))];
+}
 
 export const i32 = {
   const: (value: number): Code => [0x41, signed(value | 0)],

@@ -1,5 +1,5 @@
 import { type Code, Local, NOTHING, unsigned, type ValueType } from "./code.ts";
-import { Encoder, END } from "./encoder.ts";
+import { END, Encoder } from "./encoder.ts";
 
 export interface Signature {
   readonly parameters: readonly ValueType[];
@@ -103,7 +103,10 @@ export class ModuleBuilder {
   }
 
   private encodeImports(out: Encoder): void {
-    const imports = this.imported.map((f): [string, Code] => [f.name, [0x00, unsigned(this.signatureIndex(f.signature))]]);
+    const imports = this.imported.map((f): [string, Code] => [
+      f.name,
+      [0x00, unsigned(this.signatureIndex(f.signature))],
+    ]);
     imports.push(["memory", [0x02, 0x00, 0]]);
     if (this.usesTable) imports.push(["table", [0x01, 0x70, 0x00, 0]]);
     out.list(imports, ([name, description]) => {

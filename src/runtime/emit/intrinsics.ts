@@ -3,7 +3,7 @@ import { ShapeField } from "../../heap/shape.ts";
 import { type Code, select } from "../../wasm/code.ts";
 import { type Binary, f32, f64, i32, i64, memory, wordAt } from "../../wasm/instructions.ts";
 import type { RuntimeMethod } from "../classes/members.ts";
-import { ClassRecord, ClassState, Global } from "../layout.ts";
+import { ClassRecord, ClassState, Global, LockWord, ObjectLayout } from "../layout.ts";
 import { newArray, newInstance, newString } from "./allocation.ts";
 import type { EmitContext } from "./context.ts";
 import { identityHash } from "./locks.ts";
@@ -99,6 +99,10 @@ const RAW: Record<string, Intrinsic> = {
   currentThread: { kinds: "L", effect: "reads", emit: () => wordAt(Global.CurrentThread) },
 };
 
+/** They never change, which is more than the compiler can tell of a `Raw.getInt`. */
+const stringFlags = (string: Code): Code =>
+  i32.and(i32.load(string, ObjectLayout.Lock), i32.const(LockWord.StringFlags));
+
 const MATH: Record<string, Intrinsic> = {
   sqrt: pure("DD", f64.sqrt),
   floor: pure("DD", f64.floor),
@@ -121,6 +125,10 @@ const MATH: Record<string, Intrinsic> = {
 /** By class, then by method name, which an overloaded method follows with its descriptor. */
 export const INTRINSICS: Readonly<Record<string, Readonly<Record<string, Intrinsic>>>> = {
   "Ldexheap/vm/Raw;": RAW,
+  "Ldexheap/vm/Strings;": {
+    flags: pure("IL", stringFlags),
+    coder: pure("BL", (string) => i32.shr_u(stringFlags(string), i32.const(1))),
+  },
   "Ljava/lang/Math;": MATH,
   "Ljava/lang/StrictMath;": MATH,
   "Ljava/lang/Object;": { getClass: pure("LL", (object) => i32.load(recordOf(object), ClassRecord.Mirror)) },

@@ -35,3 +35,16 @@ export function registerStorage(type: ValueType): Storage {
   if (type === ValueType.F64) return STORAGE.double;
   return type === ValueType.I64 ? LONG : WORD;
 }
+
+const STORED_TYPES: Readonly<Record<string, OperandType | undefined>> = {
+  Z: "boolean",
+  B: "byte",
+  C: "char",
+  S: "short",
+  I: "int",
+  J: "long",
+  F: "float",
+  D: "double",
+};
+
+export const storedTypeOf = (descriptor: string): OperandType => STORED_TYPES[descriptor] ?? "object";

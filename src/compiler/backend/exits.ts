@@ -1,0 +1,104 @@
+// Saves a frame state for the interpreter, and registers the site that says how to read it back.
+import type { Address } from "../../heap/views.ts";
+import { registerStorage } from "../../runtime/emit/storage.ts";
+import type { Position } from "../../runtime/tiers.ts";
+import type { Code, Local } from "../../wasm/code.ts";
+import { i32 } from "../../wasm/instructions.ts";
+import { TooComplex } from "../compilation.ts";
+import type { FrameState, Node } from "../ir/graph.ts";
+import { ExitReason } from "../ir/operator.ts";
+import { CompiledSite, type SiteTable, Source, type Unit } from "../sites.ts";
+import { Copy, type Values } from "./values.ts";
+
+export const EXIT_BUFFER_BYTES = 32 * 1024;
+
+export interface SavedState {
+  /** Writes the site's tag into the frame. */
+  readonly mark: Code;
+  /** Writes the values that are only in locals. */
+  readonly save: Code;
+}
+
+export class Exits {
+  /** The offset of the first byte after all that any site keeps in the frame. */
+  frameEnd: number;
+  private readonly positions = new Map<FrameState, readonly Position[]>();
+
+  constructor(
+    private readonly unit: Unit,
+    private readonly sites: SiteTable,
+    private readonly values: Values,
+    private readonly frame: Local,
+    private readonly buffer: Address,
+  ) {
+    this.frameEnd = values.slotsEnd;
+  }
+
+  /** For a frame that is expanded at once, so that its values can pass through a buffer and take no room in it. */
+  leaving(state: FrameState, reason: ExitReason): SavedState {
+    const [recipe, save, end] = this.describe(state, Source.Address, this.buffer, i32.const(0));
+    if (end > this.buffer + EXIT_BUFFER_BYTES) throw new TooComplex();
+    return { mark: this.mark(state, [], recipe, reason), save };
+  }
+
+  /** For a call. The frame may stay on the stack while other code runs. */
+  calling(state: FrameState, roots: readonly Node[]): SavedState {
+    const [recipe, save, end] = this.describe(state, Source.FrameOffset, this.values.slotsEnd, this.frame);
+    this.frameEnd = Math.max(this.frameEnd, end);
+    return { mark: this.mark(state, roots, recipe, ExitReason.Speculation), save };
+  }
+
+  /** For a collection, which only looks at the frame. */
+  collecting(state: FrameState, roots: readonly Node[]): Code {
+    return this.mark(state, roots, [], ExitReason.Routine);
+  }
+
+  private mark(state: FrameState, roots: readonly Node[], recipe: number[], reason: ExitReason): Code {
+    const offsets = roots.map((root) => this.values.slotOf(root));
+    return i32.store(
+      this.frame,
+      i32.const(this.sites.add(new CompiledSite(this.unit, this.positionsOf(state), offsets, recipe, reason))),
+    );
+  }
+
+  /** Copies, so that a site does not keep the graph alive. */
+  private positionsOf(state: FrameState): readonly Position[] {
+    const { method, index, caller } = state;
+    const positions = this.positions.get(state) ?? [{ method, index }, ...(caller ? this.positionsOf(caller) : [])];
+    this.positions.set(state, positions);
+    return positions;
+  }
+
+  private describe(
+    innermost: FrameState,
+    area: Source,
+    start: number,
+    base: Code,
+  ): [recipe: number[], save: Code, end: number] {
+    const { values } = this;
+    const recipe: number[] = [];
+    const save: Code[] = [];
+    const saved = new Map<Node, number>();
+    let end = start;
+    const placeOf = (value: Node): number => {
+      if (saved.has(value)) return saved.get(value)!;
+      save.push(registerStorage(value.type!).store(base, values.localOf(value), end));
+      saved.set(value, end);
+      end += value.isWide ? 8 : 4;
+      return saved.get(value)!;
+    };
+    for (let state: FrameState | undefined = innermost, depth = 0; state; state = state.caller, depth++) {
+      for (let i = 0; i < state.values.length; i++) {
+        const [register, value] = [state.registers[i], state.values[i]];
+        if (value.isConstant) recipe.push(depth, register, Source.Constant, value.low);
+        else if (value.root !== 0) recipe.push(depth, register, Source.Address, value.root);
+        else if (values.has(value, Copy.Slot)) recipe.push(depth, register, Source.FrameOffset, values.slotOf(value));
+        else recipe.push(depth, register, area, placeOf(value));
+        if (!value.isWide) continue;
+        if (value.isConstant) recipe.push(depth, register + 1, Source.Constant, value.high);
+        else recipe.push(depth, register + 1, area, placeOf(value) + 4);
+      }
+    }
+    return [recipe, save, end];
+  }
+}

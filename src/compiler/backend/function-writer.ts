@@ -1,0 +1,250 @@
+// Writes a graph as one Wasm function. A method's takes `(callerFrame, arguments..., method)` and returns its value;
+// a loop entry's takes `(callerFrame, method)` and leaves the value in `Global.Result`.
+
+import { instructionAt } from "../../linker/method-bodies.ts";
+import type { RuntimeMethod } from "../../runtime/classes/members.ts";
+import { valueTypeOfKind } from "../../runtime/emit/context.ts";
+import type { Helpers } from "../../runtime/emit/helpers.ts";
+import { registerStorage } from "../../runtime/emit/storage.ts";
+import { Global, HOST_BYTES_PER_STACK_BYTE, MethodRecord, Pending } from "../../runtime/layout.ts";
+import {
+  br,
+  brIf,
+  type Code,
+  Label,
+  type Local,
+  labelledBlock,
+  rarely,
+  ret,
+  select,
+  UNREACHABLE,
+  ValueType,
+} from "../../wasm/code.ts";
+import { i32, plus, setWordAt, wordAt } from "../../wasm/instructions.ts";
+import type { WasmFunction } from "../../wasm/module.ts";
+import type { Batch } from "../batch.ts";
+import { TooComplex } from "../compilation.ts";
+import { IS_PENDING, kindsOf } from "../ir/control-operators.ts";
+import type { Block, FrameState, Graph, Node } from "../ir/graph.ts";
+import { BRANCH, Effect, ExitReason, GOTO, isSwitch, type Lowering } from "../ir/operator.ts";
+import type { Unit } from "../sites.ts";
+import { signatureOf } from "../stubs.ts";
+import type { Support } from "../support.ts";
+import { Exits } from "./exits.ts";
+import { Liveness } from "./liveness.ts";
+import { Structure } from "./structure.ts";
+import { type Copies, Copy, Values } from "./values.ts";
+
+/** With its expansion, it must fit the stack's guard. */
+const MAX_FRAME_BYTES = 8 * 1024;
+/** The engine's baseline code gives each local eight bytes of host stack, beside this much of its own. */
+const HOST_FRAME_OVERHEAD_BYTES = 96;
+
+const hasHandlers = (state: FrameState | undefined): boolean =>
+  state !== undefined && (instructionAt(state).handlers.length > 0 || hasHandlers(state.caller));
+
+export class FunctionWriter implements Lowering {
+  readonly helpers: Helpers;
+  readonly support: Support;
+  readonly frame: Local;
+  readonly callerFrame: Local;
+  node!: Node;
+
+  private readonly liveness: Liveness;
+  private readonly values: Values;
+  private readonly exits: Exits;
+  private readonly structure = new Structure();
+  private readonly deoptimize = new Label();
+  private readonly iterations: Local;
+  private readonly temps: Local[] = [];
+  private readonly busyTemps = new Set<Local>();
+  /** For each call whose exceptions the code catches, by its state: what it saves if the stack unwinds instead. */
+  private readonly parking = new Map<FrameState, Code>();
+  private youngest: Node | undefined;
+  private makesCalls = false;
+
+  constructor(
+    private readonly batch: Batch,
+    private readonly unit: Unit,
+    private readonly graph: Graph,
+    private readonly owner: WasmFunction,
+  ) {
+    this.helpers = batch.helpers;
+    this.support = batch.support;
+    [this.callerFrame] = owner.parameters;
+    this.frame = owner.local(ValueType.I32);
+    this.iterations = owner.local(ValueType.I32);
+    this.liveness = new Liveness(graph);
+    this.values = new Values(graph, this.liveness, owner, this.frame);
+    this.exits = new Exits(unit, batch.sites, this.values, this.frame, batch.exitBuffer);
+  }
+
+  write(): Code {
+    const { owner, unit, frame, callerFrame } = this;
+    const body = this.writeBlocks();
+    const hostBytes = HOST_FRAME_OVERHEAD_BYTES + 8 * (owner.locals.length + owner.parameters.length);
+    unit.frameBytes = (Math.max(this.exits.frameEnd, hostBytes / HOST_BYTES_PER_STACK_BYTE) + 3) & ~3;
+    if (unit.frameBytes > MAX_FRAME_BYTES) throw new TooComplex();
+    const { result } = owner.signature;
+    return [
+      this.makesCalls && unit.loopEntry === undefined ? this.checkEntry() : [],
+      frame.set(plus(callerFrame, -unit.frameBytes)),
+      labelledBlock(this.deoptimize, [body, UNREACHABLE]),
+      this.support.deoptimize.call(frame, callerFrame),
+      result === undefined ? [] : registerStorage(result).load(i32.const(0), Global.Result),
+    ];
+  }
+
+  temp(type: ValueType): Local {
+    const free = this.temps.find((each) => each.type === type && !this.busyTemps.has(each));
+    const local = free ?? this.temps[this.temps.push(this.owner.local(type)) - 1];
+    this.busyTemps.add(local);
+    return local;
+  }
+
+  /** The interpreter runs the instruction again, and meets the same fault. */
+  fault(): Code {
+    return this.exit(ExitReason.Routine);
+  }
+
+  safepoint(statement: (frame: Code) => Code): Code {
+    const { values, node } = this;
+    const roots = this.liveness.rootsAt.get(node)!;
+    return [
+      roots.filter((root) => !values.has(root, Copy.Slot)).map((root) => values.store(root)),
+      this.exits.collecting(node.state!, roots),
+      statement(this.frame),
+      roots.filter((root) => values.has(root, Copy.Local)).map((root) => values.load(root)),
+    ];
+  }
+
+  parameter(position: number): Code {
+    return this.owner.parameters[1 + position];
+  }
+
+  exit(reason: ExitReason): Code {
+    const { save, mark } = this.exits.leaving(this.node.state!, reason);
+    return [save, mark, br(this.deoptimize)];
+  }
+
+  isYoung(object: Node): boolean {
+    return object === this.youngest;
+  }
+
+  invoke(kinds: string, args: readonly Code[], record: Code, known?: RuntimeMethod): Code {
+    const { batch, unit } = this;
+    if (known === unit.method && unit.loopEntry === undefined) return this.owner.call(this.frame, args, record);
+    const bridge = batch.stubs.bridgeOf(kinds);
+    let slot = i32.load(record, MethodRecord.Entry);
+    if (!known) {
+      const entry = this.temp(ValueType.I32);
+      slot = [entry.set(slot), select(entry, entry, i32.const(bridge))];
+    } else if (known.word(MethodRecord.Entry) === 0) {
+      known.setWord(MethodRecord.Entry, bridge);
+    }
+    return batch.module.callIndirect(signatureOf(kinds), slot, [this.frame, args, record]);
+  }
+
+  poll(): Code {
+    const { iterations, batch } = this;
+    const isDue = i32.eqz(i32.and(iterations.tee(plus(iterations, 1)), i32.const(batch.pollStride - 1)));
+    return rarely(
+      isDue,
+      rarely(this.support.pollLoop.call(i32.const(this.unit.id), iterations), this.exit(ExitReason.Routine)),
+    );
+  }
+
+  parkIfUnwinding(): Code {
+    return rarely(i32.and(wordAt(Global.Pending), i32.const(Pending.Unwind)), [
+      this.parking.get(this.node.state!)!,
+      this.leave(),
+    ]);
+  }
+
+  leave(value?: Code): Code {
+    const type = valueTypeOfKind(this.unit.method.proto.shorty[0]);
+    if (type === undefined) return ret();
+    if (this.unit.loopEntry === undefined) return ret(value ?? this.temp(type));
+    return [value === undefined ? [] : registerStorage(type).store(i32.const(0), value, Global.Result), ret()];
+  }
+
+  /** A method that calls nothing needs no check: its frame fits the stack's guard, and it cannot recurse. */
+  private checkEntry(): Code {
+    const { batch, owner, unit, iterations: budget } = this;
+    const kinds = kindsOf(unit.method);
+    const interpret = ret(
+      batch.module.callIndirect(signatureOf(kinds), i32.const(batch.stubs.bridgeOf(kinds)), owner.parameters),
+    );
+    const isLow = i32.lt_s(this.callerFrame, wordAt(Global.StackLimit));
+    if (unit.method.isUninterruptible) return rarely(isLow, interpret);
+    const [due, go] = [new Label(), new Label()];
+    const checks = [
+      brIf(due, isLow, "unlikely"),
+      setWordAt(Global.PollBudget, budget.tee(plus(wordAt(Global.PollBudget), -1))),
+      brIf(go, i32.ge_s(budget, i32.const(0)), "likely"),
+    ];
+    return [labelledBlock(go, [labelledBlock(due, checks), interpret]), budget.set(i32.const(0))];
+  }
+
+  private writeBlocks(): Code {
+    const { values, structure } = this;
+    const { blocks } = this.graph;
+    const [atStart, atEnd]: Copies[][] = [[], []];
+    const bodies = blocks.map((block) => {
+      const earlier = block.predecessors.filter(({ order }) => order < block.order);
+      const busiest = earlier.sort((a, b) => b.frequency - a.frequency)[0];
+      values.enter(block, busiest && atEnd[busiest.order]);
+      atStart[block.order] = new Map(values.copies);
+      this.youngest = undefined;
+      const code = block.nodes.map((node, i) => this.writeNode(block, node, block.nodes[i + 1]));
+      atEnd[block.order] = values.copies;
+      return code;
+    });
+    for (const block of blocks) {
+      if (block.last.operator !== GOTO) continue;
+      const [to] = block.successors;
+      bodies[block.order].push(
+        values.cross(block, atEnd[block.order], to, atStart[to.order]),
+        structure.goto(block, to),
+      );
+    }
+    return structure.nest(blocks, (block) => bodies[block.order]);
+  }
+
+  private writeNode(block: Block, node: Node, next: Node | undefined): Code {
+    const { values, structure } = this;
+    const { operator, inputs } = node;
+    this.node = node;
+    this.busyTemps.clear();
+    const reloads = inputs.map((input) => values.ensure(input, Copy.Local));
+    const args = inputs.map((input, i) => values.read(input, operator.operands[i]));
+    if (operator === GOTO) return [];
+    if (operator === BRANCH) return [reloads, structure.branch(block, args[0])];
+    if (isSwitch(operator)) return structure.switch(block, operator, args[0]);
+    const code = operator.emit(this, ...args);
+    if (operator.effect === Effect.Call) return [reloads, this.writeCall(node, code, next!.operator === IS_PENDING)];
+    if (operator.effect === Effect.Allocate) this.youngest = node;
+    return [reloads, node.type === undefined ? code : values.define(node, code)];
+  }
+
+  private writeCall(node: Node, call: Code, catches: boolean): Code {
+    const { values } = this;
+    const state = node.state!;
+    const roots = this.liveness.rootsAt.get(node)!;
+    const spills = roots.map((root) => values.ensure(root, Copy.Slot));
+    for (const root of roots) values.copies.set(root, Copy.Slot);
+    const { mark, save } = this.exits.calling(state, roots);
+    const code = [spills, mark, node.type === undefined ? call : values.define(node, call)];
+    this.youngest = undefined;
+    this.makesCalls = true;
+    if (catches) {
+      this.parking.set(state, save);
+      return code;
+    }
+    // A handler that was not compiled is for the interpreter to run.
+    const toHandler = hasHandlers(state)
+      ? brIf(this.deoptimize, i32.eq(wordAt(Global.Pending), i32.const(Pending.Exception)))
+      : [];
+    return [code, rarely(wordAt(Global.Pending), [save, toHandler, this.leave()])];
+  }
+}

@@ -1,0 +1,41 @@
+import type { Address } from "../heap/views.ts";
+import { declareAll, HELPER_SIGNATURES, type Helpers, wordSignature } from "../runtime/emit/helpers.ts";
+import { UNREACHABLE } from "../wasm/code.ts";
+import { ModuleBuilder } from "../wasm/module.ts";
+import { FunctionWriter } from "./backend/function-writer.ts";
+import { kindsOf } from "./ir/control-operators.ts";
+import type { Graph } from "./ir/graph.ts";
+import type { SiteTable, Unit } from "./sites.ts";
+import { type Stubs, signatureOf } from "./stubs.ts";
+import { SUPPORT_SIGNATURES, type Support } from "./support.ts";
+
+/** The functions that go into one module. Each module that calls has its own copy of the table, so they are few. */
+export class Batch {
+  readonly module = new ModuleBuilder();
+  readonly helpers: Helpers = declareAll(HELPER_SIGNATURES, (name, signature) =>
+    this.module.importFunction(name, signature),
+  );
+  readonly support: Support = declareAll(SUPPORT_SIGNATURES, (name, signature) =>
+    this.module.importFunction(name, signature),
+  );
+
+  constructor(
+    readonly sites: SiteTable,
+    readonly stubs: Stubs,
+    /** Where code that is leaving for the interpreter puts its values. */
+    readonly exitBuffer: Address,
+    /** A power of two: the loop iterations between two looks at the time slice. */
+    readonly pollStride: number,
+  ) {}
+
+  /** The module exports the function under the unit's id. */
+  add(unit: Unit, graph: Graph): void {
+    const { method, loopEntry } = unit;
+    const signature = loopEntry === undefined ? signatureOf(kindsOf(method)) : wordSignature(2, false);
+    const owner = this.module.addFunction(String(unit), signature);
+    // The module must stay valid if writing gives up.
+    owner.body = UNREACHABLE;
+    owner.body = new FunctionWriter(this, unit, graph, owner).write();
+    this.module.exportFunction(owner, String(unit.id));
+  }
+}

@@ -1,0 +1,26 @@
+import type { RuntimeMethod } from "../runtime/classes/members.ts";
+import type { Vm } from "../runtime/vm.ts";
+import type { Profile } from "./profile.ts";
+
+/** What to compile, and how boldly. */
+export interface Compilation {
+  readonly vm: Vm;
+  readonly profile: Profile;
+  readonly method: RuntimeMethod;
+  /** The instruction at which the code takes over an interpreted frame, if it is not the method's own entry. */
+  readonly loopEntry: number | undefined;
+  /** Without this, the code rests on no profile and on no assumption about classes yet to load. */
+  readonly speculates: boolean;
+  /** Whether branches that were never taken are left out. */
+  readonly prunes: boolean;
+  readonly hoistsGuards: boolean;
+  /** Filled by the compiler: the code is wrong once any of these is overridden. */
+  readonly assumedFinal: Set<RuntimeMethod>;
+  /** How many times a method has been called in the interpreter. */
+  callsOf(method: RuntimeMethod): number;
+  /** The number of nodes in a method's compiled code, or 0 if it has none. */
+  compiledSizeOf(method: RuntimeMethod): number;
+}
+
+/** The method stays in the interpreter. */
+export class TooComplex extends Error {}

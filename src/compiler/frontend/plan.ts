@@ -1,0 +1,95 @@
+// Chooses the dex blocks to compile, and their order. Wasm can enter a loop only at its top, so where control enters
+// one elsewhere, as on-stack replacement does, the blocks from there to the top are planned a second time.
+import { Cell } from "../../interpreter/cells.ts";
+import type { Block } from "../../linker/flow/blocks.ts";
+import type { MethodCode } from "../../linker/flow/method-code.ts";
+import { codeOf } from "../../linker/method-bodies.ts";
+import type { RuntimeMethod } from "../../runtime/classes/members.ts";
+import { type Compilation, TooComplex } from "../compilation.ts";
+import { reversePostOrder } from "../ir/traversal.ts";
+import { type DexLoop, loopNestsOf } from "./dex-loops.ts";
+
+export interface Step {
+  readonly block: Block;
+  readonly nest: readonly DexLoop[];
+  /** Bit n is set if the loop at depth n was entered elsewhere than at its header, which has not been reached since. */
+  readonly sideEntries: number;
+  /** By the index of the first instruction. An edge that is left out is not here. */
+  readonly next: Map<number, Step>;
+  /** Where it ends. Before that if it reaches an instruction that has never run. */
+  end: number;
+  isLoopHeader: boolean;
+  /** How often the interpreter ran it, if it ends in a branch, which counts that. */
+  count: number | undefined;
+}
+
+export interface Plan {
+  readonly code: MethodCode;
+  readonly steps: readonly Step[];
+  /** The instructions in all the steps. */
+  readonly size: number;
+}
+
+const MAX_STEPS = 4000;
+
+export function planMethod(compilation: Compilation, method: RuntimeMethod, startIndex: number): Plan {
+  const code = codeOf(method);
+  const nests = loopNestsOf(code);
+  const known = new Map<number, Step>();
+
+  function stepAt(block: Block, from: Step | undefined): Step {
+    const nest = nests[block.index];
+    let sideEntries = 0;
+    nest.forEach((loop, depth) => {
+      const isSideEntry = from?.nest[depth] === loop ? (from.sideEntries >> depth) & 1 : 1;
+      if (loop.header !== block) sideEntries |= isSideEntry << depth;
+    });
+    const key = sideEntries * code.blocks.length + block.index;
+    let step = known.get(key);
+    if (!step) {
+      step = { block, nest, sideEntries, next: new Map(), end: block.end, isLoopHeader: false, count: undefined };
+      if (known.set(key, step).size > MAX_STEPS) throw new TooComplex();
+    }
+    return step;
+  }
+
+  const steps = reversePostOrder(stepAt(code.blockAt(startIndex), undefined), (step) => {
+    for (const target of targetsOf(compilation, method, code, step))
+      step.next.set(target, stepAt(code.blockAt(target), step));
+    return [...step.next.values()];
+  });
+  const passed = new Set<Step>();
+  let size = 0;
+  for (const step of steps) {
+    passed.add(step);
+    size += step.end - step.block.start;
+    for (const next of step.next.values()) next.isLoopHeader ||= passed.has(next);
+  }
+  return { code, steps, size };
+}
+
+/** Also sets the step's end and count. */
+function targetsOf(
+  { profile, speculates, prunes }: Compilation,
+  method: RuntimeMethod,
+  code: MethodCode,
+  step: Step,
+): number[] {
+  const { start, end, successors, handlers } = step.block;
+  for (let index = start; speculates && index < end; index++) {
+    if (code.instructions[index].spec.pool === undefined || profile.isResolved({ method, index })) continue;
+    step.end = index;
+    return [];
+  }
+  const position = { method, index: end - 1 };
+  const { spec, target, cases } = code.instructions[end - 1];
+  if (spec.flow !== "branch" && spec.flow !== "switch") {
+    const catches = handlers.length > 0 && (!speculates || profile.hasThrown(position));
+    return (catches ? [...successors, ...handlers] : successors).map((block) => block.start);
+  }
+  const counts = [profile.word(position, Cell.NotTaken)];
+  if (cases) counts.push(...cases.keys.map((_, i) => profile.timesCaseTaken(position, i)));
+  else counts.push(profile.word(position, Cell.Taken));
+  step.count = counts.reduce((sum, count) => sum + count);
+  return [end, ...(cases?.targets ?? [target])].filter((_, i) => !prunes || counts[i] > 0);
+}

@@ -1,0 +1,217 @@
+// Decides what to compile and when, and when compiled code has been wrong too often to keep.
+import type { Address } from "../heap/views.ts";
+import type { WasmInterpreter } from "../interpreter/interpreter.ts";
+import type { RuntimeClass } from "../runtime/classes/class.ts";
+import type { RuntimeMethod } from "../runtime/classes/members.ts";
+import { Global, MethodRecord } from "../runtime/layout.ts";
+import type { Jit, Position, Site } from "../runtime/tiers.ts";
+import type { Vm } from "../runtime/vm.ts";
+import { CodeCache } from "./code-cache.ts";
+import { type Compilation, TooComplex } from "./compilation.ts";
+import { ExitReason } from "./ir/operator.ts";
+import { type GraphObserver, optimizedGraph } from "./pipeline.ts";
+import { Profile } from "./profile.ts";
+import { expandFrame, Unit } from "./sites.ts";
+
+export interface JitOptions {
+  /** Compiles each method at its first call, with no speculation. */
+  readonly isEager: boolean;
+  readonly observeGraph?: GraphObserver | undefined;
+  /** Told of each compilation, exit and invalidation. */
+  readonly log?: ((line: string) => void) | undefined;
+}
+
+/** A method joins the queue after this many calls, and the queue is compiled when one of them has had as many again. */
+const WARM_CALLS = 1500;
+const HOT_LOOP_ITERATIONS = 12_000;
+/** Failed guesses before a method's first code is discarded. Each later version must fail twice as often. */
+const FIRST_FAILURE_LIMIT = 4;
+const MAX_FAILURE_LIMIT = 4096;
+/** After this many versions, branches that were never taken are compiled too. */
+const MAX_PRUNED_VERSIONS = 5;
+const MAX_HOISTING_FAILURES = 2;
+const MAX_RESTART_ITERATIONS = 2 ** 31;
+/** Stands for a method's own entry among the indices of its loops. */
+const METHOD_ENTRY = -1;
+
+class MethodHistory {
+  /** Calls in the interpreter that its record no longer counts. */
+  earlierCalls = 0;
+  discardedVersions = 0;
+  hoistingFailures = 0;
+  hasHotLoop = false;
+  isTooComplex = false;
+  /** By entry. */
+  readonly units = new Map<number, Unit>();
+  readonly loopIterations = new Map<number, number>();
+}
+
+export class WasmJit implements Jit {
+  private readonly profile: Profile;
+  private readonly histories = new Map<RuntimeMethod, MethodHistory>();
+  private readonly units: Unit[] = [];
+  private readonly dependants = new Map<RuntimeMethod, Unit[]>();
+  private readonly queue = new Set<RuntimeMethod>();
+  private knownCache: CodeCache | undefined;
+
+  constructor(
+    private readonly vm: Vm,
+    private readonly interpreter: WasmInterpreter,
+    private readonly options: JitOptions,
+  ) {
+    this.profile = new Profile(vm, interpreter.cells.ops.link);
+    vm.views.i32[Global.HotThreshold >> 2] = options.isEager ? 1 : WARM_CALLS;
+  }
+
+  siteOf(tag: number): Site {
+    return this.knownCache!.sites.get(tag);
+  }
+
+  expand(frame: Address): Address {
+    return expandFrame(this.vm, this.cache.sites.get(this.vm.stack.tagOf(frame)), frame);
+  }
+
+  methodIsHot(method: RuntimeMethod): void {
+    const history = this.historyOf(method);
+    history.earlierCalls += method.word(MethodRecord.Calls);
+    method.setWord(MethodRecord.Calls, history.isTooComplex ? -(2 ** 31) : 0);
+    if (history.isTooComplex) return;
+    const wasQueued = this.queue.has(method);
+    this.queue.add(method);
+    if (wasQueued || history.hasHotLoop || this.options.isEager) this.compileQueue([]);
+  }
+
+  loopIsHot({ method, index }: Position, rounds: number): number {
+    const history = this.historyOf(method);
+    if (!history.units.has(index)) {
+      const iterations = (history.loopIterations.get(index) ?? 0) + rounds;
+      history.loopIterations.set(index, iterations);
+      if (history.isTooComplex || (iterations < HOT_LOOP_ITERATIONS && !this.options.isEager)) return 0;
+      history.loopIterations.delete(index);
+      this.compileQueue([this.newUnit(method, index)]);
+      // Its next call, which will know how the loop ends, is the time to compile the whole method.
+      if (!history.units.has(METHOD_ENTRY)) this.compileAtNextCall(method);
+    }
+    const unit = history.units.get(index);
+    return unit ? this.cache.slotOf(unit) : 0;
+  }
+
+  exceptionPassed(cell: Address): void {
+    this.profile.throwingCells.add(cell);
+  }
+
+  classLoaded(_loaded: RuntimeClass, overridden: readonly RuntimeMethod[]): void {
+    for (const method of overridden) {
+      const units = this.dependants.get(method) ?? [];
+      this.dependants.delete(method);
+      for (const unit of units) this.discard(unit, `${method.qualifiedName} is overridden`);
+      // A frame that has unwound goes on in the interpreter, so this ends every activation of the code.
+      if (units.length > 0) this.vm.scheduler.requestUnwind();
+    }
+  }
+
+  private get cache(): CodeCache {
+    this.knownCache ??= new CodeCache(this.vm, this.interpreter, {
+      leaveCompiled: (frame) => this.leaveCompiled(frame),
+      sliceEnded: (unitId, iterations) => this.sliceEnded(this.units[unitId], iterations >>> 0),
+    });
+    return this.knownCache;
+  }
+
+  private historyOf(method: RuntimeMethod): MethodHistory {
+    return this.histories.get(method) ?? this.histories.set(method, new MethodHistory()).get(method)!;
+  }
+
+  private newUnit(method: RuntimeMethod, loopEntry: number | undefined): Unit {
+    return this.units[this.units.push(new Unit(this.units.length, method, loopEntry)) - 1];
+  }
+
+  private compileAtNextCall(method: RuntimeMethod): void {
+    const history = this.historyOf(method);
+    history.earlierCalls -= WARM_CALLS - method.word(MethodRecord.Calls);
+    history.hasHotLoop = true;
+    method.setWord(MethodRecord.Calls, WARM_CALLS);
+  }
+
+  private compileQueue(loops: readonly Unit[]): void {
+    const units = [...loops, ...[...this.queue].map((method) => this.newUnit(method, undefined))];
+    this.queue.clear();
+    const batch = this.cache.newBatch();
+    const compiled = new Map<Unit, Compilation>();
+    for (const unit of units) {
+      const compilation = this.compilationOf(unit);
+      const startMs = this.options.log && performance.now();
+      try {
+        const graph = optimizedGraph(compilation, this.options.observeGraph);
+        unit.nodeCount = graph.blocks.reduce((sum, block) => sum + block.nodes.length, 0);
+        batch.add(unit, graph);
+        compiled.set(unit, compilation);
+        this.options.log?.(
+          `compiled ${unit}: ${unit.nodeCount} nodes in ${(performance.now() - startMs!).toFixed(1)} ms`,
+        );
+      } catch (error) {
+        if (!(error instanceof TooComplex)) throw error;
+        this.historyOf(unit.method).isTooComplex = true;
+        this.options.log?.(`gave up on ${unit}`);
+      }
+    }
+    this.cache.install(batch, [...compiled.keys()]);
+    for (const [unit, { assumedFinal }] of compiled) this.register(unit, assumedFinal);
+  }
+
+  private register(unit: Unit, assumedFinal: ReadonlySet<RuntimeMethod>): void {
+    this.historyOf(unit.method).units.set(unit.loopEntry ?? METHOD_ENTRY, unit);
+    for (const method of assumedFinal) {
+      // Compiling loads the classes that handlers catch.
+      if (method.isOverridden) this.discard(unit, `${method.qualifiedName} is overridden`);
+      this.dependants.get(method)?.push(unit) ?? this.dependants.set(method, [unit]);
+    }
+  }
+
+  private compilationOf({ method, loopEntry }: Unit): Compilation {
+    const { discardedVersions, hoistingFailures } = this.historyOf(method);
+    const speculates = !this.options.isEager;
+    return {
+      vm: this.vm,
+      profile: this.profile,
+      method,
+      loopEntry,
+      speculates,
+      prunes: speculates && discardedVersions < MAX_PRUNED_VERSIONS,
+      hoistsGuards: speculates && hoistingFailures < MAX_HOISTING_FAILURES,
+      assumedFinal: new Set(),
+      callsOf: (callee) => callee.word(MethodRecord.Calls) + (this.histories.get(callee)?.earlierCalls ?? 0),
+      compiledSizeOf: (callee) => this.histories.get(callee)?.units.get(METHOD_ENTRY)?.nodeCount ?? 0,
+    };
+  }
+
+  private leaveCompiled(frame: Address): void {
+    const { stack } = this.vm;
+    const site = this.cache.sites.get(stack.tagOf(frame));
+    const { unit, reason, positions } = site;
+    stack.top = expandFrame(this.vm, site, frame);
+    if (reason === ExitReason.Routine || !unit.isValid) return;
+    const history = this.historyOf(unit.method);
+    if (++unit.failures < Math.min(MAX_FAILURE_LIMIT, FIRST_FAILURE_LIMIT * 2 ** history.discardedVersions)) return;
+    history.discardedVersions++;
+    if (reason === ExitReason.Hoisting) history.hoistingFailures++;
+    this.discard(unit, `it keeps failing at ${positions[0].method.qualifiedName}@${positions[0].index}`);
+  }
+
+  /** The engine starts with baseline code, and swaps in its optimised code only when a function is entered. */
+  private sliceEnded(unit: Unit, iterations: number): boolean {
+    this.vm.scheduler.poll();
+    if (this.vm.views.i32[Global.Pending >> 2] !== 0) return true;
+    if (iterations < unit.restartIterations || unit.restartIterations >= MAX_RESTART_ITERATIONS) return false;
+    unit.restartIterations *= 2;
+    return true;
+  }
+
+  private discard(unit: Unit, why: string): void {
+    if (!unit.isValid) return;
+    unit.isValid = false;
+    this.cache.uninstall(unit);
+    this.historyOf(unit.method).units.delete(unit.loopEntry ?? METHOD_ENTRY);
+    this.options.log?.(`discarded ${unit}: ${why}`);
+  }
+}
