@@ -9,6 +9,9 @@ import java.lang.reflect.Method;
  * a primitive as exactly its own box, in an array that no other thread can change.
  */
 public final class Calls {
+    /** About as many calls through the VM as cost one generated class. */
+    public static final int BEFORE_GENERATING = 500;
+
     private Calls() {}
 
     /** Answers with the boxed result, or null for void. Whatever the callee throws passes through. */

@@ -5,6 +5,7 @@ import java.lang.reflect.Modifier;
 /** Finding, initialising and instantiating classes. */
 public final class Classes {
     private static final int HEADER_BYTES = 8;
+    private static final int MAX_DIMENSIONS = 255;
 
     private Classes() {}
 
@@ -26,28 +27,34 @@ public final class Classes {
 
     /** Class.forName, without initialisation. */
     public static Class<?> forName(String name, ClassLoader loader) throws ClassNotFoundException {
-        if (name.indexOf('/') >= 0) throw new ClassNotFoundException("Invalid name: " + name);
-        Class<?> found;
-        if (name.startsWith("[")) found = arrayForName(name, loader);
-        else if (loader == null) found = Loaders.findBootClass(name);
-        else found = Loaders.load(loader, name);
-        if (found == null) throw new ClassNotFoundException(name);
-        return found;
-    }
-
-    private static Class<?> arrayForName(String name, ClassLoader loader) throws ClassNotFoundException {
-        int dimensions = 1;
+        int dimensions = 0;
         while (name.startsWith("[", dimensions)) dimensions++;
         String element = name.substring(dimensions);
         Class<?> type;
-        if (dimensions > 255 || element.startsWith("L[")) return null;
-        if (element.startsWith("L") && element.endsWith(";")) {
-            type = forName(element.substring(1, element.length() - 1), loader);
+        if (dimensions == 0) {
+            type = elementForName(name, name, loader);
+        } else if (element.startsWith("L") && element.endsWith(";")) {
+            type = elementForName(element.substring(1, element.length() - 1), name, loader);
         } else {
             type = element.length() == 1 ? Primitives.ofDescriptor(element.charAt(0)) : null;
         }
-        for (int i = 0; type != null && i < dimensions; i++) type = type.arrayType();
+        if (type == null || dimensions > MAX_DIMENSIONS) throw new ClassNotFoundException("Invalid name: " + name);
+        for (int i = 0; i < dimensions; i++) type = type.arrayType();
         return type;
+    }
+
+    /** Null if the name is malformed. */
+    private static Class<?> elementForName(String name, String askedFor, ClassLoader loader)
+            throws ClassNotFoundException {
+        if (name.indexOf('/') >= 0 || name.indexOf('[') >= 0) return null;
+        ClassNotFoundException cause = null;
+        try {
+            Class<?> found = loader == null ? Loaders.findBootClass(name) : Loaders.load(loader, name);
+            if (found != null) return found;
+        } catch (ClassNotFoundException fromLoader) {
+            cause = fromLoader;
+        }
+        throw new ClassNotFoundException(askedFor, cause);
     }
 
     /** Strings and mirrors have layouts that only the VM can make. */

@@ -127,3 +127,15 @@ final class ShutdownAccess {
 final class VMAccess {
     @Alias static Map<String, String> savedProps;
 }
+
+@Patch(name = "java.lang.invoke.DirectHandle")
+final class DirectHandleAccess {
+    @Alias
+    static native Class<?> defineEntry(int kind, Class<?> owner, String name, String descriptor);
+}
+
+@Patch(name = "java.lang.invoke.MethodHandle$Entry")
+abstract class EntryAccess {
+    @Alias
+    abstract Object call(Object[] receiverAndArguments) throws Throwable;
+}

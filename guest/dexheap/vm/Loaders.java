@@ -11,8 +11,7 @@ public final class Loaders {
         Class<?> found = findQuickly(loader, name);
         if (found != null) return found;
         found = loader.loadClass(name);
-        if (found == null || !found.getName().equals(name)) throw new ClassNotFoundException(name);
-        return recordInitiated(loader, found);
+        return found != null && found.getName().equals(name) ? recordInitiated(loader, found) : null;
     }
 
     /** Identifies the loader to {@link dexheap.io.Resources}. */

@@ -107,7 +107,7 @@ public final class ProxyClass {
             inherited |= Arrays.asList(type.getMethods()).contains(method);
         }
         if (!inherited) throw new IllegalArgumentException("Can't invoke method: " + method);
-        return Calls.invoke(method, proxy, new ReflectiveCall(method, method.getDeclaringClass()).convert(args), false);
+        return Calls.invoke(method, proxy, new ReflectiveCall(method, method.getDeclaringClass()).convert(args, 0), false);
     }
 
     /** Answers with the package that a non-public interface confines the class to, or null. */

@@ -35,6 +35,8 @@ export function isVisible({ owner, name, accessFlags }: RuntimeField | RuntimeMe
   if (owner.descriptor === LOOKUP && (name === "<init>" || name === "IMPL_LOOKUP")) return true;
   if (OPAQUE.test(owner.descriptor) || VM_FIELDS.has(`${owner.name}.${name}`)) return false;
   if (!isGuarded(owner)) return true;
+  // Deserialisation runs the constructor of a builder's superclass.
+  if (name === "<init>" && owner.descriptor === "Ljava/lang/AbstractStringBuilder;") return true;
   return (accessFlags & (Access.Public | Access.Protected)) !== 0 || SERIALIZATION_MEMBERS.test(name);
 }
 

@@ -47,8 +47,66 @@ public class Reflecting {
         try {
             System.out.println(action.call());
         } catch (Exception e) {
-            System.out.println(e.getClass().getName());
+            System.out.println(e.getClass().getName() + (e.getCause() instanceof RuntimeException ? " with cause" : ""));
         }
+    }
+
+    static class Values {
+        static final Object CONSTANT = "constant";
+        boolean z;
+        byte b;
+        char c;
+        short s;
+        int i;
+        long j;
+        float f;
+        double d;
+        Number n;
+    }
+
+    /** Every pair of a field's type and a value's. */
+    static void accessFields() throws Exception {
+        Values values = new Values();
+        for (String name : "z b c s i j f d n CONSTANT".split(" ")) {
+            Field field = Values.class.getDeclaredField(name);
+            for (Object value : new Object[] {true, (byte) -1, 'c', (short) -2, 3, 1L << 40, 0.5f, 0.25, "text", null}) {
+                attempt(() -> {
+                    field.set(values, value);
+                    return field.get(values);
+                });
+            }
+            attempt(() -> field.getInt(values));
+            attempt(() -> field.getDouble(values));
+            attempt(() -> field.get("wrong receiver"));
+            attempt(() -> {
+                field.setShort(values, (short) 7);
+                return field.get(values);
+            });
+        }
+    }
+
+    private long twice(int value) {
+        return 2L * Math.toIntExact(value * 1L << 21);
+    }
+
+    /** Often enough that the calls get generated code, which must check and wrap as before. */
+    static void callOften() throws Exception {
+        Method twice = Reflecting.class.getDeclaredMethod("twice", int.class);
+        Method length = CharSequence.class.getMethod("length");
+        Method parse = Integer.class.getMethod("parseInt", String.class);
+        Constructor<String> string = String.class.getConstructor(char[].class);
+        Constructor<?> point = Point.class.getDeclaredConstructors()[0];
+        long sum = 0;
+        for (int i = 0; i < 1000; i++) {
+            sum += (Long) twice.invoke(new Reflecting(), (short) i) + (Integer) parse.invoke(null, "" + i);
+            sum += (Integer) length.invoke(i % 2 == 0 ? string.newInstance(new char[i % 5]) : new StringBuilder("abc"));
+            sum += ((Point) point.newInstance(i, null)).x();
+        }
+        System.out.println(sum);
+        attempt(() -> twice.invoke(new Reflecting(), 1 << 20));
+        attempt(() -> twice.invoke("wrong receiver", 1));
+        attempt(() -> length.invoke(null));
+        attempt(() -> point.newInstance(1, "no list"));
     }
 
     public static void main(String[] args) throws Exception {
@@ -81,6 +139,8 @@ public class Reflecting {
         attempt(() -> String.class.getConstructors().length + " " + String.class.getConstructor().newInstance().length());
         attempt(() -> Number.class.getConstructor().newInstance());
         attempt(() -> Point.class.getDeclaredConstructors()[0].newInstance(3, List.of(4)));
+        accessFields();
+        callOften();
         for (String name : List.of("[[I", "[Ljava.lang.String;", "[V", "[", "int", "java/lang/String", "[LMissing;", "")) {
             attempt(() -> Class.forName(name));
         }

@@ -14,9 +14,6 @@ import java.lang.reflect.Modifier;
  * A handle to a field, method or constructor. It calls through the VM until it is hot, and then gets generated code.
  */
 final class DirectHandle extends MethodHandle {
-    /** About as many calls through the VM as cost one generated class. */
-    private static final int CALLS_BEFORE_GENERATING = 500;
-
     final Target target;
     /** Null unless the target is a field. */
     private final VarHandle variable;
@@ -50,7 +47,7 @@ final class DirectHandle extends MethodHandle {
         if (generated != null) return generated.call(args);
         Object result = callThroughVm(args);
         // Only after a call has succeeded: generated code need not repeat the checks that depend on the target alone.
-        if (++calls == CALLS_BEFORE_GENERATING) generateEntry();
+        if (++calls == Calls.BEFORE_GENERATING) generateEntry();
         return result;
     }
 

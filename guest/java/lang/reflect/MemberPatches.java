@@ -1,9 +1,14 @@
 package java.lang.reflect;
 
+import dexheap.build.Alias;
 import dexheap.build.Patch;
 import dexheap.build.Replace;
+import dexheap.vm.Classes;
 import dexheap.vm.Members;
 import dexheap.vm.Raw;
+import jdk.internal.reflect.FieldAccessor;
+import jdk.internal.reflect.MethodAccessor;
+import jdk.internal.reflect.Reflection;
 
 @Patch(Executable.class)
 abstract class ExecutablePatch {
@@ -19,8 +24,85 @@ abstract class ExecutablePatch {
     }
 }
 
+// Finding the caller takes a walk of the stack, so these skip it where any caller would pass.
+
+@Patch(AccessibleObject.class)
+class AccessibleObjectPatch {
+    @Alias boolean override;
+
+    final boolean needsAccessCheck(Class<?> owner, int modifiers) {
+        return !override && !Modifier.isPublic(modifiers & Classes.accessFlags(owner));
+    }
+
+    @Alias
+    final native void checkAccess(Class<?> caller, Class<?> owner, Class<?> receiverType, int modifiers)
+            throws IllegalAccessException;
+}
+
+@Patch(Method.class)
+final class MethodPatch {
+    @Alias private Class<?> clazz;
+    @Alias private int modifiers;
+    @Alias private volatile MethodAccessor methodAccessor;
+
+    @Alias
+    private native MethodAccessor acquireMethodAccessor();
+
+    @Replace
+    public Object invoke(Object receiver, Object... arguments) throws IllegalAccessException, InvocationTargetException {
+        AccessibleObjectPatch self = Raw.cast(this);
+        if (self.needsAccessCheck(clazz, modifiers)) {
+            Class<?> receiverType = Modifier.isStatic(modifiers) ? null : receiver.getClass();
+            self.checkAccess(Reflection.getCallerClass(), clazz, receiverType, modifiers);
+        }
+        MethodAccessor known = methodAccessor;
+        return (known != null ? known : acquireMethodAccessor()).invoke(receiver, arguments);
+    }
+}
+
+@Patch(Constructor.class)
+final class ConstructorPatch {
+    @Alias private Class<?> clazz;
+    @Alias private int modifiers;
+
+    @Alias
+    native Object newInstanceWithCaller(Object[] arguments, boolean checksAccess, Class<?> caller);
+
+    @Replace
+    public Object newInstance(Object... arguments)
+            throws InstantiationException, IllegalAccessException, InvocationTargetException {
+        boolean checksAccess = Raw.<AccessibleObjectPatch>cast(this).needsAccessCheck(clazz, modifiers);
+        return newInstanceWithCaller(arguments, checksAccess, checksAccess ? Reflection.getCallerClass() : null);
+    }
+}
+
 @Patch(Field.class)
 final class FieldPatch {
+    @Alias private Class<?> clazz;
+    @Alias private int modifiers;
+
+    @Alias
+    private native void checkAccess(Class<?> caller, Object receiver) throws IllegalAccessException;
+
+    @Alias
+    private native FieldAccessor getFieldAccessor(Object receiver) throws IllegalAccessException;
+
+    @Replace
+    public Object get(Object receiver) throws IllegalAccessException {
+        if (needsAccessCheck()) checkAccess(Reflection.getCallerClass(), receiver);
+        return getFieldAccessor(receiver).get(receiver);
+    }
+
+    @Replace
+    public void set(Object receiver, Object value) throws IllegalAccessException {
+        if (needsAccessCheck()) checkAccess(Reflection.getCallerClass(), receiver);
+        getFieldAccessor(receiver).set(receiver, value);
+    }
+
+    private boolean needsAccessCheck() {
+        return Raw.<AccessibleObjectPatch>cast(this).needsAccessCheck(clazz, modifiers);
+    }
+
     @Replace
     private byte[] getTypeAnnotationBytes0() {
         return null;

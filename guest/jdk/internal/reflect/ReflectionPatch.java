@@ -6,7 +6,9 @@ import dexheap.build.Replace;
 import dexheap.vm.Classes;
 import dexheap.vm.Members;
 import dexheap.vm.ReflectiveCall;
+import dexheap.vm.ReflectiveField;
 import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.Set;
 import jdk.internal.access.JavaLangReflectAccess;
@@ -63,4 +65,12 @@ final class ReflectionFactoryPatch {
 
     @Replace
     private static void checkInitted() {}
+}
+
+@Patch(UnsafeFieldAccessorFactory.class)
+final class FieldAccessorFactoryPatch {
+    @Replace
+    static FieldAccessor newFieldAccessor(Field field, boolean isReadOnly) {
+        return new ReflectiveField(field, isReadOnly);
+    }
 }
