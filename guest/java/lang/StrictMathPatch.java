@@ -3,6 +3,7 @@ package java.lang;
 import dexheap.build.Patch;
 import dexheap.build.Replace;
 import dexheap.math.Elementary;
+import dexheap.math.Fused;
 import dexheap.math.Trigonometry;
 
 /** The functions that loops call most are Java, so that compiled code need not leave Wasm for them. */
@@ -51,5 +52,18 @@ final class StrictMathPatch {
     @Replace
     public static double IEEEremainder(double dividend, double divisor) {
         return Elementary.remainder(dividend, divisor);
+    }
+}
+
+@Patch(Math.class)
+final class MathPatch {
+    @Replace
+    public static double fma(double a, double b, double c) {
+        return Fused.multiplyAdd(a, b, c);
+    }
+
+    @Replace
+    public static float fma(float a, float b, float c) {
+        return Fused.multiplyAdd(a, b, c);
     }
 }

@@ -50,6 +50,9 @@ public class StrictMathBits {
         check("atan2", StrictMath::atan2);
         check("pow", StrictMath::pow);
         check("hypot", StrictMath::hypot);
+        check("fma", (x, y) -> Math.fma(x, y, x - y));
+        check("fma, cancelling", (x, y) -> Math.fma(x, y, -x * y));
+        check("float fma", (x, y) -> Math.fma((float) x, (float) y, (float) (1 / y)));
         check("remainder", StrictMath::IEEEremainder);
     }
 }
