@@ -18,6 +18,12 @@ export type Native = (vm: Vm, ...args: never[]) => Value | boolean | void;
 /** Keyed by "java.lang.Object.notify". An overloaded method's key ends with its descriptor. */
 export type NativeTable = Readonly<Record<string, Native>>;
 
+export interface BoundNative {
+  /** Takes the address of the first argument. */
+  readonly invoke: (address: Address) => ReturnType<Native>;
+  readonly resultKind: string;
+}
+
 /** Registers are only 4-aligned, so 64-bit values pass through a DataView. */
 export class ValueAccess {
   private readonly data: DataView;
@@ -34,10 +40,16 @@ export class ValueAccess {
   }
 
   write(kind: string, address: Address, value: Value): void {
-    if (kind === "J") this.data.setBigInt64(address, BigInt(value), true);
+    if (kind === "J") this.writeLong(address, value);
     else if (kind === "D") this.data.setFloat64(address, value as number, true);
     else if (kind === "F") this.views.f32[address >> 2] = value as number;
     else this.views.i32[address >> 2] = value as number;
+  }
+
+  private writeLong(address: Address, value: Value): void {
+    if (typeof value === "bigint") return this.data.setBigInt64(address, value, true);
+    this.views.i32[address >> 2] = value;
+    this.views.i32[(address >> 2) + 1] = Math.floor(value / 2 ** 32);
   }
 }
 
@@ -57,18 +69,11 @@ export class Natives {
     const { vm } = this;
     const method = vm.stack.methodOf(frame);
     method.native ??= this.bind(method);
-    const { shorty } = method.proto;
-    const args: Value[] = [];
-    let address = frame + Frame.Registers;
-    for (let i = method.isStatic ? 1 : 0; i < shorty.length; i++) {
-      const kind = i === 0 ? "L" : shorty[i];
-      args.push(vm.values.read(kind, address));
-      address += bytesOfKind(kind);
-    }
+    const { invoke, resultKind } = method.native;
     this.frame = frame;
-    const result = method.native(vm, ...(args as never[]));
+    const result = invoke(frame + Frame.Registers);
     if (this.frame !== frame) return;
-    if (result !== undefined) vm.values.write(shorty[0], Global.Result, result as Value);
+    if (result !== undefined) vm.values.write(resultKind, Global.Result, result as Value);
     vm.stack.setTag(frame, FixedCell.Finish);
   }
 
@@ -87,12 +92,34 @@ export class Natives {
     return this.vm.views.loadRef(address);
   }
 
-  private bind(method: RuntimeMethod): Native {
+  private bind(method: RuntimeMethod): BoundNative {
     if (!method.owner.isTrusted) {
       throw new GuestError("java.lang.UnsatisfiedLinkError", `No implementation found for ${method}`);
     }
     const native = this.table[method.qualifiedName + method.proto.descriptor] ?? this.table[method.qualifiedName];
     if (!native) throw new UnsupportedError(`the native method ${method}`);
-    return native;
+    return { invoke: this.invokerOf(native, method.argumentKinds), resultKind: method.proto.shorty[0] };
+  }
+
+  /** Most natives take a few ints or references, and for those no array of arguments is made. */
+  private invokerOf(native: Native, kinds: string): BoundNative["invoke"] {
+    const { vm } = this;
+    const word = (address: Address): never => vm.views.i32[address >> 2] as never;
+    switch (/[JDF]/.test(kinds) ? -1 : kinds.length) {
+      case 0:
+        return () => native(vm);
+      case 1:
+        return (at) => native(vm, word(at));
+      case 2:
+        return (at) => native(vm, word(at), word(at + 4));
+      default:
+        return (first) => {
+          const args: Value[] = [];
+          for (let i = 0, at = first; i < kinds.length; at += bytesOfKind(kinds[i++])) {
+            args.push(vm.values.read(kinds[i], at));
+          }
+          return native(vm, ...(args as never[]));
+        };
+    }
   }
 }

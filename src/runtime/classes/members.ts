@@ -2,7 +2,7 @@ import { Access } from "../../formats/dex/access-flags.ts";
 import type { FieldDef, MethodDef, Proto } from "../../formats/dex/records.ts";
 import type { Address } from "../../heap/views.ts";
 import { MethodRecord } from "../layout.ts";
-import type { Native } from "../natives.ts";
+import type { BoundNative } from "../natives.ts";
 import type { RuntimeClass } from "./class.ts";
 import { typeNameOf } from "./names.ts";
 
@@ -40,7 +40,7 @@ export class RuntimeField {
 
 export class RuntimeMethod {
   /** Bound at the first call. */
-  native: Native | undefined;
+  native: BoundNative | undefined;
 
   constructor(
     readonly owner: RuntimeClass,

@@ -61,7 +61,7 @@ export class Scheduler {
     if (!memory) {
       throw new GuestError(
         "java.lang.OutOfMemoryError",
-        `pthread_create (${stackBytes >> 10}KB stack) failed: Try again`,
+        `pthread_create (${Math.floor(stackBytes / 1024)}KB stack) failed: Try again`,
       );
     }
     const id = this.freeIds.pop() ?? this.threads.size + 1;
