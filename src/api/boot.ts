@@ -1,4 +1,7 @@
 // Wires the layers into a VM.
+
+import { debugOptions, type JitDebugMode } from "../compiler/debugging.ts";
+import { WasmJit } from "../compiler/jit.ts";
 import type { FileTree } from "../formats/apk/file-tree.ts";
 import { WasmInterpreter } from "../interpreter/interpreter.ts";
 import type { InterpreterCode } from "../interpreter/module.ts";
@@ -20,6 +23,7 @@ export interface BootOptions extends Omit<VmOptions, "natives" | "stackBytes" | 
   readonly library: LibraryFiles;
   readonly classPath: readonly ClassSource[];
   readonly jit: "on" | "off" | "eager";
+  readonly debugJit?: JitDebugMode | undefined;
   readonly stackBytes?: number | undefined;
   readonly switchInterval?: number | undefined;
 }
@@ -45,7 +49,14 @@ export function assembleVm(
   if (image) restore(vm, image);
   const linker = new DexLinker(vm, librarySource(options.library), options.classPath, image?.state.classes ?? []);
   vm.linker = linker;
-  vm.interpreter = new WasmInterpreter(vm, code);
+  const interpreter = new WasmInterpreter(vm, code);
+  vm.interpreter = interpreter;
+  if (options.jit !== "off") {
+    vm.jit = new WasmJit(vm, interpreter, {
+      isEager: options.jit === "eager",
+      ...debugOptions(options.debugJit, vm.host),
+    });
+  }
   return { vm, linker };
 }
 

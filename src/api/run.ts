@@ -1,5 +1,6 @@
 import { ART } from "../android/runtime.ts";
 import { formatSize, MB } from "../android/sizes.ts";
+import type { JitDebugMode } from "../compiler/debugging.ts";
 import { InputError } from "../formats/errors.ts";
 import type { Host } from "../host/host.ts";
 import { bootVm, type LibraryFiles } from "./boot.ts";
@@ -15,6 +16,7 @@ export interface ExecutionOptions {
   readonly stackBytes?: number;
   /** "on" by default. "eager" compiles every method at its first call. */
   readonly jit?: "on" | "off" | "eager";
+  readonly debugJit?: JitDebugMode;
   readonly timeoutMs?: number;
   readonly verifyHeap?: boolean;
   readonly gcStress?: boolean;
@@ -53,6 +55,7 @@ export async function runLaunch(launch: Launch, options: ExecutionOptions): Prom
     stackBytes,
     properties: { "ro.build.version.sdk": String(launch.apiLevel), ...options.properties },
     jit: options.jit ?? "on",
+    debugJit: options.debugJit,
     switchInterval,
     verifyHeap,
     gcStress,

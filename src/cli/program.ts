@@ -1,8 +1,9 @@
 // The commands and their options. Commands are imported statically: they share most of their modules with the VM, and
 // the bundler makes the constants of every lazily imported module mutable, which would slow it down.
 
-import { Command, CommanderError, InvalidArgumentError } from "commander";
+import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
 import { version } from "../../package.json";
+import { JIT_DEBUG_MODES } from "../compiler/debugging.ts";
 import { InputError } from "../formats/errors.ts";
 import { type CommandLine, splitCommandLine } from "./command-line.ts";
 import { dumpCommand } from "./commands/dump.ts";
@@ -38,6 +39,7 @@ export async function execute(argv: readonly string[]): Promise<number> {
     .option("--verify-heap", "check the heap at every collection")
     .option("--gc-stress", "collect far more often than needed")
     .option("--switch-interval <N>", "switch threads after every N calls and loop iterations (8 or more)", parseCount)
+    .addOption(new Option("--debug-jit <MODE>", "check, log or print what the compiler does").choices(JIT_DEBUG_MODES))
     .addHelpText("after", RUN_HELP)
     .action(async (paths: string[], flags: RunFlags) => {
       exitCode = await runCommand(paths, flags, line);

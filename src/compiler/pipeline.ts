@@ -10,13 +10,13 @@ import { removeDeadCode } from "./passes/remove-dead-code.ts";
 import { removePolls } from "./passes/remove-polls.ts";
 import { simplifyPhis } from "./passes/simplify-phis.ts";
 
-export type GraphObserver = (graph: Graph, afterPass: string) => void;
+export type GraphObserver = (graph: Graph, afterPass: string, isLast: boolean) => void;
 
 export function optimizedGraph(compilation: Compilation, observe?: GraphObserver): Graph {
   const graph = buildGraph(compilation);
   function run<Result>(pass: (graph: Graph) => Result): Result {
     const result = pass(graph);
-    observe?.(graph, pass.name);
+    observe?.(graph, pass.name, pass === inferFloats);
     return result;
   }
   orderBlocks(graph);

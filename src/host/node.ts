@@ -1,7 +1,6 @@
-import type { Host } from "./host.ts";
-
 // Importing a built-in as an ES module evaluates all its lazy getters; `require` does not, and can wait until needed.
 import { createRequire } from "node:module";
+import type { Host } from "./host.ts";
 
 const require = createRequire(import.meta.url);
 const { readSync, writeSync } = require("node:fs") as typeof import("node:fs");

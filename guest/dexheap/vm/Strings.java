@@ -15,20 +15,15 @@ public final class Strings {
     public static final int PADDED = 1;
     public static final int UTF16 = 2;
 
-    private static final int LOCK_WORD = 4;
     private static final int DATA = ArrayMemory.DATA;
     private static final long ONES = 0x0101010101010101L;
     private static final long HIGH_BITS = 0x8080808080808080L;
 
     private Strings() {}
 
-    public static int flags(String string) {
-        return Raw.getInt(string, LOCK_WORD) & (PADDED | UTF16);
-    }
+    public static native int flags(String string);
 
-    public static byte coder(String string) {
-        return (byte) (Raw.getInt(string, LOCK_WORD) >> 1 & 1);
-    }
+    public static native byte coder(String string);
 
     public static int hash(String string) {
         return Raw.getInt(string, Raw.length(string) + DATA + 3 & ~3);

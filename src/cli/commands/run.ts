@@ -2,6 +2,7 @@ import { parseVmOptions } from "../../android/vm-options.ts";
 import type { Input } from "../../api/input.ts";
 import { prepareLaunch } from "../../api/launch.ts";
 import { runLaunch } from "../../api/run.ts";
+import type { JitDebugMode } from "../../compiler/debugging.ts";
 import { InputError } from "../../formats/errors.ts";
 import { nodeHost } from "../../host/node.ts";
 import { fs } from "../builtins.ts";
@@ -18,6 +19,7 @@ export interface RunFlags {
   verifyHeap?: boolean;
   gcStress?: boolean;
   switchInterval?: number;
+  debugJit?: JitDebugMode;
 }
 
 export async function runCommand(paths: string[], flags: RunFlags, line: CommandLine): Promise<number> {
