@@ -1,11 +1,12 @@
 // Hello world, from a dex file, against a Node process that does nothing.
-import { readFileSync } from "node:fs";
+
 import { join, resolve } from "node:path";
+import { compileHello } from "../scripts/build/code-cache.ts";
 import { BuildError } from "../scripts/support/bundle.js";
 import { withScratchDirectory, writeAtomically } from "../scripts/support/files.ts";
 import { type Outcome, runProcess } from "../scripts/support/process.ts";
 import { CLI } from "../scripts/support/product.ts";
-import { compileJava, dexheapArguments } from "../test/support/vms.ts";
+import { dexheapArguments } from "../test/support/vms.ts";
 import { median } from "./statistics.ts";
 
 export interface Startup {
@@ -24,7 +25,7 @@ async function node(args: readonly string[], stdout?: string): Promise<Outcome> 
 export async function measureStartup(): Promise<{ bare: Startup; hello: Startup }> {
   // Node reads those certificates at start-up, which would hide much of our time behind its own.
   delete process.env.NODE_EXTRA_CA_CERTS;
-  const jar = await compileJava(new Map([["Hello.java", readFileSync("bench/Hello.java", "utf8")]]));
+  const jar = await compileHello();
   return withScratchDirectory(async (directory) => {
     const [dex, empty] = [join(directory, "hello.dex"), join(directory, "empty.cjs")];
     await node([CLI, "dx", jar, "-o", dex]);

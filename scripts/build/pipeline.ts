@@ -7,6 +7,7 @@ import { cached } from "../support/cache.ts";
 import { hashOf, listFiles, writeAtomically } from "../support/files.ts";
 import { CLI, DIST, PRODUCT_ROOT } from "../support/product.ts";
 import { bundleProduct } from "./bundles.ts";
+import { addCodeCache } from "./code-cache.ts";
 import { findJdk, type Jdk } from "./jdk/find.ts";
 import { readList } from "./library/config.ts";
 import type { ConvertedLibrary } from "./library/convert.ts";
@@ -28,6 +29,7 @@ export async function buildAll({ keepGoing = false }: BuildOptions = {}): Promis
   const files = new Map([...(await bundleProduct()), ...collectNotices(jdk)]);
   for (const [name, bytes] of library.files) files.set(`library/${name}`, bytes);
   files.set("library/boot.image", await buildImage(library, key));
+  await addCodeCache(files);
   publish(files);
 }
 

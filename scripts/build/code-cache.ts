@@ -1,0 +1,45 @@
+// V8's bytecode for the functions that hello world runs, which bin/dexheap.js loads with the bundle.
+// The other functions are compiled on use: loading them all would cost every run more than it saves.
+import { spawnSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { BuildError } from "../support/bundle.js";
+import { cached } from "../support/cache.ts";
+import { hashOf, withScratchDirectory, writeAtomically } from "../support/files.ts";
+import { compileJava } from "./jdk/compile.ts";
+
+const BUNDLE = "cli.cjs";
+
+/** Runs the bundle in the current directory, and saves its bytecode however the run ends. */
+const TRAINER = `
+  const fs = require("node:fs");
+  const source = require("node:module").wrap(fs.readFileSync("${BUNDLE}", "utf8"));
+  const script = new (require("node:vm").Script)(source, { filename: "${BUNDLE}" });
+  process.on("exit", () => fs.writeFileSync("bytecode", script.createCachedData()));
+  script.runInThisContext()({}, require, {}, require("node:path").resolve("${BUNDLE}"), process.cwd());`;
+
+export function compileHello(): Promise<string> {
+  return compileJava(new Map([["Hello.java", readFileSync("bench/Hello.java", "utf8")]]));
+}
+
+/** `files` is the whole of dist/. V8 checks only the length of a cache's source, so the source names its cache. */
+export async function addCodeCache(files: Map<string, Uint8Array>): Promise<void> {
+  const key = hashOf(process.version, TRAINER, files.get(BUNDLE)!);
+  const name = `cli-${key}.cache`;
+  files.set(BUNDLE, Buffer.concat([files.get(BUNDLE)!, Buffer.from(`// ${name}`)]));
+  files.set(name, await cached("code-cache", key, () => train(files)));
+}
+
+async function train(files: ReadonlyMap<string, Uint8Array>): Promise<Uint8Array> {
+  const hello = await compileHello();
+  return withScratchDirectory((cwd) => {
+    for (const [name, bytes] of files) writeAtomically(join(cwd, name), bytes);
+    writeAtomically(join(cwd, "trainer.cjs"), TRAINER);
+    const node = (...args: string[]): string => spawnSync(process.execPath, args, { cwd, encoding: "utf8" }).stderr;
+    node(BUNDLE, "dx", hello, "-o", "hello.dex");
+    // A cache is good only under the V8 flags that it was saved with, and the JIT sets some.
+    const stderr = node("trainer.cjs", "-Xint", "--timeout", "60", "-cp", "hello.dex", "Hello");
+    if (!existsSync(join(cwd, "bytecode"))) throw new BuildError(`The CLI does not start:\n${stderr}`);
+    return readFileSync(join(cwd, "bytecode"));
+  });
+}
