@@ -13,6 +13,8 @@ const LAYERS = [
   "interpreter",
   "compiler",
   "android",
+  "analysis",
+  "report",
   "api",
   "cli",
 ];

@@ -1,0 +1,7 @@
+/** One column of a table, in text or in a page. */
+export interface Column<Row> {
+  readonly title: string;
+  readonly cell: (row: Row) => string;
+  /** Numbers are aligned to the right. */
+  readonly isNumeric?: boolean;
+}

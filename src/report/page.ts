@@ -1,0 +1,64 @@
+// The shell of every report: one file that loads nothing. Text becomes markup only through `html`, which escapes it.
+
+import type { Column } from "./columns.ts";
+import { PAGE_STYLE } from "./style.ts";
+
+/** Trusted markup. */
+export class Html {
+  constructor(readonly markup: string) {}
+}
+
+export type Content = Html | string | number | false | undefined | readonly Content[];
+
+function render(content: Content): string {
+  if (content instanceof Html) return content.markup;
+  if (content === false || content === undefined) return "";
+  if (typeof content === "object") return content.map(render).join("");
+  return String(content).replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
+/** Escapes what it interpolates, unless that came from `html` too. Attribute values must be quoted. */
+export function html(parts: TemplateStringsArray, ...contents: Content[]): Html {
+  return new Html(parts.map((part, index) => part + render(contents[index])).join(""));
+}
+
+export function table<Row>(columns: readonly Column<Row>[], rows: readonly Row[]): Html {
+  const classOf = ({ isNumeric }: Column<Row>): string => (isNumeric ? "number" : "text");
+  const head = columns.map((column) => html`<th class="${classOf(column)}">${column.title}</th>`);
+  const cellsOf = (row: Row): Html[] =>
+    columns.map((column) => html`<td class="${classOf(column)}">${column.cell(row)}</td>`);
+  return html`<table><thead><tr>${head}</tr></thead><tbody>${rows.map((row) => html`<tr>${cellsOf(row)}</tr>`)}</tbody></table>`;
+}
+
+export interface PageParts {
+  readonly title: string;
+  readonly body: Content;
+  /** Our own code, and the JSON that it finds in the element with the id "data". */
+  readonly script?: { readonly code: string; readonly data: unknown };
+}
+
+export function page({ title, body, script }: PageParts): string {
+  const policy = `default-src 'none'; style-src 'unsafe-inline'${script ? "; script-src 'unsafe-inline'" : ""}`;
+  const scripts =
+    script &&
+    new Html(
+      `<script type="application/json" id="data">${JSON.stringify(script.data).replaceAll("<", "\\u003c")}</script>\n` +
+        `<script>${script.code}</script>`,
+    );
+  return html`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${title}</title>
+<style>${new Html(PAGE_STYLE)}</style>
+</head>
+<body>
+<h1>${title}</h1>
+${body}
+${scripts}
+</body>
+</html>
+`.markup;
+}
