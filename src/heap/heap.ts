@@ -39,6 +39,7 @@ export class Heap {
   private readonly collector: Collector;
   private readonly stress: StressSchedule | undefined;
   private freedBytes = 0;
+  private imageEnd = 0;
 
   constructor(
     readonly views: MemoryViews,
@@ -167,7 +168,13 @@ export class Heap {
 
   /** Call on a new heap, before any allocation, once the bytes of `freeze`'s ranges are back at their addresses. */
   adoptImage(ranges: readonly AddressRange[]): void {
-    this.pool.adoptPages(ranges.reduce((highest, { end }) => Math.max(highest, end), 0));
+    this.imageEnd = ranges.reduce((highest, { end }) => Math.max(highest, end), 0);
+    this.pool.adoptPages(this.imageEnd);
+  }
+
+  /** Whether the object came with the boot image, and so is free of charge. */
+  isInImage(object: Ref): boolean {
+    return object < this.imageEnd && this.isImmortal(object);
   }
 
   /** Throws HeapCorruptionError unless every root, reference and card is sound. */

@@ -65,6 +65,10 @@ export class DexLinker implements Linker {
     return this.table.methodAt(record);
   }
 
+  allClasses(): RuntimeClass[] {
+    return this.table.all();
+  }
+
   bootClass(descriptor: string): RuntimeClass {
     return this.loadClass(descriptor, this.bootLoader);
   }

@@ -20,6 +20,8 @@ export interface Linker {
 
   classAt(record: Address): RuntimeClass;
   methodAt(record: Address): RuntimeMethod;
+  /** Every class that is loaded. Slow: it makes the views of the whole boot image. */
+  allClasses(): RuntimeClass[];
   /** A class that the library must have, or a primitive, or an array of either. */
   bootClass(descriptor: string): RuntimeClass;
   /** Throws NoClassDefFoundError if there is none, or ends the run if Android has the class and we lack it. */
