@@ -17,7 +17,7 @@ const OVERDRAFT_BYTES = 64 * 1024;
 export class Exceptions {
   /** The root of the error that is thrown when no other can be built. */
   fallbackSlot: Address = 0;
-  private threadsOutOfMemory = 0;
+  private readonly classesByName = new Map<string, RuntimeClass>();
 
   constructor(private readonly vm: Vm) {}
 
@@ -34,16 +34,17 @@ export class Exceptions {
     const cls = this.classNamed(error.className);
     const isOutOfMemory = error.className === OUT_OF_MEMORY_ERROR;
     if (isOutOfMemory && scheduler.current.isOutOfMemory) return this.throwFallback();
-    stack.awaitIfInterrupted({ returned: () => this.raise(error) }, () => this.vm.ensureInitialized(cls));
+    if (!cls.isInitialized) {
+      stack.awaitIfInterrupted({ returned: () => this.raise(error) }, () => this.vm.ensureInitialized(cls));
+    }
     if (isOutOfMemory) this.setOutOfMemory(true);
     const releaseReserve = (): void => {
       if (isOutOfMemory) this.setOutOfMemory(false);
       if (error.className === STACK_OVERFLOW_ERROR) scheduler.setOverflowing(false);
     };
     try {
-      this.construct(cls, "Ljava/lang/String;", this.vm.strings.create(error.message), releaseReserve);
+      this.construct(cls, "(Ljava/lang/String;)V", this.vm.strings.create(error.message), releaseReserve);
     } catch (interruption) {
-      if (interruption === RETRY_LATER) return;
       releaseReserve();
       if (!isOutOfMemory) throw interruption;
       this.throwFallback();
@@ -55,9 +56,10 @@ export class Exceptions {
     const cls = this.classNamed(className);
     const { handles, stack } = this.vm;
     const handle = handles.create(cause);
-    const proceed = (): never => this.construct(cls, "Ljava/lang/Throwable;", handles.release(handle), () => {});
+    const proceed = (): void => this.construct(cls, "(Ljava/lang/Throwable;)V", handles.release(handle), () => {});
     stack.awaitIfInterrupted({ returned: proceed }, () => this.vm.ensureInitialized(cls));
-    return proceed();
+    proceed();
+    throw RETRY_LATER;
   }
 
   overflowStack(): void {
@@ -129,15 +131,15 @@ export class Exceptions {
     return exception;
   }
 
-  private construct(cls: RuntimeClass, parameter: string, argument: Ref, ended: () => void): never {
+  private construct(cls: RuntimeClass, descriptor: string, argument: Ref, ended: () => void): void {
     const { handles, objects, stack } = this.vm;
     const [exception, moved] = handles.holding(argument, (current) => [objects.newInstance(cls), current()]);
     const finish = (thrown: Ref): void => {
       ended();
       this.throwObject(thrown);
     };
-    const initializer = cls.method("<init>", `(${parameter})V`);
-    return stack.callThenRetry(initializer, [exception, moved], { returned: finish, threw: finish }, exception);
+    const initializer = cls.method("<init>", descriptor);
+    stack.pushCall(initializer, [exception, moved], { returned: finish, threw: finish }, exception);
   }
 
   private throwFallback(): void {
@@ -146,11 +148,12 @@ export class Exceptions {
 
   private setOutOfMemory(isOutOfMemory: boolean): void {
     this.vm.scheduler.current.isOutOfMemory = isOutOfMemory;
-    this.threadsOutOfMemory += isOutOfMemory ? 1 : -1;
-    this.vm.heap.overdraftBytes = this.threadsOutOfMemory * OVERDRAFT_BYTES;
+    this.vm.heap.overdraftBytes += isOutOfMemory ? OVERDRAFT_BYTES : -OVERDRAFT_BYTES;
   }
 
   private classNamed(name: string): RuntimeClass {
-    return this.vm.linker.bootClass(descriptorOfBinaryName(name));
+    if (!this.classesByName.has(name))
+      this.classesByName.set(name, this.vm.linker.bootClass(descriptorOfBinaryName(name)));
+    return this.classesByName.get(name)!;
   }
 }

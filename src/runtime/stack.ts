@@ -11,6 +11,9 @@ import type { Vm } from "./vm.ts";
 export const cellOf = ({ method, index }: Position): Address =>
   method.word(MethodRecord.Code) + (index + 1) * CELL_BYTES;
 
+const indexOfCell = (method: RuntimeMethod, cell: Address): number =>
+  (((cell - method.word(MethodRecord.Code)) / CELL_BYTES) | 0) - 1;
+
 export const isCompiledTag = (tag: number): boolean => (tag & Frame.CompiledBit) !== 0;
 export const isDexTag = (tag: number): boolean => !isCompiledTag(tag) && tag > FixedCell.Exit;
 
@@ -46,7 +49,7 @@ export class GuestStack {
   /** Of a frame that the interpreter is running dex code in. */
   positionOf(frame: Address): Position {
     const method = this.methodOf(frame);
-    return { method, index: (this.tagOf(frame) - method.word(MethodRecord.Code)) / CELL_BYTES - 1 };
+    return { method, index: indexOfCell(method, this.tagOf(frame)) };
   }
 
   callerOf(frame: Address): Address {
@@ -86,9 +89,14 @@ export class GuestStack {
 
   /** Abandons the running service to call `method`. After `continuation`, the interrupted instruction runs again. */
   callThenRetry(method: RuntimeMethod, args: readonly Value[], continuation: Continuation, held: Ref = NULL): never {
+    this.pushCall(method, args, continuation, held);
+    throw RETRY_LATER;
+  }
+
+  /** As `callThenRetry`, for a service that has nothing left to abandon. It saves the cost of a host exception. */
+  pushCall(method: RuntimeMethod, args: readonly Value[], continuation: Continuation, held: Ref): void {
     this.pushAwait(continuation, held);
     this.top = this.writeCall(this.top, method, args);
-    throw RETRY_LATER;
   }
 
   /** Runs `body`. Only if that needs guest code to run first, or throws, does `continuation` take over. */
@@ -108,13 +116,23 @@ export class GuestStack {
   /** The methods that are running, innermost first, inlined ones included and hidden ones left out. */
   capture(maxDepth: number = Number.POSITIVE_INFINITY, top: Address = this.top): Position[] {
     const positions: Position[] = [];
-    for (let frame = top; positions.length < maxDepth; frame = this.callerOf(frame)) {
-      if (this.tagOf(frame) === FixedCell.Bottom) break;
-      for (const position of this.positionsOf(frame)) {
-        if (!position.method.owner.isHidden && positions.length < maxDepth) positions.push(position);
-      }
-    }
+    this.walk(top, (method, index) => positions.push({ method, index }) < maxDepth);
     return positions;
+  }
+
+  /** Visits what `capture` would list, for as long as `visit` answers true. */
+  walk(top: Address, visit: (method: RuntimeMethod, index: number) => boolean): void {
+    for (let frame = top, tag = this.tagOf(frame); tag !== FixedCell.Bottom; tag = this.tagOf(frame)) {
+      if (isDexTag(tag)) {
+        const method = this.methodOf(frame);
+        if (!method.owner.isHidden && !visit(method, indexOfCell(method, tag))) return;
+      } else {
+        for (const { method, index } of this.positionsOf(frame)) {
+          if (!method.owner.isHidden && !visit(method, index)) return;
+        }
+      }
+      frame = this.callerOf(frame);
+    }
   }
 
   /** What a frame of any kind is running, innermost first. */

@@ -4,43 +4,41 @@ import { type Address, NULL, type Ref } from "../../heap/views.ts";
 import type { RuntimeMethod } from "../../runtime/classes/members.ts";
 import { ObjectLayout } from "../../runtime/layout.ts";
 import type { NativeTable } from "../../runtime/natives.ts";
-import type { Position } from "../../runtime/tiers.ts";
 import type { Vm } from "../../runtime/vm.ts";
 
 /** Deeper frames are left out, so that a StackOverflowError stays small. */
 const MAX_FRAMES = 1024;
-/** Room for the frames that are constructing a throwable. */
-const CONSTRUCTING_FRAMES = 32;
-/** The caller is seldom deeper than this, so the whole stack is seldom walked. */
-const NEAR_FRAMES = 3;
 
-/** NULL if the heap is full. */
-function tryEncode(vm: Vm, positions: readonly Position[], first: number): Ref {
-  const count = Math.min(positions.length - first, MAX_FRAMES);
-  const frames = vm.objects.tryAllocate(vm.linker.bootClass("[I"), 2 * count);
+/** Reused by every capture. */
+const scratch = new Int32Array(2 * MAX_FRAMES);
+
+/** Starts at the first frame that `isSkipped` refuses. NULL if the heap is full. */
+function tryCapture(vm: Vm, top: Address, isSkipped: (method: RuntimeMethod) => boolean): Ref {
+  let length = 0;
+  vm.stack.walk(top, (method, index) => {
+    if (length === 0 && isSkipped(method)) return true;
+    scratch[length++] = method.record;
+    scratch[length++] = index;
+    return length < scratch.length;
+  });
+  const frames = vm.objects.tryAllocate(vm.linker.bootClass("[I"), length);
   if (frames === NULL) return NULL;
   const { i32 } = vm.views;
-  for (let i = 0, at = (frames + ObjectLayout.Data) >> 2; i < count; i++, at += 2) {
-    i32[at] = positions[first + i].method.record;
-    i32[at + 1] = positions[first + i].index;
-  }
+  for (let i = 0, first = (frames + ObjectLayout.Data) >> 2; i < length; i++) i32[first + i] = scratch[i];
   return frames;
 }
 
 function captureFor(vm: Vm, throwable: Ref): Ref {
   const cls = vm.classOf(throwable);
-  const positions = vm.stack.capture(MAX_FRAMES + CONSTRUCTING_FRAMES);
-  let first = 0;
-  for (const name of ["fillInStackTrace", "<init>"]) {
-    while (positions[first]?.method.name === name && cls.isSubtypeOf(positions[first].method.owner)) first++;
-  }
-  return tryEncode(vm, positions, first);
+  const isConstructing = ({ name, owner }: RuntimeMethod): boolean =>
+    (name === "<init>" || name === "fillInStackTrace") && cls.isSubtypeOf(owner);
+  return tryCapture(vm, vm.stack.top, isConstructing);
 }
 
 function captureThread(vm: Vm, id: number, isCurrent: number): Ref {
   const thread = isCurrent ? vm.scheduler.current : vm.scheduler.threads.get(id);
-  const positions = thread ? vm.stack.capture(MAX_FRAMES, vm.scheduler.topOf(thread)) : [];
-  return vm.objects.orOutOfMemory(tryEncode(vm, positions, 0));
+  if (!thread) return vm.objects.newInts([]);
+  return vm.objects.orOutOfMemory(tryCapture(vm, vm.scheduler.topOf(thread), () => false));
 }
 
 const isReflectiveCall = ({ name, owner }: RuntimeMethod): boolean =>
@@ -49,9 +47,13 @@ const isReflectiveCall = ({ name, owner }: RuntimeMethod): boolean =>
 
 /** The innermost frames are this native and the method that asks. Null if the VM itself made the call. */
 function callerClass(vm: Vm): Ref {
-  const callerWithin = (depth: number): Position | undefined =>
-    vm.stack.capture(depth).find(({ method }, index) => index >= 2 && !isReflectiveCall(method));
-  return (callerWithin(NEAR_FRAMES) ?? callerWithin(MAX_FRAMES))?.method.owner.mirror ?? NULL;
+  let caller = NULL;
+  let depth = 0;
+  vm.stack.walk(vm.stack.top, (method) => {
+    if (depth++ >= 2 && !isReflectiveCall(method)) caller = method.owner.mirror;
+    return caller === NULL;
+  });
+  return caller;
 }
 
 function pcOf(vm: Vm, record: Address, index: number): number {
