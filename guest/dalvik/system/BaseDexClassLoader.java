@@ -20,7 +20,7 @@ public class BaseDexClassLoader extends ClassLoader {
     private final List<String> locations = new ArrayList<>();
 
     /** Android passes over an entry that it cannot open, and tells why when a class is missing. */
-    private final List<IOException> failures = new ArrayList<>();
+    final List<IOException> failures = new ArrayList<>();
 
     public BaseDexClassLoader(String dexPath, File optimizedDirectory, String librarySearchPath, ClassLoader parent) {
         super(parent);

@@ -54,6 +54,7 @@ public final class Classes {
         } catch (ClassNotFoundException fromLoader) {
             cause = fromLoader;
         }
+        Loaders.noteMissing(name);
         throw new ClassNotFoundException(askedFor, cause);
     }
 

@@ -33,6 +33,15 @@ public final class Loaders {
     /** Appends the entry of the program's own class path that is at this location, if there is one. */
     public static native boolean shareSource(ClassLoader loader, String location);
 
+    /** Of the loader's own class path. */
+    public static native String[] classNames(ClassLoader loader);
+
+    /** Defines, in {@code definer}, a class from the first entry of another loader's class path. Neither is null. */
+    public static native Class<?> defineFrom(ClassLoader holder, ClassLoader definer, String name);
+
+    /** Tells the user if the class is in one of Android's packages. */
+    static native void noteMissing(String name);
+
     public static native Class<?> findBootClass(String name);
 
     public static native Class<?> findLoaded(ClassLoader loader, String name);

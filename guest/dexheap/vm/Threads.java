@@ -13,6 +13,7 @@ public final class Threads {
 
     static final double FOREVER = Double.POSITIVE_INFINITY;
     private static final double NANOS_PER_MILLI = 1e6;
+    private static final int REPORT_BYTES = 256 * 1024;
 
     private Threads() {}
 
@@ -37,12 +38,15 @@ public final class Threads {
         started.threadStatus = RUNNING;
     }
 
+    /** The heap may still be full, and that is when the user most needs the report. */
     static void reportUncaught(Thread thread, Throwable uncaught) {
+        addOverdraft(REPORT_BYTES);
         try {
             thread.getUncaughtExceptionHandler().uncaughtException(thread, uncaught);
         } catch (Throwable ignored) {
             // As Thread.UncaughtExceptionHandler specifies.
         }
+        addOverdraft(-REPORT_BYTES);
     }
 
     /** Whatever fails here, even for want of memory, those who join the thread must be released. */
@@ -153,6 +157,8 @@ public final class Threads {
 
     /** Blocks until the current thread is the last that is no daemon. */
     static native void awaitUserThreads();
+
+    private static native void addOverdraft(int bytes);
 
     private static native int bindCurrent(Thread thread);
 

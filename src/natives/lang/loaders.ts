@@ -1,9 +1,10 @@
 // The natives of dexheap.vm.Loaders.
 import { InputError } from "../../formats/errors.ts";
 import { NULL, type Ref } from "../../heap/views.ts";
+import { isAndroidApi } from "../../linker/platform.ts";
 import type { RuntimeClass } from "../../runtime/classes/class.ts";
 import type { ClassSource, Loader } from "../../runtime/classes/loader.ts";
-import { descriptorOfBinaryName } from "../../runtime/classes/names.ts";
+import { binaryNameOf, descriptorOfBinaryName } from "../../runtime/classes/names.ts";
 import { GuestError } from "../../runtime/guest-error.ts";
 import type { NativeTable } from "../../runtime/natives.ts";
 import type { Vm } from "../../runtime/vm.ts";
@@ -46,6 +47,32 @@ function shareSource(vm: Vm, object: Ref, location: Ref): boolean {
   return source !== undefined;
 }
 
+function classNames(vm: Vm, object: Ref): Ref {
+  const descriptors = vm.linker.loaderOf(object).sources.flatMap((source) => [...source.classNames()]);
+  return newStrings(vm, descriptors.map(binaryNameOf));
+}
+
+function defineFrom(vm: Vm, holder: Ref, definer: Ref, name: Ref): Ref {
+  const { sources } = vm.linker.loaderOf(holder);
+  return find(vm, definer, name, (_vm, descriptor, loader) => {
+    const def = sources[0]?.findClass(descriptor);
+    return def && (vm.linker.findLoaded(descriptor, loader) ?? vm.linker.defineClass(def, loader));
+  });
+}
+
+const notedByVm = new WeakMap<Vm, Set<string>>();
+
+/** A program that survives a failed probe may go on to do what it would not on a phone, so the user must know. */
+function noteMissing(vm: Vm, name: Ref): void {
+  const text = vm.strings.read(name);
+  const noted = notedByVm.get(vm) ?? new Set();
+  // Libraries probe java.* for newer JDKs, whose classes Android lacks too.
+  if (!/^(?!java\.)[\w.$]+$/.test(text) || !isAndroidApi(descriptorOfBinaryName(text)) || noted.has(text)) return;
+  notedByVm.set(vm, noted.add(text));
+  const note = `dexheap: note: the program looked for ${text}, which Android may have and dexheap lacks.\n`;
+  vm.host.writeStderr(new TextEncoder().encode(note));
+}
+
 function loadedPackages(vm: Vm): Ref {
   const names = [...vm.linker.bootLoader.classes.values()].flatMap(({ def, name }) =>
     def ? name.slice(0, name.lastIndexOf(".")) : [],
@@ -68,6 +95,9 @@ export function loaderNatives(openSource: SourceOpener): NativeTable {
     "dexheap.vm.Loaders.addSource": addSource,
     "dexheap.vm.Loaders.shareSource": shareSource,
     "dexheap.vm.Loaders.recordInitiated": recordInitiated,
+    "dexheap.vm.Loaders.noteMissing": noteMissing,
+    "dexheap.vm.Loaders.classNames": classNames,
+    "dexheap.vm.Loaders.defineFrom": defineFrom,
     "dexheap.vm.Loaders.findBootClass": (vm, name: Ref) => find(vm, NULL, name, withoutGuestCode),
     "dexheap.vm.Loaders.findLoaded": (vm, object: Ref, name: Ref) => find(vm, object, name, loaded),
     "dexheap.vm.Loaders.findQuickly": (vm, object: Ref, name: Ref) => find(vm, object, name, withoutGuestCode),

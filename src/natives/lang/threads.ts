@@ -37,6 +37,9 @@ export const THREAD_NATIVES: NativeTable = {
   "dexheap.vm.Threads.spawn": (vm, thread: Ref, stackBytes: number, isDaemon: number) =>
     vm.scheduler.start(thread, stackBytes, isDaemon !== 0).id,
   "dexheap.vm.Threads.awaitUserThreads": (vm) => vm.scheduler.awaitNonDaemons(),
+  "dexheap.vm.Threads.addOverdraft": ({ heap }, bytes: number) => {
+    heap.overdraftBytes += bytes;
+  },
   "dexheap.vm.Threads.block": (vm, timeoutMs: number) => vm.scheduler.park(timeoutMs),
   "dexheap.vm.Threads.wake": wake,
   "dexheap.vm.Threads.waitOn": (vm, monitor: Ref, timeoutMs: number) => vm.monitors.wait(monitor, timeoutMs),

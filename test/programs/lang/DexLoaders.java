@@ -1,5 +1,6 @@
 import dalvik.system.DelegateLastClassLoader;
 import dalvik.system.DexClassLoader;
+import dalvik.system.DexFile;
 import dalvik.system.InMemoryDexClassLoader;
 import dalvik.system.PathClassLoader;
 import java.io.InputStream;
@@ -8,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -50,13 +52,22 @@ public class DexLoaders {
         });
         System.out.println(asked);
 
+        DexFile file = new DexFile(copy.toString());
+        System.out.println(Collections.list(file.entries()).contains("DexLoaders$Helper"));
+        use("DexFile", new ClassLoader(null) {
+            @Override
+            protected Class<?> findClass(String name) {
+                return file.loadClass(name, this);
+            }
+        });
+
         try (InputStream resource = new PathClassLoader(copy.toString(), null).getResourceAsStream("DexLoaders.class")) {
             System.out.println(Integer.toHexString(resource.read()));
         }
         try {
             use("foreign bytes", new InMemoryDexClassLoader(ByteBuffer.allocate(200), null));
         } catch (ClassNotFoundException e) {
-            System.out.println("not found, because of " + e.getSuppressed()[0].getClass().getName());
+            System.out.println("not found, because of " + e.getCause().getSuppressed()[0].getClass().getName());
         }
         try {
             System.loadLibrary("absent");
