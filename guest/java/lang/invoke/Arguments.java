@@ -7,18 +7,28 @@ final class Arguments {
     private Arguments() {}
 
     /** A copy with {@code inserted} in place of the elements from {@code start} up to {@code end}. */
-    @SafeVarargs
-    static <T> T[] splice(T[] list, int start, int end, T... inserted) {
-        T[] result = Arrays.copyOf(list, list.length - (end - start) + inserted.length);
-        System.arraycopy(inserted, 0, result, start, inserted.length);
-        System.arraycopy(list, end, result, start + inserted.length, list.length - end);
+    static Object[] splice(Object[] list, int start, int end, Object... inserted) {
+        Object[] result = new Object[list.length - (end - start) + inserted.length];
+        copy(list, 0, result, 0, start);
+        copy(inserted, 0, result, start, inserted.length);
+        copy(list, end, result, start + inserted.length, list.length - end);
         return result;
+    }
+
+    static Class<?>[] spliceTypes(Class<?>[] list, int start, int end, Class<?>... inserted) {
+        Object[] result = splice(list, start, end, (Object[]) inserted);
+        return Arrays.copyOf(result, result.length, Class[].class);
     }
 
     static Object[] slice(Object[] args, int start, int end) {
         Object[] result = new Object[end - start];
-        System.arraycopy(args, start, result, 0, result.length);
+        copy(args, start, result, 0, result.length);
         return result;
+    }
+
+    /** Argument lists are too short to repay the checks of System.arraycopy. */
+    private static void copy(Object[] from, int fromIndex, Object[] to, int toIndex, int count) {
+        for (int i = 0; i < count; i++) to[toIndex + i] = from[fromIndex + i];
     }
 
     /** As {@link #splice}, with the result of a call that may be void. */

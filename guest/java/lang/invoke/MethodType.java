@@ -63,7 +63,7 @@ public final class MethodType implements TypeDescriptor.OfMethod<Class<?>, Metho
     }
 
     public static MethodType methodType(Class<?> returnType, Class<?> first, Class<?>... others) {
-        return intern(returnType, Arguments.splice(others, 0, 0, first));
+        return intern(returnType, Arguments.spliceTypes(others, 0, 0, first));
     }
 
     public static MethodType methodType(Class<?> returnType) {
@@ -100,7 +100,7 @@ public final class MethodType implements TypeDescriptor.OfMethod<Class<?>, Metho
     /** Puts {@code types} in place of the parameters from {@code start} up to {@code end}. */
     MethodType replaceParameterTypes(int start, int end, Class<?>... types) {
         Objects.checkFromToIndex(start, end, parameterTypes.length);
-        return intern(returnType, Arguments.splice(parameterTypes, start, end, types));
+        return intern(returnType, Arguments.spliceTypes(parameterTypes, start, end, types));
     }
 
     @Override
