@@ -110,6 +110,12 @@ export class WasmJit implements Jit {
     }
   }
 
+  invalidateAll(why: string): void {
+    this.queue.clear();
+    for (const { units } of this.histories.values()) for (const unit of units.values()) this.discard(unit, why);
+    this.vm.scheduler.requestUnwind();
+  }
+
   private get cache(): CodeCache {
     this.knownCache ??= new CodeCache(this.vm, this.interpreter, {
       leaveCompiled: (frame) => this.leaveCompiled(frame),

@@ -15,6 +15,8 @@ export interface Host {
   /** Waits for at least one byte and returns how many were read; 0 means the end of input. */
   readStdin(into: Uint8Array): number;
   sleep(ms: number): Promise<void>;
+  /** For a synchronous call whose guest sleeps. It may return early. */
+  sleepSync(ms: number): void;
   /** Called once before the first method is compiled, to switch on what the engine can offer. */
   prepareJit(): void;
 }

@@ -22,6 +22,7 @@ export function nodeHost(): Host {
     writeStderr: (bytes) => writeFully(STDERR, bytes),
     readStdin,
     sleep: (ms) => new Promise((resolve) => setTimeout(resolve, Math.min(ms, MAX_TIMER_MS))),
+    sleepSync,
     prepareJit,
   };
 }
@@ -39,7 +40,7 @@ export function writeFully(descriptor: number, bytes: Uint8Array): void {
       const code = codeOf(error);
       if (code === "EPIPE" || code === "ECONNRESET" || code === "EBADF") return;
       if (code !== "EAGAIN") throw error;
-      pause();
+      sleepSync(RETRY_MS);
     }
   }
 }
@@ -52,15 +53,15 @@ function readStdin(into: Uint8Array): number {
       const code = codeOf(error);
       if (code === "EOF" || code === "EBADF" || code === "EISDIR") return 0;
       if (code !== "EAGAIN") throw error;
-      pause();
+      sleepSync(RETRY_MS);
     }
   }
 }
 
 const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;
 
-function pause(): void {
-  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RETRY_MS);
+function sleepSync(ms: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 }
 
 /** From this major version on, V8 reads branch hints by default, and later ones reject the flag. */

@@ -38,7 +38,7 @@ export class CellWriter {
 
   writeMethod(method: RuntimeMethod, { instructions, registers }: MethodCode): Address {
     const entry = this.vm.metadata.allocate((instructions.length + 1) * CELL_BYTES);
-    this.setOp(entry, method.isUninterruptible ? "enter-uninterrupted" : "enter");
+    this.setEntryOp(entry, method);
     this.setWord(entry, Cell.X, method.record);
     this.setWord(entry, Cell.Y, Frame.Registers + 4 * registers);
     const first = entry + CELL_BYTES;
@@ -47,6 +47,12 @@ export class CellWriter {
       this.setOp(cell, this.writeOperands(cell, instructions[i], first));
     }
     return entry;
+  }
+
+  /** To the interpreter, a hooked method is a native one. */
+  setEntryOp(entry: Address, method: RuntimeMethod): void {
+    if (method.hook) this.setOp(entry, "native");
+    else this.setOp(entry, method.isUninterruptible ? "enter-uninterrupted" : "enter");
   }
 
   /** Returns the name of the handler. */

@@ -1,5 +1,8 @@
-import { FixedCell, Global } from "../runtime/layout.ts";
+import { codeOf } from "../linker/method-bodies.ts";
+import type { RuntimeMethod } from "../runtime/classes/members.ts";
+import { FixedCell, Frame, Global, MethodRecord } from "../runtime/layout.ts";
 import { runtimeServices } from "../runtime/services.ts";
+import { cellOf } from "../runtime/stack.ts";
 import type { Interpreter } from "../runtime/tiers.ts";
 import type { Vm } from "../runtime/vm.ts";
 import { CellWriter } from "./cell-writer.ts";
@@ -28,7 +31,10 @@ export class WasmInterpreter implements Interpreter {
   readonly cells: CellWriter;
   private readonly interpret: (stop: number) => void;
 
-  constructor(vm: Vm, code: InterpreterCode) {
+  constructor(
+    private readonly vm: Vm,
+    code: InterpreterCode,
+  ) {
     const { i32, memory } = vm.views;
     this.cells = new CellWriter(vm, code.ops);
     for (const [cell, op] of FIXED_OPS) this.cells.setOp(cell, op);
@@ -42,5 +48,23 @@ export class WasmInterpreter implements Interpreter {
 
   resume(): void {
     this.interpret(OUTERMOST);
+  }
+
+  refreshEntry(method: RuntimeMethod): void {
+    const entry = method.word(MethodRecord.Code);
+    if (entry !== method.record && !method.isNative) this.cells.setEntryOp(entry, method);
+  }
+
+  enterUnhooked(): void {
+    const { stack, views, natives, exceptions } = this.vm;
+    const start = stack.top;
+    const method = stack.methodOf(start);
+    if (method.isNative) return natives.call(start, false);
+    // The arguments are the last registers, so they stay where they are.
+    const [caller, { registers }] = [stack.callerOf(start), codeOf(method)];
+    if (caller - Frame.Registers - 4 * registers < views.i32[Global.HardStackLimit >> 2]) {
+      return exceptions.overflowStack();
+    }
+    stack.top = stack.writeFrame(caller, cellOf({ method, index: 0 }), method.record, registers);
   }
 }

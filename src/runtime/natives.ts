@@ -65,9 +65,10 @@ export class Natives {
   ) {}
 
   /** Runs the native whose arguments are in the innermost frame, and leaves that frame ready to return. */
-  call(frame: Address): void {
+  call(frame: Address, isHooked = true): void {
     const { vm } = this;
     const method = vm.stack.methodOf(frame);
+    if (isHooked && method.hook) return method.hook(frame);
     method.native ??= this.bind(method);
     const { invoke, resultKind } = method.native;
     this.frame = frame;

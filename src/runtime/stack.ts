@@ -17,6 +17,8 @@ const indexOfCell = (method: RuntimeMethod, cell: Address): number =>
 export const isCompiledTag = (tag: number): boolean => (tag & Frame.CompiledBit) !== 0;
 export const isDexTag = (tag: number): boolean => !isCompiledTag(tag) && tag > FixedCell.Exit;
 
+const POSED_INDEX = Frame.Registers + 4;
+
 /** Reads and changes the frames of the running thread, and finds the roots in those of any. */
 export class GuestStack {
   private readonly words: Int32Array;
@@ -79,9 +81,13 @@ export class GuestStack {
     return frame;
   }
 
-  /** Writes a frame that runs `continuation` when it is resumed, returned to or thrown through. */
-  writeAwait(thread: GuestThread, caller: Address, continuation: Continuation, held: Ref): Address {
-    const frame = this.writeFrame(caller, FixedCell.Await, 0, 1);
+  /**
+   * Writes a frame that runs `continuation` when it is resumed, returned to or thrown through. Stack traces leave it
+   * out, unless it poses as a position.
+   */
+  writeAwait(thread: GuestThread, caller: Address, continuation: Continuation, held: Ref, pose?: Position): Address {
+    const frame = this.writeFrame(caller, FixedCell.Await, pose?.method.record ?? 0, pose ? 2 : 1);
+    if (pose) this.words[(frame + POSED_INDEX) >> 2] = pose.index;
     this.words[(frame + Frame.Registers) >> 2] = held;
     thread.continuations.push(continuation);
     return frame;
@@ -140,6 +146,9 @@ export class GuestStack {
     const tag = this.tagOf(frame);
     if (isCompiledTag(tag)) return this.vm.jit!.siteOf(tag).positions;
     if (isDexTag(tag)) return [this.positionOf(frame)];
+    if (tag === FixedCell.Await && this.words[(frame + Frame.Method) >> 2] !== 0) {
+      return [{ method: this.methodOf(frame), index: this.words[(frame + POSED_INDEX) >> 2] }];
+    }
     return tag === FixedCell.Start || tag === FixedCell.Finish ? [{ method: this.methodOf(frame), index: -1 }] : [];
   }
 

@@ -12,6 +12,10 @@ export interface Position {
 export interface Interpreter {
   /** Runs the current thread from `Global.StackTop` until it unwinds. */
   resume(): void;
+  /** The method's hook has been set or removed. */
+  refreshEntry(method: RuntimeMethod): void;
+  /** From a service: makes the innermost frame, which holds a call's arguments, run the method and not its hook. */
+  enterUnhooked(): void;
 }
 
 /** A safepoint in compiled code. */
@@ -39,6 +43,8 @@ export interface Jit {
   loopIsHot(position: Position, rounds: number): number;
   /** An exception has been thrown by, or through, the instruction in this cell. */
   exceptionPassed(cell: Address): void;
+  /** Discards all compiled code. Frames that were running it go on in the interpreter. */
+  invalidateAll(why: string): void;
   /** A class has been loaded; `overridden` lists the methods that nothing overrode before. */
   classLoaded(loaded: RuntimeClass, overridden: readonly RuntimeMethod[]): void;
 }

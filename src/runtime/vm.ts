@@ -16,13 +16,14 @@ import { Objects } from "./objects.ts";
 import { Region } from "./regions.ts";
 import { GuestStack } from "./stack.ts";
 import { STRING_DESCRIPTOR, Strings } from "./strings.ts";
+import type { LimitOptions } from "./threads/limits.ts";
 import { Monitors } from "./threads/monitors.ts";
 import { ReferenceDaemons } from "./threads/reference-daemons.ts";
 import { Scheduler } from "./threads/scheduler.ts";
 import { StackPool } from "./threads/stack-pool.ts";
 import type { Interpreter, Jit } from "./tiers.ts";
 
-export interface VmOptions {
+export interface VmOptions extends LimitOptions {
   readonly host: Host;
   readonly natives: NativeTable;
   readonly sizing: SizingPolicy;
@@ -36,7 +37,6 @@ export interface VmOptions {
   readonly switchInterval: number;
   readonly verifyHeap?: boolean | undefined;
   readonly gcStress?: boolean | undefined;
-  readonly timeoutMs?: number | undefined;
   readonly outOfMemoryMessage?: ((failure: AllocationFailure) => string | undefined) | undefined;
   readonly stackOverflowMessage?: ((stackBytes: number) => string | undefined) | undefined;
   readonly onCollection?: ((event: GcEvent) => void) | undefined;
@@ -63,14 +63,13 @@ export class Vm implements VmBinding {
   readonly monitors = new Monitors(this);
   readonly scheduler: Scheduler;
   readonly referenceDaemons = new ReferenceDaemons(this);
+  readonly initializer = new Initializer(this);
   readonly natives: Natives;
 
   // The layers above are built on a Vm, so they are plugged in afterwards.
   linker!: Linker;
   interpreter!: Interpreter;
   jit: Jit | undefined;
-
-  private readonly initializer = new Initializer(this);
 
   constructor(readonly options: VmOptions) {
     const { maxHeapBytes: maxBytes, sizing, verifyHeap, gcStress } = options;

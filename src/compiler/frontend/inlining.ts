@@ -25,7 +25,7 @@ const MAX_REGISTERS = 64;
 export function planInlining(scope: Scope, callee: RuntimeMethod, frequency: number): Plan | undefined {
   const { compilation, translation } = scope;
   const hasCells = callee.word(MethodRecord.Code) !== callee.record;
-  if (!hasCells || callee.def.codeOffset === 0 || scope.depth >= MAX_DEPTH) return undefined;
+  if (!hasCells || callee.hook || callee.def.codeOffset === 0 || scope.depth >= MAX_DEPTH) return undefined;
   const { instructions, registers } = codeOf(callee);
   if (instructions.length > MAX_INSTRUCTIONS || registers > MAX_REGISTERS || copiesOf(callee, scope) > 1)
     return undefined;

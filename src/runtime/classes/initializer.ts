@@ -7,12 +7,16 @@ import type { RuntimeClass } from "./class.ts";
 
 interface Attempt {
   readonly owner: GuestThread;
+  /** How many the owner had when it began. */
+  readonly continuations: number;
   readonly waiters: GuestThread[];
 }
 
 /** Class initialisation, as section 5.5 of the JVM specification orders it. */
 export class Initializer {
   private readonly attempts = new Map<RuntimeClass, Attempt>();
+  /** Why a class's initialiser was cut off. Every later use of the class ends the same way. */
+  private readonly abandoned = new Map<RuntimeClass, unknown>();
 
   constructor(private readonly vm: Vm) {}
 
@@ -23,6 +27,7 @@ export class Initializer {
       case ClassState.Initialized:
         return;
       case ClassState.Failed:
+        if (this.abandoned.has(cls)) throw this.abandoned.get(cls);
         throw new GuestError("java.lang.NoClassDefFoundError", cls.name);
       case ClassState.Initializing: {
         const attempt = this.attempts.get(cls)!;
@@ -33,8 +38,21 @@ export class Initializer {
       }
       case ClassState.Loaded:
         cls.setWord(ClassRecord.State, ClassState.Initializing);
-        this.attempts.set(cls, { owner: scheduler.current, waiters: [] });
+        this.attempts.set(cls, {
+          owner: scheduler.current,
+          continuations: scheduler.current.continuations.length,
+          waiters: [],
+        });
         this.proceed(cls);
+    }
+  }
+
+  /** The thread is about to lose all but its first `continuations`, and with them some initialisers. */
+  abandon(thread: GuestThread, continuations: number, cause: unknown): void {
+    for (const [cls, attempt] of this.attempts) {
+      if (attempt.owner !== thread || attempt.continuations < continuations) continue;
+      this.abandoned.set(cls, cause);
+      this.finish(cls, ClassState.Failed);
     }
   }
 

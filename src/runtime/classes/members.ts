@@ -41,6 +41,8 @@ export class RuntimeField {
 export class RuntimeMethod {
   /** Bound at the first call. */
   native: BoundNative | undefined;
+  /** A service that gets each call, as a frame of arguments. `Interpreter.refreshEntry` makes a change take effect. */
+  hook: ((frame: Address) => void) | undefined;
 
   constructor(
     readonly owner: RuntimeClass,

@@ -5,6 +5,7 @@ import { type Continuation, GuestError, RETRY_LATER } from "../guest-error.ts";
 import { FixedCell, Global, LockWord, Pending, STACK_WINDOW_BYTES } from "../layout.ts";
 import type { Value } from "../natives.ts";
 import type { Vm } from "../vm.ts";
+import { Limits } from "./limits.ts";
 import { OVERFLOW_RESERVE_BYTES, type StackPool } from "./stack-pool.ts";
 import { GuestThread, ThreadState } from "./thread.ts";
 
@@ -35,14 +36,17 @@ export class Scheduler {
   readonly threads = new Map<number, GuestThread>();
   current!: GuestThread;
   exitCode: number | undefined;
+  readonly limits: Limits;
+  /** Called whenever a time slice ends. It may `pause`. */
+  onSliceEnd: (() => void) | undefined;
 
   private readonly words: Int32Array;
   private readonly ready: GuestThread[] = [];
   private readonly timed = new Set<GuestThread>();
   private readonly freeIds: number[] = [];
   private nextWakeMs = FOREVER;
-  private deadlineMs = FOREVER;
   private mustSwitch = true;
+  private isPausing = false;
   private hostWork: Promise<unknown> | undefined;
   private awaitingLastThread: GuestThread | undefined;
 
@@ -51,6 +55,7 @@ export class Scheduler {
     private readonly stacks: StackPool,
   ) {
     this.words = vm.views.i32;
+    this.limits = new Limits(vm.host, vm.options);
   }
 
   /** Makes a thread that will call `entry`. It first runs when the current one gives way. */
@@ -83,6 +88,7 @@ export class Scheduler {
   /** Starts a guest Thread, in `Vm.runThread`. */
   start(object: Ref, stackBytes: number, isDaemon: boolean): GuestThread {
     const size = stackBytes > 0 ? THREAD_STACK_BYTES + stackBytes : 0;
+    this.limits.checkThreads(this.threads.size + 1);
     return this.spawn(this.vm.guestEntry("runThread"), [object], { object, stackBytes: size, isDaemon });
   }
 
@@ -122,7 +128,35 @@ export class Scheduler {
 
   yield(): void {
     this.checkClock();
-    if (this.ready.length > 0) this.requestSwitch();
+    // A limit is reported once the thread has unwound, so that the VM can still be used afterwards.
+    if (this.ready.length > 0 || this.limits.exceeded()) this.requestSwitch();
+  }
+
+  /** Makes `runUntilIdle` return as soon as the running thread has unwound. */
+  pause(): void {
+    this.isPausing = true;
+    this.requestSwitch();
+  }
+
+  /** After an error has been thrown through the running thread's host frames, if one was running. */
+  recover(): GuestThread | undefined {
+    if (this.current?.top !== 0) return undefined;
+    this.words[Global.Pending >> 2] = 0;
+    this.words[Global.Exception >> 2] = NULL;
+    this.mustSwitch = true;
+    this.suspend(this.current);
+    return this.current;
+  }
+
+  /** Drops the frames above `frame` from a thread that is not running, and blocks it. No handler runs. */
+  cutBack(thread: GuestThread, frame: Address, continuations: number): void {
+    if (this.ready.includes(thread)) this.ready.splice(this.ready.indexOf(thread), 1);
+    this.timed.delete(thread);
+    thread.state = ThreadState.Blocked;
+    thread.top = frame;
+    thread.continuations.length = continuations;
+    thread.isThrowing = thread.isOverflowing = false;
+    thread.depthBeforeWait = 0;
   }
 
   /** Blocks the current thread until no other thread but daemons is left. */
@@ -157,7 +191,7 @@ export class Scheduler {
 
   /** The time slice has run out. */
   poll(): void {
-    this.words[Global.PollBudget >> 2] = this.vm.options.switchInterval;
+    this.endSlice();
     this.yield();
   }
 
@@ -179,22 +213,27 @@ export class Scheduler {
   }
 
   async run(): Promise<number> {
-    const { host, options } = this.vm;
-    this.deadlineMs = host.now() + (options.timeoutMs ?? FOREVER);
+    this.limits.restart();
     for (this.runUntilIdle(); this.exitCode === undefined && this.countNonDaemons() > 0; this.runUntilIdle()) {
-      if (!this.hostWork && this.timed.size === 0) {
-        throw new LimitError("The program can never end: all its threads are waiting for ever.");
-      }
-      await (this.hostWork ?? host.sleep(Math.min(this.nextWakeMs, this.deadlineMs) - host.now()));
+      await (this.hostWork ?? this.vm.host.sleep(this.idleMs()));
       this.hostWork = undefined;
     }
     return this.exitCode ?? 0;
   }
 
+  /** How long to sleep when no thread is ready. */
+  idleMs(): number {
+    if (this.ready.length > 0) return 0;
+    if (this.timed.size === 0) throw new LimitError("The program can never end: all its threads are waiting for ever.");
+    return Math.min(this.nextWakeMs, this.limits.deadlineMs) - this.vm.host.now();
+  }
+
   /** Runs threads until none is ready, or only daemons are left. */
   runUntilIdle(): void {
-    while (this.exitCode === undefined && !this.hostWork) {
+    for (this.isPausing = false; this.exitCode === undefined && !this.hostWork && !this.isPausing; ) {
       if (this.mustSwitch) {
+        const exceeded = this.limits.exceeded();
+        if (exceeded) throw exceeded;
         this.checkClock();
         const next = this.ready.shift();
         if (!next) return;
@@ -242,6 +281,7 @@ export class Scheduler {
 
   private suspend(thread: GuestThread): void {
     const { words, vm } = this;
+    this.endSlice();
     thread.top = vm.stack.top;
     thread.isThrowing = (words[Global.Pending >> 2] & Pending.Exception) !== 0;
     vm.handles.set(thread.exception, vm.views.loadRef(Global.Exception));
@@ -253,11 +293,16 @@ export class Scheduler {
     vm.handles.release(thread.exception);
   }
 
+  private endSlice(): void {
+    const { switchInterval } = this.vm.options;
+    this.limits.stepsLeft -= switchInterval - this.words[Global.PollBudget >> 2];
+    this.words[Global.PollBudget >> 2] = switchInterval;
+    this.onSliceEnd?.();
+  }
+
   private checkClock(): void {
-    if (this.nextWakeMs === FOREVER && this.deadlineMs === FOREVER) return;
+    if (this.nextWakeMs === FOREVER) return;
     const nowMs = this.vm.host.now();
-    if (nowMs >= this.deadlineMs)
-      throw new LimitError(`The time limit of ${this.vm.options.timeoutMs! / 1000} s ran out.`);
     if (nowMs < this.nextWakeMs) return;
     this.nextWakeMs = FOREVER;
     for (const thread of [...this.timed].sort((a, b) => a.wakeAtMs - b.wakeAtMs)) {

@@ -16,7 +16,7 @@ let zlib: Zlib | undefined;
 const tableOf = perVm(() => ({ streams: new Map<number, Stream>(), lastHandle: 0 }));
 
 /** Few programs compress, so the others do not pay for loading it. */
-async function loadZlib(): Promise<void> {
+export async function loadZlib(): Promise<void> {
   zlib = await import("pako");
 }
 
