@@ -1,18 +1,34 @@
-import type { AllocationFailure } from "../heap/binding.ts";
+import type { AllocationFailure, GcEvent } from "../heap/binding.ts";
 import type { SizingPolicy } from "../heap/sizing.ts";
-import { ArtSizing, artOutOfMemoryMessage } from "./art.ts";
+import type { ObjectCharges } from "../runtime/classes/charges.ts";
+import type { FrameCosts } from "../runtime/threads/frame-budget.ts";
 import type { HeapSettings } from "./device.ts";
-import { prettySize } from "./sizes.ts";
 
-/** The rules by which one of Android's virtual machines applies a device's numbers. */
-export interface AndroidRuntime {
-  sizing(settings: HeapSettings): SizingPolicy;
-  outOfMemoryMessage(failure: AllocationFailure): string;
-  stackOverflowMessage(stackBytes: number): string;
+export interface AndroidSizing extends SizingPolicy {
+  /** What `Runtime.totalMemory` answers. */
+  totalBytes(usedBytes: number): number;
+  /** Lifts the limit to the heap size. */
+  clearGrowthLimit(): void;
+  /** Lowers the heap size to the limit, so that a later clear gains nothing. */
+  clampGrowthLimit(): void;
 }
 
-export const ART: AndroidRuntime = {
-  sizing: (settings) => new ArtSizing(settings),
-  outOfMemoryMessage: artOutOfMemoryMessage,
-  stackOverflowMessage: (stackBytes) => `stack size ${prettySize(stackBytes)}`,
-};
+/** The rules by which one release of one of Android's virtual machines applies a device's numbers. */
+export interface AndroidRuntime {
+  /** Whether binding an app without largeHeap clamps the heap size. */
+  readonly clampsHeapSize: boolean;
+  readonly charges: ObjectCharges;
+  /** Refuses what the runtime would not start with, and adjusts what it would adjust. */
+  check(settings: HeapSettings, overrides: Partial<HeapSettings>): HeapSettings;
+  /** `baselineBytes` are in use before the program starts. */
+  sizing(settings: HeapSettings, baselineBytes: number): AndroidSizing;
+  /** Undefined if frames cost what they take. */
+  frameCosts(stackBytes: number | undefined): FrameCosts | undefined;
+  /** Whether `System.gc()` only sets a flag for an app with this target. */
+  defersSystemGc(targetSdk: number | undefined): boolean;
+  outOfMemoryMessage(failure: AllocationFailure): string | undefined;
+  stackOverflowMessage(stackBytes: number): string | undefined;
+  /** Lines of `-verbose:gc`, as logcat's brief format has them. */
+  logCollection(event: GcEvent, totalBytes: number): string;
+  logFailure(failure: AllocationFailure): string;
+}

@@ -12,7 +12,7 @@ const UNIT_BYTES: Record<string, number> = { "": 1, k: KB, m: MB, g: GB };
 export function parseSize(option: string, text: string, multipleOf: number = KB): number {
   const invalid = (cause: string, remedy: string): InputError =>
     new InputError("bad-size", {
-      problem: `Invalid ${option.replace(/=$/, "")} option '${option}${text}': ${cause}.`,
+      problem: `Invalid ${option.replace(/[= ]$/, "")} option '${option}${text}': ${cause}.`,
       remedy,
     });
   const match = /^(\d+)([kmg]?)$/i.exec(text);
@@ -44,9 +44,12 @@ export function formatSize(bytes: number): string {
   return bytes % KB === 0 ? `${bytes / KB}k` : `${bytes}`;
 }
 
-/** How ART writes sizes in messages: truncated, in the largest unit that leaves at least two digits. */
-export function prettySize(bytes: number): string {
-  if (bytes < 10 * KB) return `${bytes}B`;
-  if (bytes < 10 * MB) return `${Math.floor(bytes / KB)}KB`;
-  return bytes < 10 * GB ? `${Math.floor(bytes / MB)}MB` : `${Math.floor(bytes / GB)}GB`;
+/** Android's: where the bounds cross, the lower one wins. */
+export const clamp = (value: number, low: number, high: number): number => Math.max(Math.min(value, high), low);
+
+/** How ART writes sizes in messages: truncated, in a unit that leaves two digits. Up to Android 9 it left fewer. */
+export function prettySize(bytes: number, isTerse = false): string {
+  if (bytes < (isTerse ? 3 : 10) * KB) return `${bytes}B`;
+  if (bytes < (isTerse ? 2 : 10) * MB) return `${Math.floor(bytes / KB)}KB`;
+  return bytes < (isTerse ? 1 : 10) * GB ? `${Math.floor(bytes / MB)}MB` : `${Math.floor(bytes / GB)}GB`;
 }

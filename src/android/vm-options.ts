@@ -8,12 +8,14 @@ export interface VmOptions {
   heap: { -readonly [Key in keyof HeapSettings]?: number };
   stackBytes?: number;
   jit?: "on" | "off" | "eager";
+  verboseGc?: boolean;
+  targetSdk?: number;
   properties: Map<string, string>;
 }
 
 type ValueParser = (option: string, text: string) => number;
 
-const HEAP_OPTIONS: Record<keyof HeapSettings, readonly [option: string, parse: ValueParser]> = {
+export const HEAP_OPTIONS: Record<keyof HeapSettings, readonly [option: string, parse: ValueParser]> = {
   startBytes: ["-Xms", parseSize],
   heapSizeBytes: ["-Xmx", parseSize],
   growthLimitBytes: ["-XX:HeapGrowthLimit=", parseSize],
@@ -39,6 +41,10 @@ export function parseVmOptions(options: readonly string[]): VmOptions {
       parsed.stackBytes = parseSize("-Xss", option.slice("-Xss".length), 1);
     } else if (option === "-Xint" || option === "-Xcomp") {
       parsed.jit = option === "-Xint" ? "off" : "eager";
+    } else if (option === "-verbose:gc") {
+      parsed.verboseGc = true;
+    } else if (/^-Xtarget-sdk-version:\d{1,5}$/.test(option)) {
+      parsed.targetSdk = Number(option.split(":")[1]);
     } else if (/^-D[^=]/.test(option)) {
       const [key, ...value] = option.slice("-D".length).split("=");
       parsed.properties.set(key, value.join("="));
@@ -46,7 +52,7 @@ export function parseVmOptions(options: readonly string[]): VmOptions {
       const known = [...Object.values(HEAP_OPTIONS).map(([prefix]) => prefix), "-Xss", "-Xint", "-Xcomp"];
       throw new InputError("unknown-vm-option", {
         problem: `Unknown VM option '${option}'.`,
-        remedy: `The known ones are ${known.join(", ")} and -Dkey=value.`,
+        remedy: `The known ones are ${known.join(", ")}, -Xtarget-sdk-version:N, -verbose:gc and -Dkey=value.`,
       });
     }
   }

@@ -9,7 +9,10 @@ import { DexLinker } from "../linker/linker.ts";
 import { INVOKE_NATIVES } from "../natives/invoke/index.ts";
 import { IO_NATIVES } from "../natives/io/index.ts";
 import { langNatives } from "../natives/lang/index.ts";
+import { padClass } from "../runtime/classes/charges.ts";
 import type { ClassSource } from "../runtime/classes/loader.ts";
+import { Global, LockWord } from "../runtime/layout.ts";
+import type { NativeTable } from "../runtime/natives.ts";
 import { DEFAULT_SWITCH_INTERVAL, MAIN_STACK_BYTES, MIN_SWITCH_INTERVAL } from "../runtime/threads/scheduler.ts";
 import { Vm, type VmOptions } from "../runtime/vm.ts";
 import { openInput } from "./class-path.ts";
@@ -22,6 +25,7 @@ export type LibraryFiles = FileTree;
 export interface BootOptions extends Omit<VmOptions, "natives" | "stackBytes" | "switchInterval"> {
   readonly library: LibraryFiles;
   readonly classPath: readonly ClassSource[];
+  readonly moreNatives?: NativeTable | undefined;
   readonly jit: "on" | "off" | "eager";
   readonly debugJit?: JitDebugMode | undefined;
   readonly stackBytes?: number | undefined;
@@ -42,13 +46,20 @@ export function assembleVm(
 ): { vm: Vm; linker: DexLinker } {
   const vm = new Vm({
     ...options,
-    natives: { ...langNatives((name, bytes) => openInput({ name, bytes })), ...IO_NATIVES, ...INVOKE_NATIVES },
+    natives: {
+      ...langNatives((name, bytes) => openInput({ name, bytes })),
+      ...IO_NATIVES,
+      ...INVOKE_NATIVES,
+      ...options.moreNatives,
+    },
     stackBytes: options.stackBytes ?? MAIN_STACK_BYTES,
     switchInterval: Math.max(MIN_SWITCH_INTERVAL, options.switchInterval ?? DEFAULT_SWITCH_INTERVAL),
   });
   if (image) restore(vm, image);
   const linker = new DexLinker(vm, librarySource(options.library), options.classPath, image?.state.classes ?? []);
   vm.linker = linker;
+  if (options.charges?.compressesStrings === false) vm.views.i32[Global.PlainStringFlags >> 2] = LockWord.Padded;
+  if (options.charges?.baseBytesOf) for (const cls of linker.table.all()) padClass(cls, options.charges);
   const interpreter = new WasmInterpreter(vm, code);
   vm.interpreter = interpreter;
   if (options.jit !== "off") {

@@ -1,6 +1,8 @@
 // The public API. It imports nothing of Node's: the caller supplies the bytes and a Host.
 
-export { DEFAULT_DEVICE, type Device, type HeapSettings } from "../android/device.ts";
+export { builtInDevices, deviceNamed } from "../android/catalog.ts";
+export { DEFAULT_DEVICE, type Device, type HeapSettings, type RuntimeName } from "../android/device.ts";
+export { readDevice } from "../android/device-file.ts";
 export { type FileTree, treeOf } from "../formats/apk/file-tree.ts";
 export { InputError, LimitError, UnsupportedError } from "../formats/errors.ts";
 export type { Host } from "../host/host.ts";

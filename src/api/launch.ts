@@ -1,7 +1,8 @@
 // All that can be decided about a run before a VM exists, so that bad input is refused without starting one.
 
-import { DEFAULT_DEVICE, type Device, type HeapSettings } from "../android/device.ts";
-import { bindApplication, heapSettingsOf } from "../android/limits.ts";
+import { DEFAULT_DEVICE, type Device, type HeapSettings, type Release, resolveDevice } from "../android/device.ts";
+import { bindApplication, heapSettingsOf, runtimeOf } from "../android/limits.ts";
+import type { AndroidRuntime } from "../android/runtime.ts";
 import { formatSize } from "../android/sizes.ts";
 import { InputError } from "../formats/errors.ts";
 import { MAX_HEAP_BYTES } from "../heap/layout.ts";
@@ -10,48 +11,69 @@ import type { Input } from "./input.ts";
 import type { InputSource } from "./input-source.ts";
 import { chooseMainClass } from "./main-class.ts";
 
-export interface LaunchOptions {
-  /** The class path. The first definition of a class wins. */
-  readonly inputs: readonly Input[];
-  /** By default the manifest's, else the only class with a main method. */
-  readonly mainClass?: string;
+/** `apiLevel` and `runtime` override the device's. */
+export interface DeviceOptions extends Release {
   /** By default a phone with 256m, or 512m with largeHeap. */
   readonly device?: Device;
-  /** Overrides the device's. */
-  readonly apiLevel?: number;
   /** Overrides the device's. */
   readonly heap?: Partial<HeapSettings>;
   /** Overrides the manifest of the first APK. */
   readonly largeHeap?: boolean;
+  /** Overrides the manifest of the first APK. */
+  readonly targetSdk?: number;
 }
 
-export interface Launch {
-  readonly classPath: readonly InputSource[];
-  readonly mainClass: string;
+export interface LaunchOptions extends DeviceOptions {
+  /** The class path. The first definition of a class wins. */
+  readonly inputs: readonly Input[];
+  /** By default the manifest's, else the only class with a main method. */
+  readonly mainClass?: string;
+}
+
+/** A process that is bound to its app. */
+export interface Binding {
+  /** With the user's options applied. */
+  readonly device: Device;
+  readonly runtime: AndroidRuntime;
   readonly apiLevel: number;
+  readonly largeHeap: boolean;
+  readonly targetSdk: number | undefined;
   /** With largeHeap applied: the growth limit is the limit in force. */
   readonly heap: HeapSettings;
+  readonly warnings: readonly string[];
+}
+
+export interface Launch extends Binding {
+  readonly classPath: readonly InputSource[];
+  readonly mainClass: string;
 }
 
 export function prepareLaunch(options: LaunchOptions): Launch {
-  const settings = heapSettingsOf(options.device, options.heap ?? {});
   const classPath = options.inputs.map(openInput);
-  const apiLevel = options.apiLevel ?? (options.device ?? DEFAULT_DEVICE).apiLevel;
-  const heap = bindApplication(settings, options.largeHeap ?? asksForLargeHeap(classPath, apiLevel));
+  return { ...bindProcess(classPath, options), classPath, mainClass: chooseMainClass(classPath, options.mainClass) };
+}
+
+/** A process is bound to its first app, and later ones inherit that limit. */
+export function bindProcess(classPath: readonly InputSource[], options: DeviceOptions): Binding {
+  const settings = heapSettingsOf(options.device, options.heap ?? {}, options);
+  const device = { ...resolveDevice(options.device ?? DEFAULT_DEVICE, options), heap: settings };
+  const { apiLevel } = device;
+  const runtime = runtimeOf(device);
+  const [first, ...later] = classPath.filter((source) => source.manifest() !== undefined);
+  const asks = (app: InputSource): boolean => app.manifest()!.largeHeap(apiLevel);
+  const largeHeap = options.largeHeap ?? (first !== undefined && asks(first));
+  const warnings = (options.largeHeap === undefined ? later.filter((app) => asks(app) !== largeHeap) : []).map(
+    ({ name }) =>
+      `${name} has largeHeap ${largeHeap ? "off" : "on"}, but ${first.name} has it ${largeHeap ? "on" : "off"}, ` +
+      "and the first app in a process decides.",
+  );
+  const heap = bindApplication(settings, largeHeap, runtime.clampsHeapSize);
   if (heap.heapSizeBytes > MAX_HEAP_BYTES) {
     throw new InputError("heap-too-large", {
       problem: `A heap of ${formatSize(heap.heapSizeBytes)} is more than dexheap can hold.`,
       remedy: `Use -Xmx${formatSize(MAX_HEAP_BYTES)} or less.`,
     });
   }
-  return { classPath, mainClass: chooseMainClass(classPath, options.mainClass), apiLevel, heap };
-}
-
-/** A process is bound to its first app, and later ones inherit that limit. */
-function asksForLargeHeap(classPath: readonly InputSource[], apiLevel: number): boolean {
-  for (const source of classPath) {
-    const manifest = source.manifest();
-    if (manifest !== undefined) return manifest.largeHeap(apiLevel);
-  }
-  return false;
+  const targetSdk = options.targetSdk ?? first?.manifest()?.targetSdk;
+  return { device, runtime, apiLevel, largeHeap, targetSdk, heap, warnings };
 }

@@ -1,8 +1,11 @@
-import { ART } from "../android/runtime.ts";
-import { formatSize, MB } from "../android/sizes.ts";
+import { androidNatives } from "../android/natives.ts";
+import { formatSize, KB, MB } from "../android/sizes.ts";
 import type { JitDebugMode } from "../compiler/debugging.ts";
 import { InputError } from "../formats/errors.ts";
+import type { AllocationFailure } from "../heap/binding.ts";
 import type { Host } from "../host/host.ts";
+import { withSeed } from "../host/seeded.ts";
+import type { Vm, VmOptions } from "../runtime/vm.ts";
 import { bootVm, type LibraryFiles } from "./boot.ts";
 import { type Launch, type LaunchOptions, prepareLaunch } from "./launch.ts";
 
@@ -21,7 +24,25 @@ export interface ExecutionOptions {
   readonly verifyHeap?: boolean;
   readonly gcStress?: boolean;
   readonly switchInterval?: number;
+  /** Makes the run reproducible: entropy comes from the seed, and the clock is virtual. */
+  readonly seed?: number;
+  /** What the rest of the app holds, charged from the start. */
+  readonly baselineBytes?: number;
+  /** Files that the guest may read, by their absolute paths in its own tree. */
+  readonly files?: ReadonlyMap<string, Uint8Array>;
+  /** Logs each collection on stderr, as the runtime would. */
+  readonly verboseGc?: boolean;
 }
+
+export interface VmObservers extends Pick<VmOptions, "onCollection" | "onHeapQuery" | "onUncaught"> {
+  /** An OutOfMemoryError is about to be thrown. */
+  readonly onOutOfMemory?: (failure: AllocationFailure) => void;
+  /** The native memory that objects own has changed to this. */
+  readonly onNativeBytes?: (bytes: number) => void;
+}
+
+/** Room for the main thread's arguments. */
+export const MIN_PROGRAM_BYTES = 4 * KB;
 
 /** Fits beside the largest heap, and leaves room for other threads' stacks. */
 const MAX_STACK_BYTES = 256 * MB;
@@ -37,29 +58,57 @@ export async function run(options: RunOptions): Promise<number> {
 }
 
 export async function runLaunch(launch: Launch, options: ExecutionOptions): Promise<number> {
-  const { host, library, stackBytes, timeoutMs, verifyHeap, gcStress, switchInterval } = options;
+  return bootLaunch(launch, options).runMain(launch.mainClass, [...(options.args ?? [])]);
+}
+
+/** A VM under the launch's device and runtime, in which the program has not yet started. */
+export function bootLaunch(launch: Omit<Launch, "mainClass">, options: ExecutionOptions & VmObservers): Vm {
+  const { runtime, device, heap } = launch;
+  const { seed, baselineBytes = 0, verboseGc, onCollection } = options;
+  const stackBytes = options.stackBytes ?? device.stackBytes;
+  checkSizes(stackBytes, baselineBytes, heap.growthLimitBytes);
+  const host = seed === undefined ? options.host : withSeed(options.host, seed);
+  const sizing = runtime.sizing(heap, baselineBytes);
+  const frameCosts = runtime.frameCosts(stackBytes);
+  const log = (line: string): void => host.writeStderr(new TextEncoder().encode(`${line}\n`));
+  return bootVm({
+    ...options,
+    host,
+    classPath: [...launch.classPath],
+    sizing,
+    maxHeapBytes: heap.heapSizeBytes,
+    charges: runtime.charges,
+    frameCosts,
+    stackBytes: frameCosts ? undefined : stackBytes,
+    defersSystemGc: runtime.defersSystemGc(launch.targetSdk),
+    reproducible: seed !== undefined,
+    stackOverflowMessage: runtime.stackOverflowMessage,
+    outOfMemoryMessage(failure) {
+      if (verboseGc) log(runtime.logFailure(failure));
+      options.onOutOfMemory?.(failure);
+      return runtime.outOfMemoryMessage(failure);
+    },
+    onCollection(event) {
+      if (verboseGc) log(runtime.logCollection(event, sizing.totalBytes(event.usedBytes)));
+      onCollection?.(event);
+    },
+    moreNatives: androidNatives({ ...launch, sizing, onNativeBytes: options.onNativeBytes }),
+    properties: { "ro.build.version.sdk": String(launch.apiLevel), ...options.properties },
+    jit: options.jit ?? "on",
+  });
+}
+
+function checkSizes(stackBytes: number | undefined, baselineBytes: number, limitBytes: number): void {
   if (stackBytes !== undefined && stackBytes > MAX_STACK_BYTES) {
     throw new InputError("stack-too-large", {
       problem: `A stack of ${formatSize(stackBytes)} is more than dexheap can hold.`,
       remedy: `Use -Xss${formatSize(MAX_STACK_BYTES)} or less.`,
     });
   }
-  const vm = bootVm({
-    host,
-    library,
-    classPath: [...launch.classPath],
-    sizing: ART.sizing(launch.heap),
-    maxHeapBytes: launch.heap.heapSizeBytes,
-    outOfMemoryMessage: ART.outOfMemoryMessage,
-    stackOverflowMessage: ART.stackOverflowMessage,
-    stackBytes,
-    properties: { "ro.build.version.sdk": String(launch.apiLevel), ...options.properties },
-    jit: options.jit ?? "on",
-    debugJit: options.debugJit,
-    switchInterval,
-    verifyHeap,
-    gcStress,
-    timeoutMs,
-  });
-  return vm.runMain(launch.mainClass, [...(options.args ?? [])]);
+  if (limitBytes - baselineBytes < MIN_PROGRAM_BYTES) {
+    throw new InputError("heap-too-small", {
+      problem: `A limit of ${formatSize(limitBytes)} leaves no room to start${baselineBytes > 0 ? ` beside a baseline of ${formatSize(baselineBytes)}` : ""}.`,
+      remedy: `Allow at least ${formatSize(baselineBytes + MIN_PROGRAM_BYTES)}.`,
+    });
+  }
 }

@@ -1,19 +1,17 @@
 // The commands and their options. Commands are imported statically: they share most of their modules with the VM, and
 // the bundler makes the constants of every lazily imported module mutable, which would slow it down.
 
-import { Command, CommanderError, InvalidArgumentError, Option } from "commander";
+import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
-import { JIT_DEBUG_MODES } from "../compiler/debugging.ts";
 import { InputError } from "../formats/errors.ts";
 import { type CommandLine, splitCommandLine } from "./command-line.ts";
 import { dumpCommand } from "./commands/dump.ts";
 import { dxCommand } from "./commands/dx.ts";
-import { type RunFlags, runCommand } from "./commands/run.ts";
+import { runCommand } from "./commands/run.ts";
 import { ExitCode } from "./failure.ts";
 import { DUMP_HELP, DX_HELP, PROGRAM_HELP, RUN_HELP } from "./help.ts";
 import { print, printError } from "./terminal.ts";
-
-const MS_PER_UNIT: Record<string, number> = { ms: 1, "": 1000, s: 1000, m: 60_000, h: 3_600_000 };
+import { addVmOptions, runsCode, type VmFlags } from "./vm-flags.ts";
 
 /** Runs a command line, and returns its exit code. */
 export async function execute(argv: readonly string[]): Promise<number> {
@@ -26,22 +24,12 @@ export async function execute(argv: readonly string[]): Promise<number> {
     .configureOutput({ writeOut: print, writeErr: printError, outputError: () => {} })
     .addHelpText("after", PROGRAM_HELP);
 
-  program
-    .command("run")
+  addVmOptions(program.command("run"))
     .description("run a program")
     .usage("FILE... [OPTION...] [-- ARG...]")
     .argument("<FILE...>", "the class path; the first definition of a class wins")
-    .option("--main <CLASS>", "the class to start (default: the manifest's, else the only one with a main)")
-    .option("--large-heap", "use the large limit, whatever the manifest says")
-    .option("--no-large-heap", "use the normal limit, whatever the manifest says")
-    .option("--api <LEVEL>", "the device's API level (default: 34)", parseCount)
-    .option("--timeout <TIME>", "stop with exit code 124 after this long: seconds, or as in 500ms and 2m", parseTime)
-    .option("--verify-heap", "check the heap at every collection")
-    .option("--gc-stress", "collect far more often than needed")
-    .option("--switch-interval <N>", "switch threads after every N calls and loop iterations (8 or more)", parseCount)
-    .addOption(new Option("--debug-jit <MODE>", "check, log or print what the compiler does").choices(JIT_DEBUG_MODES))
     .addHelpText("after", RUN_HELP)
-    .action(async (paths: string[], flags: RunFlags) => {
+    .action(async (paths: string[], flags: VmFlags) => {
       exitCode = await runCommand(paths, flags, line);
     });
 
@@ -86,7 +74,7 @@ export async function execute(argv: readonly string[]): Promise<number> {
 
 function checkCommand({ words, vmOptions, guestArguments }: CommandLine, command: Command | undefined): void {
   const [stray] = [...vmOptions, ...guestArguments];
-  if (command !== undefined && command.name() !== "run" && stray !== undefined) {
+  if (command !== undefined && !runsCode(command) && stray !== undefined) {
     throw usageError(`${command.name()} runs no code, so it does not take '${stray}'`, command);
   }
   if (command === undefined && /^[^-].*[./\\]/.test(words[0] ?? "")) {
@@ -99,15 +87,4 @@ function usageError(problem: string, command: Command | undefined): InputError {
     problem: /[.)]$/.test(problem) ? problem : `${problem}.`,
     remedy: `See dexheap ${command === undefined ? "" : `${command.name()} `}--help.`,
   });
-}
-
-function parseCount(text: string): number {
-  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError("Give a whole number from 1 to 999999999.");
-  return Number(text);
-}
-
-function parseTime(text: string): number {
-  const match = /^(\d*\.?\d+)(ms|s|m|h|)$/.exec(text);
-  if (match === null || Number(match[1]) === 0) throw new InvalidArgumentError("Give a time such as 30, 500ms or 2m.");
-  return Number(match[1]) * MS_PER_UNIT[match[2]];
 }

@@ -30,3 +30,7 @@ export function guardTerminal(host: Host): Host {
     fs.fstatSync(descriptor).isCharacterDevice() ? printableWriter(write) : write;
   return { ...host, writeStdout: guard(STDOUT, host.writeStdout), writeStderr: guard(STDERR, host.writeStderr) };
 }
+
+export function printWarnings(warnings: readonly string[]): void {
+  for (const warning of warnings) printError(`dexheap: warning: ${warning}\n`);
+}

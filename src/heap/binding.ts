@@ -10,6 +10,8 @@ export type GcReason =
   /** The last step before running out of memory. It clears soft references. */
   | "last-resort"
   | "explicit"
+  /** Native memory that objects own has grown. */
+  | "native"
   | "stress"
   | "freeze";
 
@@ -20,6 +22,9 @@ export interface GcEvent {
   readonly usedBytesBefore: number;
   readonly usedBytes: number;
   readonly copiedBytes: number;
+  /** Of what was freed: the large objects. */
+  readonly freedLargeObjects: number;
+  readonly freedLargeBytes: number;
   readonly pauseMs: number;
   /** Whether `takeClearedReference` or `takeFinalizable` has something to give. */
   readonly hasPendingReferences: boolean;

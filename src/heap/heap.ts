@@ -2,7 +2,16 @@
 import type { AllocationFailure, GcEvent, GcReason, VmBinding } from "./binding.ts";
 import type { CollectionRequest, Collector, Placement } from "./collectors/collector.ts";
 import { Generational } from "./collectors/generational.ts";
-import { CARD_SHIFT, CARD_TABLE, Card, heapEnd, LENGTH_OFFSET, MAX_HEAP_BYTES, pagesEnd } from "./layout.ts";
+import {
+  CARD_SHIFT,
+  CARD_TABLE,
+  Card,
+  heapEnd,
+  LARGE_OBJECT_BYTES,
+  LENGTH_OFFSET,
+  MAX_HEAP_BYTES,
+  pagesEnd,
+} from "./layout.ts";
 import { kindOfShape, ShapeKind } from "./shape.ts";
 import type { SizingPolicy } from "./sizing.ts";
 import { freezePages } from "./spaces/image.ts";
@@ -14,6 +23,7 @@ import { ReferenceProcessor } from "./tracing/references.ts";
 import { RootSet } from "./tracing/roots.ts";
 import { verifyHeap } from "./verifier.ts";
 import { type Address, type AddressRange, type MemoryViews, NULL, type Ref } from "./views.ts";
+import type { AllocationWatcher } from "./watcher.ts";
 
 export interface HeapOptions {
   /** The most that the policy's limit will ever be. The memory must reach `heapEnd(maxBytes)`. */
@@ -23,6 +33,10 @@ export interface HeapOptions {
   readonly verifyHeap?: boolean | undefined;
   /** Collects as often as a run can afford, to expose references that are held outside a root. */
   readonly gcStress?: boolean | undefined;
+  /** Collections must depend only on what is allocated and reachable: not on time, nor on how many roots there are. */
+  readonly reproducible?: boolean | undefined;
+  /** Charged from the start, for what the rest of the app holds. */
+  readonly baselineBytes?: number | undefined;
 }
 
 export class Heap {
@@ -30,6 +44,7 @@ export class Heap {
   lastFailure: AllocationFailure | undefined;
   /** Allocations may pass the limit by this much: room for the runtime to build its out-of-memory error. */
   overdraftBytes = 0;
+  readonly watchers: AllocationWatcher[] = [];
 
   private readonly sizing: SizingPolicy;
   private readonly pool: PagePool;
@@ -55,18 +70,23 @@ export class Heap {
     this.immortal = new ImmortalSpace(this.pool);
     this.references = new ReferenceProcessor(this.pool);
     this.roots = new RootSet(views, binding);
-    this.collector = new Generational(this.pool, this.roots, this.references, sizing);
+    this.collector = new Generational(this.pool, this.roots, this.references, sizing, options.reproducible);
     this.stress = options.gcStress ? new StressSchedule() : undefined;
   }
 
   /** What Android would charge for the objects not yet collected. The boot image is free. */
   get usedBytes(): number {
-    return this.collector.usedBytes + this.immortal.usedBytes;
+    return this.collector.usedBytes + this.lastingBytes;
   }
 
   /** All that was ever charged, freed or not. It does not depend on when collections happen. */
   get allocatedBytes(): number {
     return this.usedBytes + this.freedBytes;
+  }
+
+  /** `allocatedBytes` without the baseline, classes and literals. */
+  get mortalAllocatedBytes(): number {
+    return this.collector.usedBytes + this.freedBytes;
   }
 
   get limitBytes(): number {
@@ -182,6 +202,19 @@ export class Heap {
     verifyHeap(this.pool, this.roots, this.references, this.collector.youngRanges());
   }
 
+  /** Inline allocation checks only the buffer's end, so the buffer must never reach past the limit. */
+  limitBuffer(): void {
+    let roomBytes = this.sizing.limitBytes - (this.sizing.bufferBytes ?? 0) - this.usedBytes;
+    for (const watcher of this.watchers) roomBytes = Math.min(roomBytes, watcher.bytesUntilDue());
+    this.collector.limitBuffer(Math.min(roomBytes, this.stress?.bytesUntilDue(this.allocatedBytes) ?? roomBytes));
+  }
+
+  /** A compiler may load a class or a literal that never runs, so a reproducible heap does not charge for them. */
+  private get lastingBytes(): number {
+    const { baselineBytes = 0, reproducible } = this.options;
+    return baselineBytes + (reproducible ? 0 : this.immortal.usedBytes);
+  }
+
   private get roomBytes(): number {
     return this.sizing.limitBytes + this.overdraftBytes - this.usedBytes;
   }
@@ -193,17 +226,28 @@ export class Heap {
     return object;
   }
 
-  /** ART's ladder: each rung collects harder, and is followed by a retry only if the policy thinks it worthwhile. */
   private allocateSlowly(shape: Address, bytes: number, placement: Placement): Ref {
-    const charge = chargeFor(bytes, kindOfShape(this.views, shape) <= ShapeKind.PrimitiveArray);
+    const isPrimitiveData = kindOfShape(this.views, shape) <= ShapeKind.PrimitiveArray;
+    const charge = chargeFor(bytes, isPrimitiveData && this.sizing.roundsLargeObjects !== false);
+    for (const watcher of this.watchers) watcher.beforeAllocation?.(shape, charge);
+    const object = this.climbLadder(bytes, charge, placement);
+    if (object === NULL) return NULL;
+    for (const watcher of this.watchers) watcher.afterAllocation?.(object, shape, charge);
+    this.limitBuffer();
+    return object;
+  }
+
+  /** ART's ladder: each rung collects harder, and is followed by a retry only if the policy thinks it worthwhile. */
+  private climbLadder(bytes: number, charge: number, placement: Placement): Ref {
     const stressKind = this.stress?.collectionDue(this.allocatedBytes);
     if (stressKind !== undefined) this.collect("stress", stressKind);
 
-    let object = this.collector.isCollectionDue ? NULL : this.tryAllocate(bytes, charge, placement);
+    const lacksBuffer = bytes < LARGE_OBJECT_BYTES && charge + (this.sizing.bufferBytes ?? 0) > this.roomBytes;
+    let object = this.collector.isCollectionDue || lacksBuffer ? NULL : this.tryAllocate(bytes, charge, placement);
     if (object !== NULL) return object;
     const retryAfter = (reason: GcReason, kind: GcEvent["kind"]): Ref => {
       const isWorthwhile = this.sizing.recoveredEnough(this.run({ reason, kind, compacts: false }));
-      const isFullDue = kind === "young" && this.collector.isFullCollectionDue(this.immortal.usedBytes);
+      const isFullDue = kind === "young" && this.collector.isFullCollectionDue(this.lastingBytes);
       return isWorthwhile && !isFullDue ? this.tryAllocate(bytes, charge, placement) : NULL;
     };
     object = retryAfter("allocation", "young") || retryAfter("allocation", "full");
@@ -222,16 +266,7 @@ export class Heap {
   }
 
   private tryAllocate(bytes: number, charge: number, placement: Placement): Ref {
-    if (charge > this.roomBytes) return NULL;
-    const object = this.collector.tryAllocate(bytes, charge, placement);
-    this.limitBuffer();
-    return object;
-  }
-
-  /** Inline allocation checks only the buffer's end, so the buffer must never reach past the limit. */
-  private limitBuffer(): void {
-    const roomBytes = this.sizing.limitBytes - this.usedBytes;
-    this.collector.limitBuffer(Math.min(roomBytes, this.stress?.bytesUntilDue(this.allocatedBytes) ?? roomBytes));
+    return charge > this.roomBytes ? NULL : this.collector.tryAllocate(bytes, charge, placement);
   }
 
   private recordFailure(requestedBytes: number, cause: AllocationFailure["cause"]): Ref {
@@ -251,13 +286,17 @@ export class Heap {
   private run(request: CollectionRequest): GcEvent {
     if (this.options.verifyHeap) this.verify();
     const usedBytesBefore = this.usedBytes;
+    const freedLarge = { objects: 0, bytes: 0 };
+    this.pool.freedLarge = freedLarge;
     const startMs = performance.now();
     const { compacted, copiedBytes } = this.collector.collect(request);
     const pauseMs = performance.now() - startMs;
     if (this.options.verifyHeap) this.verify();
     const { usedBytes, hasPendingReferences } = this;
     const { reason, kind } = request;
-    const event = { reason, kind, compacted, usedBytesBefore, usedBytes, copiedBytes, pauseMs, hasPendingReferences };
+    const freed = { freedLargeObjects: freedLarge.objects, freedLargeBytes: freedLarge.bytes };
+    const sizes = { usedBytesBefore, usedBytes, copiedBytes, ...freed };
+    const event = { reason, kind, compacted, ...sizes, pauseMs, hasPendingReferences };
     this.freedBytes += usedBytesBefore - usedBytes;
     this.sizing.resize(event);
     this.binding.afterCollection(event);

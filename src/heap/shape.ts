@@ -71,12 +71,12 @@ const STRING_BASE_BYTES = STRING_DATA_OFFSET + 4;
 export const arrayDataOffset = (elementShift: number): number =>
   elementShift === 3 ? WIDE_ARRAY_DATA_OFFSET : ARRAY_DATA_OFFSET;
 
-/** Exact even where it passes 2 GiB, which no heap can allocate. */
-export const arrayBytes = (elementShift: number, length: number): number =>
-  alignUp(arrayDataOffset(elementShift) + length * (1 << elementShift), OBJECT_ALIGNMENT);
+/** Exact even where it passes 2 GiB, which no heap can allocate. `baseBytes` is the shape's. */
+export const arrayBytes = (elementShift: number, length: number, baseBytes = arrayDataOffset(elementShift)): number =>
+  alignUp(baseBytes + length * (1 << elementShift), OBJECT_ALIGNMENT);
 
-export const stringBytes = (byteLength: number, isDoubleSize: boolean): number =>
-  alignUp(STRING_BASE_BYTES + (isDoubleSize ? 2 * byteLength : byteLength), OBJECT_ALIGNMENT);
+export const stringBytes = (byteLength: number, isDoubleSize: boolean, baseBytes = STRING_BASE_BYTES): number =>
+  alignUp(baseBytes + (isDoubleSize ? 2 * byteLength : byteLength), OBJECT_ALIGNMENT);
 
 /** `address` and what `allocateMetadata` returns must be multiples of 4, outside the heap's pages. */
 export function writeShape(

@@ -6,6 +6,14 @@ export interface SizingPolicy {
   readonly limitBytes: number;
   /** A full collection is due at the latest when what is tenured passes this. It never refuses an allocation. */
   readonly targetBytes: number;
+  /** A small object causes a collection unless this much is left besides, for a thread-local buffer. */
+  readonly bufferBytes?: number;
+  /** False if a large array of primitives is charged its size, and not whole pages. */
+  readonly roundsLargeObjects?: boolean;
+  /** Whether an ordinary full collection clears every second soft reference whose referent nothing else holds. */
+  readonly halvesSoftReferences?: boolean;
+  /** What the heap has grown to, if that is not the greater of `usedBytes` and the target. */
+  totalBytes?(usedBytes: number): number;
   /** Whether a collection made enough room to go on, even if the object would fit. */
   recoveredEnough(event: GcEvent): boolean;
   /** Called after every collection. */

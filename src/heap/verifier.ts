@@ -41,7 +41,10 @@ class Verifier {
       if (pool.kindAt(page) === PageKind.Free || object < previousEnd || (owner !== NULL && owner !== object)) {
         throw new HeapCorruptionError(`${hex(object)} is marked, but lies in a free page or in another object.`);
       }
-      previousEnd = this.checkHeader(object, owner === NULL ? page + PAGE_BYTES : pool.touchedEnd);
+      // The image's objects keep their size even where the runtime has since padded their shapes.
+      const isImmortal = pool.kindAt(page) === PageKind.Immortal;
+      const end = this.checkHeader(object, owner === NULL && !isImmortal ? page + PAGE_BYTES : pool.end);
+      previousEnd = isImmortal ? object + OBJECT_ALIGNMENT : end;
       this.holder = object;
       forEachSlot(pool.views, object, this.checkCardedSlot);
       this.holder = NULL;

@@ -45,7 +45,8 @@ export function interpreterServices(vm: Vm, writer: CellWriter): Record<keyof Se
     callNative: guestService(vm, (frame) => vm.natives.call(frame)),
     checkEntry: guestService(vm, (frame, frameBytes, stop) => {
       const wanted = stack.callerOf(frame) - frameBytes;
-      if (wanted < words[Global.HardStackLimit >> 2]) return vm.exceptions.overflowStack();
+      if (wanted < words[Global.HardStackLimit >> 2] && !scheduler.extendStack(wanted))
+        return vm.exceptions.overflowStack();
       if (wanted >= words[Global.StackLimit >> 2]) return pollIfDue(stop);
       if (stop === OUTERMOST) scheduler.openWindow(wanted);
       else scheduler.requestUnwind();

@@ -4,6 +4,7 @@ import { Access } from "../formats/dex/access-flags.ts";
 import type { ClassDef } from "../formats/dex/dex-file.ts";
 import type { MethodDef } from "../formats/dex/records.ts";
 import { type ShapeDescription, writeShape } from "../heap/shape.ts";
+import { padClass } from "../runtime/classes/charges.ts";
 import { type ClassParts, RuntimeClass, STATIC_PRIMITIVE_BYTES } from "../runtime/classes/class.ts";
 import { argumentWordsOf, type RuntimeMethod } from "../runtime/classes/members.ts";
 import { sizeShiftOf } from "../runtime/classes/names.ts";
@@ -46,6 +47,8 @@ export function writeClassRecord(vm: Vm, parts: ClassParts, plan: VtablePlan): [
     component.setWord(ClassRecord.ArrayClass, cls.record);
   }
   writeShape(vm.views, cls.record, shapeOf(cls), (bytes) => vm.metadata.allocate(bytes));
+  if (def) cls.setWord(ClassRecord.AllocationBytes, cls.isFinalizable ? NEVER_INLINE_BYTES : cls.baseBytes);
+  padClass(cls, vm.options.charges);
   return [cls, writeVtable(cls, plan)];
 }
 
@@ -81,9 +84,7 @@ function writeFields({ metadata, roots }: Vm, cls: RuntimeClass, { staticFields 
     if (!isStatic) end = Math.max(end, offset + (1 << sizeShiftOf(type)));
   }
   cls.setWord(ClassRecord.InstanceBytes, end);
-  const isFinalizable = needsFinalizing(cls);
-  cls.setWord(ClassRecord.IsFinalizable, Number(isFinalizable));
-  cls.setWord(ClassRecord.AllocationBytes, isFinalizable ? NEVER_INLINE_BYTES : cls.instanceBytes);
+  cls.setWord(ClassRecord.IsFinalizable, Number(needsFinalizing(cls)));
 }
 
 /** An empty `finalize`, such as Object's or Enum's, is not worth a call. */

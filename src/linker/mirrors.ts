@@ -22,7 +22,7 @@ export class Mirrors {
     const { classClass } = this;
     if (!classClass) return void this.early.push(cls);
     const { heap, views, objects } = this.vm;
-    const mirror = objects.orOutOfMemory(heap.allocateImmortal(classClass.record, classClass.instanceBytes));
+    const mirror = objects.orOutOfMemory(heap.allocateImmortal(classClass.record, classClass.baseBytes));
     cls.setWord(ClassRecord.Mirror, mirror);
     views.i32[(mirror + this.recordOffset) >> 2] = cls.record;
     heap.storeRef(mirror + classClass.field("classLoader").offset, views.loadRef(cls.loader.slot));

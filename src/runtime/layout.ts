@@ -29,6 +29,8 @@ export const enum Global {
   HotThreshold = 176,
   /** The record of java.lang.String. */
   StringClass = 180,
+  /** The flags that a new string of ASCII gets: `LockWord.Padded` if the runtime compresses no strings. */
+  PlainStringFlags = 200,
 }
 
 export const enum Pending {

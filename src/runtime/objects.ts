@@ -48,8 +48,8 @@ export class Objects {
   /** NULL if the heap is full. `length` counts only for an array. */
   tryAllocate(cls: RuntimeClass, length: number): Ref {
     const { heap } = this.vm;
-    if (cls.isArray) return heap.allocate(cls.record, arrayBytes(cls.elementShift, length), length);
-    const object = heap.allocate(cls.record, cls.instanceBytes);
+    if (cls.isArray) return heap.allocate(cls.record, arrayBytes(cls.elementShift, length, cls.baseBytes), length);
+    const object = heap.allocate(cls.record, cls.baseBytes);
     if (object !== NULL && cls.isFinalizable) heap.registerFinalizer(object);
     return object;
   }

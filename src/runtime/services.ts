@@ -1,10 +1,12 @@
 // The TypeScript half of the operations that Wasm code cannot finish alone. emit/helpers.ts declares the other.
 import { UnsupportedError } from "../formats/errors.ts";
-import type { Address, Ref } from "../heap/views.ts";
+import { type Address, NULL, type Ref } from "../heap/views.ts";
 import { cacheAnswer } from "./classes/dispatch-cache.ts";
-import { errorOfFault, type Fault } from "./faults.ts";
+import { errorOfFault, Fault } from "./faults.ts";
 import { GuestError, RETRY_LATER } from "./guest-error.ts";
 import { Subtype } from "./layout.ts";
+import { isCompiledTag } from "./stack.ts";
+import type { GuestThread } from "./threads/thread.ts";
 import type { Vm } from "./vm.ts";
 
 export type Service = (frame: Address, a: number, b: number, c: number) => void;
@@ -53,15 +55,23 @@ function describeCaller(vm: Vm): string | undefined {
 /** The imports that `addHelpers` declares. Those without a frame cannot collect, throw or block. */
 export function runtimeServices(vm: Vm) {
   const { linker, monitors, stack, metadata } = vm;
+  // Compiled code hands a failed allocation to the interpreter. A second try would make the tiers fail at different points.
+  let refused: GuestThread | undefined;
+  const mayAllocate = (frame: Address): boolean => {
+    stack.top = frame;
+    const isRepeat = refused === vm.scheduler.current;
+    refused = undefined;
+    return !isRepeat && !vm.pacer?.interruptsAllocation();
+  };
+  const noteResult = (object: Ref): Ref => {
+    if (object === NULL && isCompiledTag(stack.tagOf(stack.top))) refused = vm.scheduler.current;
+    return object;
+  };
   return {
-    allocate(frame: Address, record: Address, length: number): Ref {
-      stack.top = frame;
-      return vm.objects.tryAllocate(linker.classAt(record), length);
-    },
-    allocateString(frame: Address, byteLength: number, flags: number): Ref {
-      stack.top = frame;
-      return vm.strings.tryAllocate(byteLength, flags);
-    },
+    allocate: (frame: Address, record: Address, length: number): Ref =>
+      mayAllocate(frame) ? noteResult(vm.objects.tryAllocate(linker.classAt(record), length)) : NULL,
+    allocateString: (frame: Address, byteLength: number, flags: number): Ref =>
+      mayAllocate(frame) ? noteResult(vm.strings.tryAllocate(byteLength, flags)) : NULL,
     enterMonitor(frame: Address, object: Ref): boolean {
       stack.top = frame;
       return monitors.tryEnter(object);
@@ -83,7 +93,8 @@ export function runtimeServices(vm: Vm) {
       }
     },
     fault: guestService(vm, (_frame, fault: Fault, first, second) => {
-      vm.exceptions.raise(errorOfFault(vm, fault, first, second));
+      if (fault === Fault.OutOfMemory && vm.pacer?.takeSwitch()) vm.scheduler.yield();
+      else vm.exceptions.raise(errorOfFault(vm, fault, first, second));
     }),
   };
 }

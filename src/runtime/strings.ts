@@ -1,7 +1,7 @@
 import { stringBytes } from "../heap/shape.ts";
 import { type Address, NULL, type Ref } from "../heap/views.ts";
 import type { Handle, Handles } from "./handles.ts";
-import { LockWord, ObjectLayout } from "./layout.ts";
+import { Global, LockWord, ObjectLayout } from "./layout.ts";
 import type { Vm } from "./vm.ts";
 
 export const STRING_DESCRIPTOR = "Ljava/lang/String;";
@@ -68,10 +68,11 @@ export class Strings {
   }
 
   /** A string of zero bytes, or NULL if the heap is full. */
-  tryAllocate(byteLength: number, flags: number, isImmortal = false): Ref {
+  tryAllocate(byteLength: number, wantedFlags: number, isImmortal = false): Ref {
     const { heap, linker, views } = this.vm;
-    const { record } = linker.bootClass(STRING_DESCRIPTOR);
-    const bytes = stringBytes(byteLength >>> 0, (flags & LockWord.Padded) !== 0);
+    const { record, baseBytes } = linker.bootClass(STRING_DESCRIPTOR);
+    const flags = wantedFlags || views.i32[Global.PlainStringFlags >> 2];
+    const bytes = stringBytes(byteLength >>> 0, (flags & LockWord.Padded) !== 0, baseBytes);
     const string = isImmortal
       ? heap.allocateImmortal(record, bytes, byteLength)
       : heap.allocate(record, bytes, byteLength);

@@ -1,9 +1,10 @@
-import type { AllocationFailure, GcEvent, VmBinding } from "../heap/binding.ts";
+import type { AllocationFailure, GcEvent, SlotVisitor, VmBinding } from "../heap/binding.ts";
 import { Heap } from "../heap/heap.ts";
 import { heapEnd, MEMORY_END, METADATA_END, WASM_PAGE_BYTES } from "../heap/layout.ts";
 import type { SizingPolicy } from "../heap/sizing.ts";
 import { MemoryViews, type Ref } from "../heap/views.ts";
 import type { Host } from "../host/host.ts";
+import type { ObjectCharges } from "./classes/charges.ts";
 import type { RuntimeClass } from "./classes/class.ts";
 import { Initializer } from "./classes/initializer.ts";
 import type { Linker } from "./classes/linker.ts";
@@ -16,12 +17,17 @@ import { Objects } from "./objects.ts";
 import { Region } from "./regions.ts";
 import { GuestStack } from "./stack.ts";
 import { STRING_DESCRIPTOR, Strings } from "./strings.ts";
+import type { FrameCosts } from "./threads/frame-budget.ts";
 import type { LimitOptions } from "./threads/limits.ts";
 import { Monitors } from "./threads/monitors.ts";
+import { Pacer } from "./threads/pacer.ts";
 import { ReferenceDaemons } from "./threads/reference-daemons.ts";
 import { Scheduler } from "./threads/scheduler.ts";
 import { StackPool } from "./threads/stack-pool.ts";
 import type { Interpreter, Jit } from "./tiers.ts";
+
+/** The heap's limit, how much of it is in use, or the phone's settings. */
+export type HeapQuery = "limit" | "usage" | "device";
 
 export interface VmOptions extends LimitOptions {
   readonly host: Host;
@@ -37,13 +43,28 @@ export interface VmOptions extends LimitOptions {
   readonly switchInterval: number;
   readonly verifyHeap?: boolean | undefined;
   readonly gcStress?: boolean | undefined;
+  /** Runs on a virtual clock, and switches threads and collects at the same points in every tier. */
+  readonly reproducible?: boolean | undefined;
+  /** Charged to the heap from the start. */
+  readonly baselineBytes?: number | undefined;
+  readonly charges?: ObjectCharges | undefined;
+  readonly frameCosts?: FrameCosts | undefined;
+  /** Whether `System.gc()` waits for the next `System.runFinalization()`. */
+  readonly defersSystemGc?: boolean | undefined;
+  /** Files that the guest may read, by their absolute paths in its own tree. */
+  readonly files?: ReadonlyMap<string, Uint8Array> | undefined;
   readonly outOfMemoryMessage?: ((failure: AllocationFailure) => string | undefined) | undefined;
   readonly stackOverflowMessage?: ((stackBytes: number) => string | undefined) | undefined;
   readonly onCollection?: ((event: GcEvent) => void) | undefined;
+  readonly onHeapQuery?: ((subject: HeapQuery) => void) | undefined;
+  /** A thread is about to end with this exception. */
+  readonly onUncaught?: ((exception: Ref) => void) | undefined;
   /** True while the boot image is being built: whatever the guest computes now, every later run will see. */
   readonly isBuildingImage?: boolean | undefined;
 }
 
+/** Where a reproducible run's calendar starts: 1 January 2025. */
+const VIRTUAL_EPOCH_MS = 1_735_689_600_000;
 const ADDRESS_SPACE_END = MEMORY_END - WASM_PAGE_BYTES;
 
 /** One isolate: a memory, and the parts that keep it. Natives reach everything through it. */
@@ -65,6 +86,10 @@ export class Vm implements VmBinding {
   readonly referenceDaemons = new ReferenceDaemons(this);
   readonly initializer = new Initializer(this);
   readonly natives: Natives;
+  /** Only in a reproducible run. */
+  readonly pacer: Pacer | undefined;
+  /** Each gives slots that follow their objects and are zeroed when those die. */
+  readonly weakRootSources: ((visit: SlotVisitor) => void)[] = [];
 
   // The layers above are built on a Vm, so they are plugged in afterwards.
   linker!: Linker;
@@ -72,10 +97,12 @@ export class Vm implements VmBinding {
   jit: Jit | undefined;
 
   constructor(readonly options: VmOptions) {
-    const { maxHeapBytes: maxBytes, sizing, verifyHeap, gcStress } = options;
+    const { maxHeapBytes: maxBytes, sizing, verifyHeap, gcStress, reproducible, baselineBytes } = options;
     const weakRoots = new Region("interned strings", WEAK_ROOTS_START, METADATA_START, 4);
     this.host = options.host;
-    this.heap = new Heap(this.views, this, { maxBytes, sizing, verifyHeap, gcStress });
+    this.heap = new Heap(this.views, this, { maxBytes, sizing, verifyHeap, gcStress, reproducible, baselineBytes });
+    this.pacer = reproducible ? new Pacer(this) : undefined;
+    if (this.pacer) this.heap.watchers.push(this.pacer);
     this.heap.addRootRange(this.roots.start, () => this.roots.top);
     this.heap.addRootRange(weakRoots.start, () => weakRoots.top, "weak");
     this.strings = new Strings(this, new Handles(this.views, weakRoots));
@@ -93,6 +120,16 @@ export class Vm implements VmBinding {
       isDaemon: false,
     });
     return this.scheduler.run();
+  }
+
+  /** The guest's monotonic clock, in milliseconds. */
+  now(): number {
+    return this.pacer?.readClock() ?? this.host.now();
+  }
+
+  /** The guest's milliseconds since 1970. */
+  wallClockMs(): number {
+    return this.pacer ? VIRTUAL_EPOCH_MS + this.pacer.readClock() : this.host.wallClockMs();
   }
 
   classOf(object: Ref): RuntimeClass {
@@ -128,7 +165,9 @@ export class Vm implements VmBinding {
     this.scheduler.visitRoots(visit);
   }
 
-  visitWeakRoots(): void {}
+  visitWeakRoots(visit: SlotVisitor): void {
+    for (const source of this.weakRootSources) source(visit);
+  }
 
   afterCollection(event: GcEvent): void {
     if (event.kind === "full") this.strings.forgetDead();

@@ -49,7 +49,10 @@ test("a collection is enough if it leaves 1% of the limit free, or frees 5% of i
 
 test("sizes in messages are truncated, and change unit at ten", () => {
   const sizes = [10 * KB - 1, 10 * KB, 8 * MB, 11 * MB - 1, 10240 * MB];
-  assert.deepEqual(sizes.map(prettySize), ["10239B", "10KB", "8192KB", "10MB", "10GB"]);
+  assert.deepEqual(
+    sizes.map((bytes) => prettySize(bytes)),
+    ["10239B", "10KB", "8192KB", "10MB", "10GB"],
+  );
 });
 
 test("OutOfMemoryError has ART's text, with a reason when the object would have fitted", () => {

@@ -19,6 +19,8 @@ public final class References {
     private static boolean finalizerStarted;
     private static boolean finalizerBusy;
     private static int finalizedCount;
+    private static boolean isCollectionRequested;
+    private static boolean justRanFinalization;
 
     private References() {}
 
@@ -119,6 +121,24 @@ public final class References {
         collectGarbage();
         processPending();
     }
+
+    /** {@code System.gc}. On ART, for an app that targets API 34 or less, it waits for a call of the next method. */
+    public static void requestCollection() {
+        boolean collectsNow = justRanFinalization || !defersSystemGc();
+        justRanFinalization = false;
+        isCollectionRequested = !collectsNow;
+        if (collectsNow) collect();
+    }
+
+    /** {@code System.runFinalization}. */
+    public static void requestFinalization() {
+        if (isCollectionRequested) collect();
+        isCollectionRequested = false;
+        runFinalization();
+        justRanFinalization = true;
+    }
+
+    private static native boolean defersSystemGc();
 
     private static native void collectGarbage();
 

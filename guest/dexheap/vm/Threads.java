@@ -40,6 +40,7 @@ public final class Threads {
 
     /** The heap may still be full, and that is when the user most needs the report. */
     static void reportUncaught(Thread thread, Throwable uncaught) {
+        noteUncaught(uncaught);
         addOverdraft(REPORT_BYTES);
         try {
             thread.getUncaughtExceptionHandler().uncaughtException(thread, uncaught);
@@ -48,6 +49,8 @@ public final class Threads {
         }
         addOverdraft(-REPORT_BYTES);
     }
+
+    private static native void noteUncaught(Throwable uncaught);
 
     /** Whatever fails here, even for want of memory, those who join the thread must be released. */
     static void finish(Thread thread) {

@@ -60,6 +60,16 @@ final class SystemPatch {
     }
 
     @Replace
+    public static void gc() {
+        References.requestCollection();
+    }
+
+    @Replace
+    public static void runFinalization() {
+        References.requestFinalization();
+    }
+
+    @Replace
     public static SecurityManager getSecurityManager() {
         return null;
     }

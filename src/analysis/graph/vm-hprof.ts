@@ -103,7 +103,7 @@ class VmDumper {
       id: cls.mirror,
       superId: cls.superclass?.mirror ?? NULL,
       loaderId: cls.loader.isBoot ? NULL : views.loadRef(cls.loader.slot),
-      instanceBytes: cls === this.stringClass ? 16 : cls.def ? cls.instanceBytes : 0,
+      instanceBytes: cls === this.stringClass ? 16 : cls.def ? cls.baseBytes : 0,
       statics,
       fields: isObject ? HEADER_FIELDS : cls === this.stringClass ? STRING_FIELDS : declared,
     };

@@ -115,6 +115,7 @@ export function allocateArray(cls: RuntimeClass): Operator {
     const [{ isConstant, low }] = lowering.node.inputs;
     return newArray(lowering, i32.const(cls.record), length, {
       shift: cls.elementShift,
+      baseBytes: cls.baseBytes,
       length: isConstant ? low : undefined,
     });
   };

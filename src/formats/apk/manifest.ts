@@ -11,17 +11,25 @@ export const RESOURCES_PATH = "resources.arsc";
 export const enum AndroidAttribute {
   Name = 0x01010003,
   MinSdkVersion = 0x0101020c,
+  TargetSdkVersion = 0x01010270,
   LargeHeap = 0x0101035a,
 }
 
 /** What dexheap needs of an APK's AndroidManifest.xml. Resources are read only if an attribute refers to one. */
 export class AppManifest {
   readonly packageName: string;
+  /** Undefined if the manifest gives no number. */
+  readonly targetSdk: number | undefined;
   private readonly application: XmlElement | undefined;
 
   constructor(private readonly apk: FileTree) {
     const root = readBinaryXml(entryName(apk, MANIFEST_PATH), apk.read(MANIFEST_PATH) ?? new Uint8Array());
     this.packageName = textOf(root.attributes.find(({ name }) => name === "package")?.value) ?? "";
+    const usesSdk = root.children.find(({ name }) => name === "uses-sdk");
+    const target =
+      usesSdk &&
+      (attributeOf(usesSdk, AndroidAttribute.TargetSdkVersion) ?? attributeOf(usesSdk, AndroidAttribute.MinSdkVersion));
+    this.targetSdk = target && "value" in target && typeof target.value === "number" ? target.value : undefined;
     this.application = root.children.find(({ name }) => name === "application");
   }
 

@@ -46,6 +46,7 @@ export class Generational implements Collector {
     private readonly roots: RootSet,
     private readonly references: ReferenceProcessor,
     private readonly sizing: SizingPolicy,
+    private readonly isReproducible = false,
   ) {
     this.nursery = new Nursery(pool);
     this.old = new MarkSweepSpace(pool, PageKind.Old, PROMOTION_BUFFER, OLD_MEDIUM_BUFFER);
@@ -129,15 +130,19 @@ export class Generational implements Collector {
 
     const promotedBytes = old.usedBytes - oldBytesBefore;
     const survivedBytes = promotedBytes + nursery.survivorBytes + this.large.sweepYoung();
-    return { work: scavenger.work + this.pool.usedBytes / PAGE_BYTES, survivedBytes, agedBytes, promotedBytes };
+    // The scavenger's count includes the roots, of which the tiers report different numbers.
+    const work = this.isReproducible ? this.usedBytes / PAGE_BYTES : scavenger.work + this.pool.usedBytes / PAGE_BYTES;
+    return { work, survivedBytes, agedBytes, promotedBytes };
   }
 
   private markAndSweep(clearsSoft: boolean): void {
     const { marker } = this;
     for (const space of [this.old, this.pinned, this.large]) space.prepareToMark();
-    marker.begin(clearsSoft ? ShapeKind.Soft : ShapeKind.Weak);
+    const halvesSoft = !clearsSoft && this.sizing.halvesSoftReferences === true;
+    marker.begin(clearsSoft || halvesSoft ? ShapeKind.Soft : ShapeKind.Weak);
     marker.visitCards();
     this.roots.traceForFull(marker);
+    if (halvesSoft) this.references.keepHalfOfSoft(marker);
     this.references.settle(marker, false);
     this.roots.sweepWeak(marker, true);
     this.old.sweepLazily();

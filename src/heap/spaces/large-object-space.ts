@@ -74,5 +74,7 @@ export class LargeObjectSpace {
     clearMark(this.pool.views, object);
     this.pool.release(object, bytes);
     this.usedBytes -= charge;
+    this.pool.freedLarge.objects++;
+    this.pool.freedLarge.bytes += charge;
   }
 }

@@ -38,6 +38,8 @@ const LONGEST_HINTED_RUN = 32;
 export const pageCountFor = (bytes: number): number => Math.ceil(bytes / PAGE_BYTES);
 
 export class PagePool {
+  /** The large objects that the running collection has freed, and their charge. */
+  freedLarge = { objects: 0, bytes: 0 };
   /** Pages that only a collection may take, so that copying cannot fail half-way. */
   reservedPages = 0;
   /** No page at or above this was ever handed out, so all of them are still zero. */

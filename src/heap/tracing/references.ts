@@ -87,6 +87,21 @@ export class ReferenceProcessor {
     for (const phantom of phantoms) this.clearIfDead(tracer, phantom);
   }
 
+  /** Dalvik's rule, for a trace that has discovered soft references: the first, third, ... unreached referent lives. */
+  keepHalfOfSoft(tracer: Tracer): void {
+    const { views } = this.pool;
+    tracer.drain();
+    let keeps = true;
+    // Keeping one may discover more, which this loop then meets.
+    for (const reference of tracer.discovered) {
+      if (kindOfShape(views, shapeOf(views, reference)) !== ShapeKind.Soft) continue;
+      const referent = views.loadRef(referentSlotOf(views, reference));
+      if (referent === NULL || tracer.survivorOf(referent) !== NULL) continue;
+      if (keeps) tracer.keepAlive(referent);
+      keeps = !keeps;
+    }
+  }
+
   /** Keeps every young finalizable object alive, leaving the verdict to the full trace that follows. */
   retainYoung(tracer: Tracer): void {
     relocateAll(this.registeredYoung, 0, tracer.keepAlive);

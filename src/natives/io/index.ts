@@ -17,8 +17,8 @@ export const IO_NATIVES: NativeTable = {
   ...ZLIB_NATIVES,
   "dexheap.io.PinnedBytes.allocate": (vm, length: number) => {
     if (length < 0) throw new GuestError("java.lang.NegativeArraySizeException", String(length));
-    const { record } = vm.linker.bootClass("[B");
-    return vm.objects.orOutOfMemory(vm.heap.allocatePinned(record, arrayBytes(0, length), length));
+    const { record, baseBytes } = vm.linker.bootClass("[B");
+    return vm.objects.orOutOfMemory(vm.heap.allocatePinned(record, arrayBytes(0, length, baseBytes), length));
   },
   "dexheap.io.PinnedBytes.addressOf": (_vm, pinned: Ref) => BigInt(nonNull(pinned) + ObjectLayout.Data),
   "java.io.ObjectStreamClass.hasStaticInitializer": (vm, mirror: Ref) =>

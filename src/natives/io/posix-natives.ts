@@ -13,7 +13,7 @@ import { perVm } from "./per-vm.ts";
 const SYSTEM_RESOURCES = "system/";
 const UNCHANGED_TIME = -(2n ** 63n);
 
-const filesOf = perVm((vm) => new GuestFiles(vm.host));
+const filesOf = perVm((vm) => new GuestFiles({ ...vm.host, wallClockMs: () => vm.wallClockMs() }));
 const openOf = (vm: Vm) => filesOf(vm).open;
 
 /** The files once all of them are in place. A guest that only prints never pays for that. */
@@ -27,6 +27,7 @@ const mountedFilesOf = perVm((vm) => {
   for (const source of vm.linker.appLoader.sources) {
     if (source.bytes) files.addReadOnly(locationsOf(vm).of(source), source.bytes);
   }
+  for (const [path, bytes] of vm.options.files ?? []) files.addReadOnly(path, bytes);
   return files;
 });
 const treeOf = (vm: Vm) => mountedFilesOf(vm).tree;

@@ -11,7 +11,13 @@ const NANOS_PER_MILLI = 1e6;
 
 /** What `Runtime.totalMemory` answers: the size that the heap has grown to. */
 function totalBytes({ heap, options }: Vm): number {
-  return Math.max(heap.usedBytes, options.sizing.targetBytes);
+  options.onHeapQuery?.("usage");
+  return options.sizing.totalBytes?.(heap.usedBytes) ?? Math.max(heap.usedBytes, options.sizing.targetBytes);
+}
+
+function maxBytes({ heap, options }: Vm): number {
+  options.onHeapQuery?.("limit");
+  return Math.max(heap.limitBytes, heap.usedBytes);
 }
 
 function callMain(vm: Vm, mirror: Ref): undefined {
@@ -25,11 +31,11 @@ function callMain(vm: Vm, mirror: Ref): undefined {
 }
 
 export const SYSTEM_NATIVES: NativeTable = {
-  "java.lang.System.currentTimeMillis": (vm) => Math.floor(vm.host.wallClockMs()),
-  "java.lang.System.nanoTime": (vm) => Math.round(vm.host.now() * NANOS_PER_MILLI),
+  "java.lang.System.currentTimeMillis": (vm) => Math.floor(vm.wallClockMs()),
+  "java.lang.System.nanoTime": (vm) => Math.round(vm.now() * NANOS_PER_MILLI),
   "java.lang.String.intern": (vm, self: Ref) => vm.strings.intern(self),
 
-  "java.lang.Runtime.maxMemory": (vm) => vm.heap.limitBytes,
+  "java.lang.Runtime.maxMemory": maxBytes,
   "java.lang.Runtime.totalMemory": totalBytes,
   "java.lang.Runtime.freeMemory": (vm) => totalBytes(vm) - vm.heap.usedBytes,
   "java.lang.Shutdown.halt0": (vm, status: number) => vm.scheduler.exit(status),
@@ -39,6 +45,9 @@ export const SYSTEM_NATIVES: NativeTable = {
   "dexheap.vm.References.takeFinalizable": (vm) => vm.heap.takeFinalizable(),
   "dexheap.vm.References.hasFinalizable": (vm) => vm.heap.hasFinalizable,
 
+  "dexheap.vm.References.defersSystemGc": (vm) => vm.options.defersSystemGc === true,
+
+  "dexheap.vm.Threads.noteUncaught": (vm, exception: Ref) => vm.options.onUncaught?.(exception),
   "dexheap.vm.Vm.callMain": callMain,
   "dexheap.vm.Vm.userProperties": (vm) => newStrings(vm, Object.entries(vm.options.properties).flat()),
   "dexheap.vm.Vm.unsupported": (vm, feature: Ref) => {

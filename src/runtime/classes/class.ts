@@ -1,6 +1,7 @@
 import { isReferenceType } from "../../formats/classfile/descriptors.ts";
 import { Access } from "../../formats/dex/access-flags.ts";
 import type { ClassDef } from "../../formats/dex/dex-file.ts";
+import { ShapeField } from "../../heap/shape.ts";
 import type { Address, MemoryViews, Ref } from "../../heap/views.ts";
 import { ClassRecord, ClassState, MethodRecord, ObjectLayout } from "../layout.ts";
 import { layOutFields } from "./field-layout.ts";
@@ -112,9 +113,9 @@ export class RuntimeClass implements ClassParts {
     return this.word(ClassRecord.IsFinalizable) !== 0;
   }
 
-  /** The size of an instance, rounded up as the heap does. */
-  get instanceBytes(): number {
-    return (this.word(ClassRecord.InstanceBytes) + 7) & ~7;
+  /** The size of an instance, rounded up as the heap does; of an array or a string, its size when empty. */
+  get baseBytes(): number {
+    return this.views.i32[(this.record + ShapeField.BaseBytes) >> 2];
   }
 
   get elementShift(): number {

@@ -3,9 +3,9 @@ import { emitAllocate } from "../../heap/fast-paths.ts";
 import { LARGE_OBJECT_BYTES } from "../../heap/layout.ts";
 import { arrayBytes, ShapeField } from "../../heap/shape.ts";
 import { type Code, type Local, rarely, select, ValueType } from "../../wasm/code.ts";
-import { i32, plus } from "../../wasm/instructions.ts";
+import { i32, plus, wordAt } from "../../wasm/instructions.ts";
 import { Fault } from "../faults.ts";
-import { ClassRecord, LockWord, NEVER_INLINE_BYTES, ObjectLayout } from "../layout.ts";
+import { ClassRecord, Global, LockWord, NEVER_INLINE_BYTES, ObjectLayout } from "../layout.ts";
 import type { EmitContext } from "./context.ts";
 
 interface Request {
@@ -46,24 +46,25 @@ export function newArray(
   context: EmitContext,
   record: Code,
   length: Code,
-  known?: { shift: number; length: number | undefined },
+  known?: { shift: number; baseBytes: number; length: number | undefined },
 ): Code {
   const shift = known ? i32.const(known.shift) : i32.load(record, ClassRecord.ElementShift);
-  const baseBytes = known
-    ? i32.const(known.shift === 3 ? ObjectLayout.WideData : ObjectLayout.Data)
-    : i32.load(record, ShapeField.BaseBytes);
+  const baseBytes = known ? i32.const(known.baseBytes) : i32.load(record, ShapeField.BaseBytes);
   const isConstant = known?.length !== undefined && known.length >= 0;
   return allocate(context, {
-    bytes: isConstant ? { constant: arrayBytes(known.shift, known.length!) } : sizeOf(length, shift, baseBytes),
+    bytes: isConstant
+      ? { constant: arrayBytes(known.shift, known.length!, known.baseBytes) }
+      : sizeOf(length, shift, baseBytes),
     header: (array) => [i32.store(array, record), i32.store(array, length, ObjectLayout.Length)],
     check: isConstant ? [] : rarely(i32.lt_s(length, i32.const(0)), context.fault(Fault.NegativeArraySize, length)),
     slow: (frame) => context.helpers.allocate.call(frame, record, length),
   });
 }
 
-export function newString(context: EmitContext, record: Code, byteLength: Code, flags: Code): Code {
+export function newString(context: EmitContext, record: Code, byteLength: Code, wantedFlags: Code): Code {
+  const flags = select(wantedFlags, wantedFlags, wordAt(Global.PlainStringFlags));
   return allocate(context, {
-    bytes: sizeOf(byteLength, i32.and(flags, i32.const(LockWord.Padded)), i32.const(ObjectLayout.WideData)),
+    bytes: sizeOf(byteLength, i32.and(flags, i32.const(LockWord.Padded)), i32.load(record, ShapeField.BaseBytes)),
     header: (string) => [
       i32.store(string, record),
       i32.store(string, flags, ObjectLayout.Lock),

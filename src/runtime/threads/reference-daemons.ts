@@ -25,7 +25,8 @@ export class ReferenceDaemons {
     } else {
       this.queueDaemon = scheduler.spawn(this.vm.guestEntry("referencesPending"), [], { object: NULL, isDaemon: true });
     }
-    views.i32[Global.PollBudget >> 2] = 0;
+    if (this.vm.pacer) this.vm.pacer.beginSlice(0);
+    else views.i32[Global.PollBudget >> 2] = 0;
   }
 
   /**

@@ -5,6 +5,7 @@ import { type Continuation, GuestError, RETRY_LATER } from "../guest-error.ts";
 import { FixedCell, Global, LockWord, Pending, STACK_WINDOW_BYTES } from "../layout.ts";
 import type { Value } from "../natives.ts";
 import type { Vm } from "../vm.ts";
+import { FrameBudget } from "./frame-budget.ts";
 import { Limits } from "./limits.ts";
 import { OVERFLOW_RESERVE_BYTES, type StackPool } from "./stack-pool.ts";
 import { GuestThread, ThreadState } from "./thread.ts";
@@ -41,6 +42,7 @@ export class Scheduler {
   onSliceEnd: (() => void) | undefined;
 
   private readonly words: Int32Array;
+  private readonly frameBudget: FrameBudget | undefined;
   private readonly ready: GuestThread[] = [];
   private readonly timed = new Set<GuestThread>();
   private readonly freeIds: number[] = [];
@@ -56,6 +58,7 @@ export class Scheduler {
   ) {
     this.words = vm.views.i32;
     this.limits = new Limits(vm.host, vm.options);
+    this.frameBudget = vm.options.frameCosts && new FrameBudget(vm, vm.options.frameCosts);
   }
 
   /** Makes a thread that will call `entry`. It first runs when the current one gives way. */
@@ -89,7 +92,9 @@ export class Scheduler {
   start(object: Ref, stackBytes: number, isDaemon: boolean): GuestThread {
     const size = stackBytes > 0 ? THREAD_STACK_BYTES + stackBytes : 0;
     this.limits.checkThreads(this.threads.size + 1);
-    return this.spawn(this.vm.guestEntry("runThread"), [object], { object, stackBytes: size, isDaemon });
+    const thread = this.spawn(this.vm.guestEntry("runThread"), [object], { object, stackBytes: size, isDaemon });
+    thread.requestedStackBytes = Math.max(0, stackBytes);
+    return thread;
   }
 
   /** Gives the running thread its Thread object. */
@@ -102,7 +107,7 @@ export class Scheduler {
   park(timeoutMs: number = FOREVER, state: ThreadState = ThreadState.Parked): void {
     this.block(state);
     if (timeoutMs === FOREVER) return;
-    this.current.wakeAtMs = this.vm.host.now() + timeoutMs;
+    this.current.wakeAtMs = this.nowMs + timeoutMs;
     this.nextWakeMs = Math.min(this.nextWakeMs, this.current.wakeAtMs);
     this.timed.add(this.current);
   }
@@ -126,10 +131,20 @@ export class Scheduler {
     if (thread.top !== 0) this.ready.push(thread);
   }
 
-  yield(): void {
+  /** Wakes the threads whose time has come. */
+  hasReadyThread(): boolean {
     this.checkClock();
+    return this.ready.length > 0;
+  }
+
+  /** Whether another thread is ready, or will be once time has passed. */
+  get hasPendingThread(): boolean {
+    return this.ready.length > 0 || this.timed.size > 0;
+  }
+
+  yield(): void {
     // A limit is reported once the thread has unwound, so that the VM can still be used afterwards.
-    if (this.ready.length > 0 || this.limits.exceeded()) this.requestSwitch();
+    if (this.hasReadyThread() || this.limits.exceeded()) this.requestSwitch();
   }
 
   /** Makes `runUntilIdle` return as soon as the running thread has unwound. */
@@ -191,8 +206,10 @@ export class Scheduler {
 
   /** The time slice has run out. */
   poll(): void {
+    const { pacer, options } = this.vm;
     this.endSlice();
-    this.yield();
+    if (this.frameBudget) this.setOverflowing(this.current.isOverflowing);
+    if (!pacer || pacer.isSpinning(options.switchInterval) || this.limits.exceeded()) this.yield();
   }
 
   /** Makes every host frame return. The same thread then goes on, unless something has asked for a switch. */
@@ -207,25 +224,37 @@ export class Scheduler {
 
   setOverflowing(isOverflowing: boolean): void {
     this.current.isOverflowing = isOverflowing;
-    const limit = this.current.stack.limit - (isOverflowing ? OVERFLOW_RESERVE_BYTES : 0);
+    const { stack } = this.current;
+    const usualLimit = this.frameBudget?.firstLimit(this.current) ?? stack.limit;
+    const limit = isOverflowing ? stack.limit - OVERFLOW_RESERVE_BYTES : usualLimit;
     this.words[Global.HardStackLimit >> 2] = limit;
     this.words[Global.StackLimit >> 2] = Math.max(limit, this.words[Global.StackLimit >> 2]);
+  }
+
+  /** For a frame that would pass the hard limit: moves that limit if it was only a checkpoint, and says whether. */
+  extendStack(wanted: Address): boolean {
+    const limit = this.current.isOverflowing ? undefined : this.frameBudget?.nextLimit(this.current, wanted);
+    if (limit !== undefined) this.words[Global.HardStackLimit >> 2] = limit;
+    return limit !== undefined;
   }
 
   async run(): Promise<number> {
     this.limits.restart();
     for (this.runUntilIdle(); this.exitCode === undefined && this.countNonDaemons() > 0; this.runUntilIdle()) {
-      await (this.hostWork ?? this.vm.host.sleep(this.idleMs()));
+      const idleMs = this.hostWork ? 0 : this.idleMs();
+      await (idleMs > 0 ? this.vm.host.sleep(idleMs) : this.hostWork);
       this.hostWork = undefined;
     }
     return this.exitCode ?? 0;
   }
 
-  /** How long to sleep when no thread is ready. */
+  /** How long to sleep when no thread is ready. A virtual clock is put forward instead. */
   idleMs(): number {
     if (this.ready.length > 0) return 0;
     if (this.timed.size === 0) throw new LimitError("The program can never end: all its threads are waiting for ever.");
-    return Math.min(this.nextWakeMs, this.limits.deadlineMs) - this.vm.host.now();
+    const { pacer, host } = this.vm;
+    pacer?.skipTo(this.nextWakeMs);
+    return pacer ? 0 : Math.min(this.nextWakeMs, this.limits.deadlineMs) - host.now();
   }
 
   /** Runs threads until none is ready, or only daemons are left. */
@@ -277,6 +306,7 @@ export class Scheduler {
     words[Global.LockOwner >> 2] = thread.id << LockWord.PayloadShift;
     words[Global.PollBudget >> 2] = vm.options.switchInterval;
     this.setOverflowing(thread.isOverflowing);
+    vm.pacer?.beginSlice();
   }
 
   private suspend(thread: GuestThread): void {
@@ -300,9 +330,13 @@ export class Scheduler {
     this.onSliceEnd?.();
   }
 
+  private get nowMs(): number {
+    return this.vm.pacer?.nowMs ?? this.vm.host.now();
+  }
+
   private checkClock(): void {
     if (this.nextWakeMs === FOREVER) return;
-    const nowMs = this.vm.host.now();
+    const { nowMs } = this;
     if (nowMs < this.nextWakeMs) return;
     this.nextWakeMs = FOREVER;
     for (const thread of [...this.timed].sort((a, b) => a.wakeAtMs - b.wakeAtMs)) {

@@ -16,7 +16,7 @@ export const enum ThreadState {
 
 export class GuestThread {
   state: ThreadState = ThreadState.Runnable;
-  /** When a timed wait ends, on the host's clock. */
+  /** When a timed wait ends, on the scheduler's clock. */
   wakeAtMs: number = Number.POSITIVE_INFINITY;
   /** The innermost frame, or 0 while this thread runs. */
   top: Address = 0;
@@ -27,6 +27,8 @@ export class GuestThread {
   /** Whether it is using the stack's reserve to build a StackOverflowError. */
   isOverflowing = false;
   isOutOfMemory = false;
+  /** What its Thread object asked for, or 0. */
+  requestedStackBytes = 0;
   /** While it is in `Object.wait`: how many times it must enter the monitor again. */
   depthBeforeWait = 0;
 

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
+import { LimitError } from "../../../src/formats/errors.ts";
 import { Errno, SystemFailure } from "../../../src/natives/io/files/errno.ts";
 import { GuestFiles } from "../../../src/natives/io/files/guest-files.ts";
 import { CURRENT, MAX_OPEN_FILES, OpenFlag } from "../../../src/natives/io/files/open-files.ts";
@@ -29,19 +30,21 @@ function contents({ open }: GuestFiles, fd: number): number[] {
   return [...bytes.subarray(0, open.read(fd, bytes, 0))];
 }
 
+const assertPassesQuota = (call: () => void): void => assert.throws(call, LimitError);
+
 test("a write past the quota fails whole, and leaves the file as it was", () => {
   const files = guestFiles();
   const fd = files.open.open("a", CREATE, 0o600);
   files.open.write(fd, Uint8Array.of(1, 2), CURRENT);
-  assertFails(Errno.NoSpace, () => files.open.write(fd, new Uint8Array(QUOTA_BYTES), CURRENT));
-  assertFails(Errno.NoSpace, () => files.open.write(fd, Uint8Array.of(1), 2 ** 50));
-  assertFails(Errno.NoSpace, () => files.open.truncate(fd, 2 ** 40));
+  assertPassesQuota(() => files.open.write(fd, new Uint8Array(QUOTA_BYTES), CURRENT));
+  assertPassesQuota(() => files.open.write(fd, Uint8Array.of(1), 2 ** 50));
+  assertPassesQuota(() => files.open.truncate(fd, 2 ** 40));
   assert.deepEqual(contents(files, fd), [1, 2]);
 });
 
 test("empty directories count against the quota too", () => {
   const { tree } = guestFiles();
-  assertFails(Errno.NoSpace, () => {
+  assertPassesQuota(() => {
     for (let i = 0; i < QUOTA_BYTES; i++) tree.makeDirectory(`d${i}`, 0o700);
   });
 });

@@ -10,7 +10,6 @@ export const Errno = {
   IsDirectory: 21,
   Invalid: 22,
   TooManyOpen: 24,
-  NoSpace: 28,
   IllegalSeek: 29,
   ReadOnly: 30,
   NameTooLong: 36,

@@ -1,4 +1,4 @@
-import { Errno, fail } from "./errno.ts";
+import { LimitError } from "../../../formats/errors.ts";
 
 /** How much host memory the guest's files may take. */
 export class Quota {
@@ -11,7 +11,10 @@ export class Quota {
   }
 
   take(bytes: number): void {
-    if (bytes > this.freeBytes) fail(Errno.NoSpace);
+    // An IOException would let the guest turn our limit into a plausible wrong answer.
+    if (bytes > this.freeBytes) {
+      throw new LimitError(`The program's files passed the limit of ${this.totalBytes / 2 ** 20} MB.`);
+    }
     this.usedBytes += bytes;
   }
 

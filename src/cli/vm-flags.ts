@@ -1,0 +1,124 @@
+// The options of every command that runs code.
+import { posix } from "node:path";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { deviceNamed, findDevice } from "../android/catalog.ts";
+import type { Device, RuntimeName } from "../android/device.ts";
+import { readDevice } from "../android/device-file.ts";
+import { parseSize } from "../android/sizes.ts";
+import { parseVmOptions } from "../android/vm-options.ts";
+import type { Input } from "../api/input.ts";
+import type { RunOptions } from "../api/run.ts";
+import { JIT_DEBUG_MODES, type JitDebugMode } from "../compiler/debugging.ts";
+import { InputError } from "../formats/errors.ts";
+import { nodeHost } from "../host/node.ts";
+import { WORKING_DIRECTORY } from "../natives/io/files/name-tree.ts";
+import { fs } from "./builtins.ts";
+import type { CommandLine } from "./command-line.ts";
+import { readFile, readInput } from "./files.ts";
+import { readLibrary } from "./library.ts";
+import { guardTerminal } from "./terminal.ts";
+
+export interface ReleaseFlags {
+  api?: number;
+  runtime?: RuntimeName;
+}
+
+export interface VmFlags extends ReleaseFlags {
+  main?: string;
+  device?: string;
+  largeHeap?: boolean;
+  baseline?: string;
+  input?: string[];
+  seed?: number;
+  timeout?: number;
+  verifyHeap?: boolean;
+  gcStress?: boolean;
+  switchInterval?: number;
+  debugJit?: JitDebugMode;
+}
+
+const MS_PER_UNIT: Record<string, number> = { ms: 1, "": 1000, s: 1000, m: 60_000, h: 3_600_000 };
+
+export function addReleaseOptions(command: Command): Command {
+  return command
+    .option("--api <LEVEL>", "the API level (default: the device's)", parseCount)
+    .addOption(new Option("--runtime <NAME>", "whose rules apply (default: the device's)").choices(["art", "dalvik"]));
+}
+
+export function addVmOptions(command: Command): Command {
+  command
+    .option("--main <CLASS>", "the class to start (default: the manifest's, else the only one with a main)")
+    .option("--device <NAME|FILE>", "one of `dexheap devices`, a build.prop, or getprop's output");
+  return addReleaseOptions(command)
+    .option("--large-heap", "use the large limit, whatever the manifest says")
+    .option("--no-large-heap", "use the normal limit, whatever the manifest says")
+    .option("--baseline <SIZE>", "what the rest of the app holds, charged from the start")
+    .option("--input <FILE>", "let the program read this file, by the same path; may be repeated", collect)
+    .option("--seed <N>", "run reproducibly: with entropy from this seed, on a virtual clock", parseSeed)
+    .option("--timeout <TIME>", "stop with exit code 124 after this long: seconds, or as in 500ms and 2m", parseTime)
+    .option("--verify-heap", "check the heap at every collection")
+    .option("--gc-stress", "collect far more often than needed")
+    .option("--switch-interval <N>", "switch threads after every N calls and loop iterations (8 or more)", parseCount)
+    .addOption(new Option("--debug-jit <MODE>", "check, log or print what the compiler does").choices(JIT_DEBUG_MODES));
+}
+
+/** Whether a command has these options, and so takes Android's and the guest's arguments too. */
+export const runsCode = (command: Command): boolean => command.options.some(({ long }) => long === "--seed");
+
+export function runOptionsOf(paths: readonly string[], flags: VmFlags, line: CommandLine): RunOptions {
+  const { properties, ...vmOptions } = parseVmOptions(line.vmOptions);
+  const { runtime, largeHeap, seed, verifyHeap, gcStress, switchInterval, debugJit } = flags;
+  return {
+    ...vmOptions,
+    ...{ runtime, largeHeap, seed, verifyHeap, gcStress, switchInterval, debugJit },
+    device: flags.device === undefined ? undefined : deviceOf(flags.device),
+    baselineBytes: flags.baseline === undefined ? undefined : baselineOf(flags.baseline),
+    inputs: paths.map(readOperand),
+    files: new Map(flags.input?.map((path) => [guestPathOf(path), readFile(path)])),
+    mainClass: flags.main,
+    apiLevel: flags.api,
+    host: guardTerminal(nodeHost()),
+    library: readLibrary(),
+    properties: Object.fromEntries(properties),
+    args: line.guestArguments,
+    timeoutMs: flags.timeout,
+  };
+}
+
+/** A built-in name wins over a file, which `./NAME` reaches. */
+export function deviceOf(nameOrPath: string): Device {
+  const isFile = !findDevice(nameOrPath) && (fs.existsSync(nameOrPath) || /[/\\]|\.(prop|txt)$/i.test(nameOrPath));
+  return isFile ? readDevice(nameOrPath, readFile(nameOrPath)) : deviceNamed(nameOrPath);
+}
+
+const baselineOf = (text: string): number => (/^0+[kmg]?$/i.test(text) ? 0 : parseSize("--baseline ", text));
+
+/** The guest's working directory stands for the user's. */
+const guestPathOf = (path: string): string => posix.resolve(WORKING_DIRECTORY, path.replaceAll("\\", "/"));
+
+/** A later operand that is no file is most often a class or an argument of the program. */
+function readOperand(path: string, index: number): Input {
+  if (index === 0 || fs.existsSync(path)) return readInput(path);
+  throw new InputError("cannot-read", {
+    problem: `Cannot read ${path}: there is no such file or directory.`,
+    remedy: "Check the path. A class to start goes after --main, and the program's own arguments after --.",
+  });
+}
+
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export function parseCount(text: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError("Give a whole number from 1 to 999999999.");
+  return Number(text);
+}
+
+function parseSeed(text: string): number {
+  if (!/^\d{1,15}$/.test(text)) throw new InvalidArgumentError("Give a whole number of at most 15 digits.");
+  return Number(text);
+}
+
+function parseTime(text: string): number {
+  const match = /^(\d*\.?\d+)(ms|s|m|h|)$/.exec(text);
+  if (match === null || Number(match[1]) === 0) throw new InvalidArgumentError("Give a time such as 30, 500ms or 2m.");
+  return Number(match[1]) * MS_PER_UNIT[match[2]];
+}
