@@ -33,7 +33,7 @@ export function callDirectly(method: RuntimeMethod): Operator {
   const [result, ...operands] = [...kinds].map(valueTypeOfKind);
   const emit = (lowering: Lowering, ...args: Code[]): Code =>
     lowering.invoke(kinds, args, i32.const(method.record), method);
-  return operator(`call-${method.name}`, Effect.Call, operands, emit, { result });
+  return operator(`call ${method.qualifiedName}`, Effect.Call, operands, emit, { result });
 }
 
 /** The last input is the record of the method to call. */
