@@ -4,26 +4,13 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { test } from "node:test";
-import { findJdk } from "../../scripts/build/jdk/find.ts";
-import { jarOf } from "../../scripts/build/jdk/javac.ts";
-import { compileOverlay, readOverlaySources } from "../../scripts/build/library/overlay.ts";
-import { CACHE, hashOf, listFiles, writeAtomically } from "../../scripts/support/files.ts";
+import { listFiles } from "../../scripts/support/files.ts";
 import { readText } from "../corpus/cases.ts";
+import { ANDROID_PACKAGES, androidJar } from "../support/android-jar.ts";
 import { differenceFrom, type Expected } from "../support/compare.ts";
 import { compileJava, type Launch, MODE_NAMES, runDexheap, runHotSpot } from "../support/vms.ts";
 
 const ROOT = "test/programs";
-const ANDROID_PACKAGES = /\b(android|dalvik|org\.json)\./;
-
-/** What android.jar would be to an app: the classes that the overlay adds for apps to use. */
-async function androidJar(): Promise<string> {
-  const { classes } = await compileOverlay(findJdk(), readOverlaySources(), true);
-  const api = [...classes].filter(([name]) => name.replaceAll("/", ".").search(ANDROID_PACKAGES) === 0);
-  const jar = jarOf(api.map(([name, bytes]) => [`${name}.class`, bytes]));
-  const path = join(CACHE, "programs", `android-${hashOf(jar)}.jar`);
-  if (!existsSync(path)) writeAtomically(path, jar);
-  return path;
-}
 
 for (const path of listFiles(ROOT, ".java")) {
   const name = path.slice(0, -".java".length);
