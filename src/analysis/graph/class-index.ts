@@ -2,8 +2,9 @@ import { InputError } from "../../formats/errors.ts";
 import type { HprofScanner } from "../../formats/hprof/scanner.ts";
 import type { Symbols } from "../../formats/hprof/symbols.ts";
 import { type ClassRecord, TYPE_LETTERS, type ValueType } from "../../formats/hprof/tags.ts";
+import type { Mapping } from "../../formats/r8-mapping.ts";
 import { PRIMITIVE_NAMES } from "../../runtime/classes/names.ts";
-import { ART_CLASS_FIELD, HeapClass, type Renamer, sourceNameOf } from "./heap-class.ts";
+import { ART_CLASS_FIELD, HeapClass, sourceNameOf } from "./heap-class.ts";
 import { type DumpRuntime, type SizeModel, sizeModelOf } from "./size-model.ts";
 
 const CACHE_SLOTS = 4096;
@@ -30,7 +31,7 @@ export class ClassIndex {
     private readonly symbols: Symbols,
     starts: ReadonlyMap<number, number>,
     isCompressed: boolean,
-    private readonly renamer: Renamer | undefined,
+    private readonly mapping: Mapping | undefined,
   ) {
     for (const [node, start] of starts) {
       const record = scanner.classAt(start, symbols);
@@ -64,14 +65,14 @@ export class ClassIndex {
   }
 
   private add(id: number, record: ClassRecord | undefined, node: number): HeapClass {
-    const { renamer } = this;
+    const { mapping } = this;
     const spelling = this.symbols.className(id);
     const name = spelling === undefined ? `(unknown class 0x${id.toString(16)})` : sourceNameOf(spelling);
     const renamed = <Field extends { name: string }>(fields: readonly Field[]): Field[] =>
-      fields.map((field) => ({ ...field, name: renamer!.fieldName(name, field.name) }));
+      fields.map((field) => ({ ...field, name: mapping!.fieldName(name, field.name) }));
     const restored =
-      record && renamer ? { ...record, statics: renamed(record.statics), fields: renamed(record.fields) } : record;
-    const cls = new HeapClass(this.all.length, renamer?.className(name) ?? name, restored, node);
+      record && mapping ? { ...record, statics: renamed(record.statics), fields: renamed(record.fields) } : record;
+    const cls = new HeapClass(this.all.length, mapping?.className(name) ?? name, restored, node);
     if (!this.byId.has(id)) this.byId.set(id, cls);
     return this.register(cls);
   }

@@ -12,12 +12,6 @@ export interface HeapField extends FieldRecord {
   readonly isWeak: boolean;
 }
 
-/** Undoes a shrinker's names. Each method takes the names as the dump has them. */
-export interface Renamer {
-  className(name: string): string;
-  fieldName(className: string, name: string): string;
-}
-
 export class HeapClass {
   superclass: HeapClass | undefined;
   /** Inherited ones included, in the order of the file. */

@@ -6,8 +6,9 @@ import { InputError } from "../../formats/errors.ts";
 import { HprofScanner } from "../../formats/hprof/scanner.ts";
 import { Symbols } from "../../formats/hprof/symbols.ts";
 import { bytesOfType, HeapId, HeapTag, type RootRecord } from "../../formats/hprof/tags.ts";
+import { formatFrame, type Mapping } from "../../formats/r8-mapping.ts";
 import { ClassIndex } from "./class-index.ts";
-import { CLASS_CLASS, type HeapClass, type Renamer, sourceNameOf } from "./heap-class.ts";
+import { CLASS_CLASS, type HeapClass, sourceNameOf } from "./heap-class.ts";
 import { type DumpFlaws, type GraphRoot, type HeapGraph, type HeapRun, SIZE_UNIT_BYTES } from "./heap-graph.ts";
 import { IdTable, NO_NODE } from "./id-table.ts";
 import { ObjectCursor } from "./object-cursor.ts";
@@ -23,9 +24,9 @@ const MIN_OBJECT_BYTES = 14;
 /** A JVM compresses references if its heap is below 32 GiB, and then puts it below this address. */
 const COMPRESSED_HEAP_END = 2 ** 40;
 
-export function readGraph(source: ByteSource, renamer?: Renamer): HeapGraph {
+export function readGraph(source: ByteSource, mapping?: Mapping): HeapGraph {
   if (source.sizeBytes > MAX_DUMP_BYTES) throw tooLarge(source.name, "is larger than 16 GiB");
-  return new GraphReader(source, renamer).read();
+  return new GraphReader(source, mapping).read();
 }
 
 function tooLarge(name: string, problem: string): InputError {
@@ -55,7 +56,7 @@ class GraphReader {
 
   constructor(
     private readonly source: ByteSource,
-    private readonly renamer: Renamer | undefined,
+    private readonly mapping: Mapping | undefined,
   ) {
     this.scanner = new HprofScanner(source);
     this.cursor = new ObjectCursor(this.scanner);
@@ -75,7 +76,7 @@ class GraphReader {
     }
     const scratch = new Scratch(nodeCount + 2);
     this.ids.seal(scratch);
-    const classes = new ClassIndex(scanner, this.symbols, this.classStarts, lastId < COMPRESSED_HEAP_END, this.renamer);
+    const classes = new ClassIndex(scanner, this.symbols, this.classStarts, lastId < COMPRESSED_HEAP_END, this.mapping);
     const columns = this.linkObjects(classes, nodeCount);
     const roots = this.linkRoots(classes);
     this.ids.release(scratch);
@@ -221,8 +222,7 @@ class GraphReader {
   private describeFrame(traceSerial: number, depth: number): string | undefined {
     const frame = this.symbols.frame(traceSerial, depth);
     if (frame === undefined) return undefined;
-    const className = sourceNameOf(frame.className);
-    const place = (frame.sourceFile || "Unknown Source") + (frame.line > 0 ? `:${frame.line}` : "");
-    return `${this.renamer?.className(className) ?? className}.${frame.method}(${place})`;
+    const named = { ...frame, className: sourceNameOf(frame.className) };
+    return formatFrame(this.mapping?.retrace(named).at(-1) ?? named);
   }
 }

@@ -1,17 +1,9 @@
+import type { StackFrame } from "../r8-mapping.ts";
 import { Tag } from "./tags.ts";
 import type { DumpWindow } from "./window.ts";
 
 /** A class file cannot hold a longer name. */
 const MAX_NAME_BYTES = 0xffff;
-
-export interface FrameRecord {
-  /** As the file spells it. */
-  readonly className: string;
-  readonly method: string;
-  readonly sourceFile: string;
-  /** Zero or less if unknown. */
-  readonly line: number;
-}
 
 /** The names and stack traces of a dump. Most are never used, so only their places are kept. */
 export class Symbols {
@@ -58,7 +50,7 @@ export class Symbols {
   }
 
   /** The frame at `depth` of a stack trace, where the innermost is 0. */
-  frame(traceSerial: number, depth: number): FrameRecord | undefined {
+  frame(traceSerial: number, depth: number): StackFrame | undefined {
     const { window } = this;
     const { idBytes, view } = window;
     const trace = this.tracePositions.get(traceSerial);

@@ -1,5 +1,5 @@
 import type { ByteSink } from "../byte-source.ts";
-import type { FrameRecord } from "./symbols.ts";
+import type { StackFrame } from "../r8-mapping.ts";
 import {
   ANDROID_VERSION,
   bytesOfType,
@@ -70,7 +70,7 @@ export class HprofWriter {
   }
 
   /** Returns the trace's serial number. */
-  stackTrace(threadSerial: number, frames: readonly (FrameRecord & { readonly signature: string })[]): number {
+  stackTrace(threadSerial: number, frames: readonly (StackFrame & { readonly signature: string })[]): number {
     const frameIds = frames.map(({ className, method, signature, sourceFile, line }) => {
       const nameIds = [method, signature, sourceFile].map((text) => this.stringId(text));
       this.record(Tag.StackFrame, 8 + 4 * this.idBytes);
