@@ -14,7 +14,6 @@ th, td { padding: 3px 10px; border-bottom: 1px solid var(--rule); text-align: le
 .number { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums; width: 1%; }
 pre, code, .path { font: 13px/1.6 ui-monospace, monospace; white-space: pre-wrap; }
 .path, .panel, .warning { background: var(--panel); padding: 8px 12px; border-radius: 4px; margin: 8px 0; }
-ol.path { padding-left: 3em; }
 .warning { border-left: 4px solid var(--series-4); }
 .faint, figcaption { color: var(--faint); }
 figure { margin: 16px 0; }
@@ -23,6 +22,7 @@ svg { width: 100%; height: auto; font-size: 12px; } svg text { fill: var(--faint
 .legend i { display: inline-block; width: .8em; height: .8em; margin-right: .4em; border-radius: 2px; }
 input[type=search] { font: inherit; width: 100%; box-sizing: border-box; padding: 6px 10px; margin: 8px 0; }
 button { font: inherit; color: inherit; background: none; border: 0; padding: 0; cursor: pointer; text-align: left; }
+.link { text-decoration: underline; }
 .scroll { max-height: 480px; overflow: auto; }
 .treemap { position: relative; height: 460px; }
 .treemap button { position: absolute; overflow: hidden; box-sizing: border-box; padding: 1px 4px; font-size: 12px;

@@ -99,14 +99,14 @@ export class ObjectReader {
   /** Each piece is valid only during its visit. */
   forEachPiece(
     { position, length, type }: Contents,
-    visit: (bytes: Uint8Array, start: number, end: number) => void,
+    visit: (view: DataView, start: number, end: number) => void,
   ): void {
     const { window } = this.cursor.scanner;
     const end = position + length * bytesOfType(type, 0);
     for (let at = position; at < end; at += MAX_SPAN_BYTES) {
       const count = Math.min(MAX_SPAN_BYTES, end - at);
       const start = window.locate(at, count);
-      visit(window.bytes, start, start + count);
+      visit(window.view, start, start + count);
     }
   }
 
