@@ -3,6 +3,7 @@ import type { Instruction } from "../formats/dex/instructions.ts";
 import { UnsupportedError } from "../formats/errors.ts";
 import type { RuntimeClass } from "../runtime/classes/class.ts";
 import type { Linker } from "../runtime/classes/linker.ts";
+import type { Loader } from "../runtime/classes/loader.ts";
 import { describeMethod, type RuntimeMethod } from "../runtime/classes/members.ts";
 import { binaryNameOf, typeNameOf } from "../runtime/classes/names.ts";
 import { GuestError } from "../runtime/guest-error.ts";
@@ -16,7 +17,9 @@ const bodies = new WeakMap<RuntimeMethod, MethodCode>();
 export function verifiedCodeOf(linker: Linker, method: RuntimeMethod): MethodCode {
   const { owner } = method;
   if (owner.isTrusted) return codeOf(method);
-  const { error, guards } = verifyMethod(owner.def!, method.def, { lookUp: (type) => loadable(linker, type, owner) });
+  const { error, guards } = verifyMethod(owner.def!, method.def, {
+    lookUp: (type) => loadable(linker, type, owner.loader),
+  });
   if (error !== undefined) {
     throw new GuestError(
       "java.lang.VerifyError",
@@ -27,10 +30,24 @@ export function verifiedCodeOf(linker: Linker, method: RuntimeMethod): MethodCod
   return codeOf(method);
 }
 
+/**
+ * Methods are verified when they first run, but ART rejects a whole class before initialising it. This does the same,
+ * for a program that asks for the class by name. It loads the app's classes only to confirm an error.
+ */
+export function verifyClass(linker: Linker, cls: RuntimeClass): void {
+  if (cls.isTrusted) return;
+  const lookUp = (type: string): RuntimeClass | undefined =>
+    linker.findLoaded(type, cls.loader) ?? loadable(linker, type, linker.bootLoader);
+  for (const method of cls.methods) {
+    if (method.def.codeOffset === 0) continue;
+    if (verifyMethod(cls.def!, method.def, { lookUp }).error !== undefined) verifiedCodeOf(linker, method);
+  }
+}
+
 /** A class that cannot load is no error until an instruction that needs it runs. */
-function loadable(linker: Linker, descriptor: string, user: RuntimeClass): RuntimeClass | undefined {
+function loadable(linker: Linker, descriptor: string, loader: Loader): RuntimeClass | undefined {
   try {
-    return linker.findClass(descriptor, user.loader);
+    return linker.findClass(descriptor, loader);
   } catch (error) {
     if (error instanceof GuestError || error instanceof UnsupportedError) return undefined;
     throw error;

@@ -84,7 +84,7 @@ export function findMethod(
   cls: RuntimeClass,
   { name, proto }: Pick<MethodId, "name" | "proto">,
 ): RuntimeMethod | undefined {
-  if (name[0] === "<") return name === "<init>" ? cls.declaredMethod(name, proto.descriptor) : undefined;
+  if (name[0] === "<") return name === "<init>" ? findConstructor(cls, proto.descriptor) : undefined;
   for (let each: RuntimeClass | undefined = cls; each; each = each.superclass) {
     const declared = each.declaredMethod(name, proto.descriptor);
     // An interface has only the public methods of Object.
@@ -94,15 +94,26 @@ export function findMethod(
   return inherited.find((method) => !method.isAbstract) ?? inherited[0];
 }
 
+/** As on ART, an app's class inherits the constructors that a shrinker has removed from it. */
+function findConstructor(cls: RuntimeClass, descriptor: string): RuntimeMethod | undefined {
+  const declared = cls.declaredMethod("<init>", descriptor);
+  return declared ?? (cls.loader.isBoot || cls.isInterface ? undefined : findConstructor(cls.superclass!, descriptor));
+}
+
 function canCall(caller: RuntimeClass, owner: RuntimeClass, method: RuntimeMethod): boolean {
   if (canAccessMember(caller, method.owner, method.accessFlags)) return true;
   // An array's `clone` is public, and the converter leaves calls of `unsupported` in place of what it cannot express.
   return (owner.isArray && method.name === "clone") || method.qualifiedName === "dexheap.vm.Vm.unsupported";
 }
 
+/** Unless it names an interface, the search starts at the caller's superclass, even if it names the caller itself. */
 function superMethod(linker: Linker, caller: RuntimeClass, owner: RuntimeClass, method: RuntimeMethod): RuntimeMethod {
   const subject = caller.host ?? caller;
-  if (owner.isInterface && subject.isSubtypeOf(owner)) return method;
-  if (subject.superclass?.isSubtypeOf(method.owner)) return linker.selectMethod(subject.superclass, method);
+  const { superclass } = subject;
+  if (subject.isSubtypeOf(owner) && superclass) {
+    if (owner.isInterface) return method.owner.isInterface ? linker.selectMethod(owner, method) : method;
+    const inherited = superclass.isSubtypeOf(method.owner) ? method : findMethod(superclass, method);
+    if (inherited?.isVirtual) return linker.selectMethod(superclass, inherited);
+  }
   throw missingMember(caller, owner, "Method", `super ${method}`);
 }

@@ -84,5 +84,8 @@ public final class Classes {
         return copy;
     }
 
+    /** Throws VerifyError if any method is invalid. */
+    public static native void verify(Class<?> type);
+
     private static native void initialize(Class<?> type);
 }

@@ -22,27 +22,29 @@ public final class Members {
     public static Field[] fields(Class<?> owner, boolean publicOnly) {
         int[] slots = fieldSlots(owner, publicOnly);
         Field[] fields = new Field[slots.length];
-        for (int i = 0; i < slots.length; i++) {
-            int slot = slots[i];
-            int modifiers = fieldModifiers(owner, slot);
-            boolean constant = Modifier.isFinal(modifiers) && (Modifier.isStatic(modifiers) || owner.isRecord());
-            fields[i] = Raw.cast(new FieldAccess(owner, fieldName(owner, slot), fieldType(owner, slot), modifiers,
-                    constant, slot, fieldSignature(owner, slot), annotationsOf(owner, OF_FIELD, slot)));
-        }
+        for (int i = 0; i < slots.length; i++) fields[i] = field(owner, slots[i]);
         return fields;
+    }
+
+    static Field field(Class<?> owner, int slot) {
+        int modifiers = fieldModifiers(owner, slot);
+        boolean constant = Modifier.isFinal(modifiers) && (Modifier.isStatic(modifiers) || owner.isRecord());
+        return Raw.cast(new FieldAccess(owner, fieldName(owner, slot), fieldType(owner, slot), modifiers, constant,
+                slot, fieldSignature(owner, slot), annotationsOf(owner, OF_FIELD, slot)));
     }
 
     public static Method[] methods(Class<?> owner, boolean publicOnly) {
         int[] slots = executableSlots(owner, publicOnly, false);
         Method[] methods = new Method[slots.length];
-        for (int i = 0; i < slots.length; i++) {
-            int slot = slots[i];
-            methods[i] = Raw.cast(new MethodAccess(owner, methodName(owner, slot), parameterTypes(owner, slot),
-                    returnType(owner, slot), exceptionTypes(owner, slot), executableModifiers(owner, slot), slot,
-                    executableSignature(owner, slot), annotationsOf(owner, OF_EXECUTABLE, slot),
-                    annotationsOf(owner, OF_PARAMETERS, slot), annotationsOf(owner, DEFAULT_VALUE, slot)));
-        }
+        for (int i = 0; i < slots.length; i++) methods[i] = method(owner, slots[i]);
         return methods;
+    }
+
+    static Method method(Class<?> owner, int slot) {
+        return Raw.cast(new MethodAccess(owner, methodName(owner, slot), parameterTypes(owner, slot),
+                returnType(owner, slot), exceptionTypes(owner, slot), executableModifiers(owner, slot), slot,
+                executableSignature(owner, slot), annotationsOf(owner, OF_EXECUTABLE, slot),
+                annotationsOf(owner, OF_PARAMETERS, slot), annotationsOf(owner, DEFAULT_VALUE, slot)));
     }
 
     public static Constructor<?>[] constructors(Class<?> owner, boolean publicOnly) {
@@ -57,7 +59,7 @@ public final class Members {
         return constructor(original.getDeclaringClass(), Raw.<ConstructorAccess>cast(original).slot);
     }
 
-    private static Constructor<?> constructor(Class<?> owner, int slot) {
+    static Constructor<?> constructor(Class<?> owner, int slot) {
         return Raw.cast(new ConstructorAccess(owner, parameterTypes(owner, slot), exceptionTypes(owner, slot),
                 executableModifiers(owner, slot), slot, executableSignature(owner, slot),
                 annotationsOf(owner, OF_EXECUTABLE, slot), annotationsOf(owner, OF_PARAMETERS, slot)));
@@ -99,6 +101,12 @@ public final class Members {
 
     /** As above, for a field that reflection may hide. */
     public static native int offsetOfNamed(Class<?> owner, String name);
+
+    /** -1 if there is none. */
+    static native int fieldSlotNamed(Class<?> owner, String name, boolean publicOnly);
+
+    /** Of the constructors, if the name is null. */
+    static native int[] executableSlotsNamed(Class<?> owner, String name, int arity, boolean publicOnly);
 
     private static native int[] fieldSlots(Class<?> owner, boolean publicOnly);
 

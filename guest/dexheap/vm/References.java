@@ -120,6 +120,8 @@ public final class References {
     public static void collect() {
         collectGarbage();
         processPending();
+        // Time slices count calls, so a thread that collects in a loop would otherwise starve the others.
+        Thread.yield();
     }
 
     /** {@code System.gc}. On ART, for an app that targets API 34 or less, it waits for a call of the next method. */

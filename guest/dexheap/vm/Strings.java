@@ -33,6 +33,11 @@ public final class Strings {
         Raw.putInt(string, Raw.length(string) + DATA + 3 & ~3, hash);
     }
 
+    /** Made here, so that the trace starts at the caller. */
+    public static StringIndexOutOfBoundsException noSuchIndex(int length, int index) {
+        return new StringIndexOutOfBoundsException("length=" + length + "; index=" + index);
+    }
+
     /** The tail of every constructor that has no direct factory. */
     public static String make(byte[] value, byte coder) {
         int length = value.length;

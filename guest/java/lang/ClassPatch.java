@@ -124,7 +124,10 @@ final class ClassPatch {
     private static Class<?> forName0(String name, boolean initialize, ClassLoader loader, Class<?> caller)
             throws ClassNotFoundException {
         Class<?> type = Classes.forName(name, loader);
-        if (initialize) Classes.ensureInitialized(type);
+        if (initialize && !Classes.isInitialized(type)) {
+            Classes.verify(type);
+            Classes.ensureInitialized(type);
+        }
         return type;
     }
 

@@ -62,11 +62,7 @@ final class StringPatch {
         } else if (index >= 0 && index < byteLength >> 1) {
             return Raw.getChar(this, DATA + 2 * index);
         }
-        throw noSuchIndex(index);
-    }
-
-    private StringIndexOutOfBoundsException noSuchIndex(int index) {
-        return new StringIndexOutOfBoundsException("length=" + length() + "; index=" + index);
+        throw Strings.noSuchIndex(length(), index);
     }
 
     @Replace

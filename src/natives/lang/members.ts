@@ -45,11 +45,28 @@ function slotsOf<Member extends RuntimeField | RuntimeMethod>(
 ): number[] {
   const isListed = (member: Member): boolean =>
     (!isPublicOnly || (member.accessFlags & Access.Public) !== 0) && isWanted(member) && isVisible(member);
-  return members.flatMap((member, slot) => (isListed(member) ? slot : []));
+  const slots: number[] = [];
+  for (let slot = 0; slot < members.length; slot++) if (isListed(members[slot])) slots.push(slot);
+  return slots;
+}
+
+const isMethod = (method: RuntimeMethod): boolean => !method.name.startsWith("<") && !isStringFactory(method);
+
+/** A null name stands for the constructors. */
+function executableSlotsNamed(vm: Vm, cls: RuntimeClass, name: Ref, arity: number, isPublicOnly: number): Ref {
+  const text = name === NULL ? undefined : vm.strings.read(name);
+  const isWanted = (method: RuntimeMethod): boolean =>
+    (text === undefined ? isConstructor(method) : method.name === text && isMethod(method)) &&
+    method.proto.parameters.length === arity;
+  return vm.objects.newInts(slotsOf(cls.methods, isPublicOnly, isWanted));
+}
+
+function fieldSlotNamed(vm: Vm, cls: RuntimeClass, name: Ref, isPublicOnly: number): number {
+  const text = vm.strings.read(name);
+  return slotsOf(cls.fields, isPublicOnly, (field) => field.name === text)[0] ?? -1;
 }
 
 function executableSlots(vm: Vm, cls: RuntimeClass, isPublicOnly: number, constructors: number): Ref {
-  const isMethod = (method: RuntimeMethod): boolean => !method.name.startsWith("<") && !isStringFactory(method);
   return vm.objects.newInts(slotsOf(cls.methods, isPublicOnly, constructors ? isConstructor : isMethod));
 }
 
@@ -98,6 +115,7 @@ export const MEMBER_NATIVES: NativeTable = {
   "dexheap.vm.Members.fieldSlots": onClass((vm, cls, isPublicOnly: number) =>
     vm.objects.newInts(slotsOf(cls.fields, isPublicOnly)),
   ),
+  "dexheap.vm.Members.fieldSlotNamed": onClass(fieldSlotNamed),
   "dexheap.vm.Members.fieldModifiers": onField((_vm, field) => field.accessFlags & MODIFIERS),
   "dexheap.vm.Members.fieldName": onField((vm, field) => vm.strings.literal(field.name)),
   "dexheap.vm.Members.fieldType": onField((vm, field) => vm.linker.loadClass(field.type, field.owner.loader).mirror),
@@ -106,6 +124,7 @@ export const MEMBER_NATIVES: NativeTable = {
   ),
 
   "dexheap.vm.Members.executableSlots": onClass(executableSlots),
+  "dexheap.vm.Members.executableSlotsNamed": onClass(executableSlotsNamed),
   "dexheap.vm.Members.executableModifiers": onMethod((_vm, method) => modifiersOf(method)),
   "dexheap.vm.Members.methodName": onMethod((vm, method) => vm.strings.literal(method.name)),
   "dexheap.vm.Members.parameterTypes": onMethod((vm, { owner, proto }) =>
