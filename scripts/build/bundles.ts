@@ -23,7 +23,7 @@ const deferModules: Plugin = {
   },
 };
 
-/** The CLI and the API, by path below dist/. */
+/** The CLI, the API and the script of reports, by path below dist/. */
 export async function bundleProduct(): Promise<Map<string, Uint8Array>> {
   const shared = { sourcemap: "linked", sourcesContent: false } as const;
   // One CommonJS file with its dependencies inside is what Node starts fastest. Names stay, for profiles.
@@ -46,5 +46,14 @@ export async function bundleProduct(): Promise<Map<string, Uint8Array>> {
     outfile: join(DIST, "index.js"),
     packages: "external",
   });
-  return new Map([...cli, ...api].map((output) => [basename(output.path), output.contents]));
+  const [page] = await bundle({
+    entryPoints: ["src/report/browser/dump-page.ts"],
+    platform: "browser",
+    target: "es2022",
+    format: "iife",
+    minify: true,
+  });
+  const files = new Map([...cli, ...api].map((output) => [basename(output.path), output.contents]));
+  // It lies with the class library, which is all that the API's caller supplies.
+  return files.set("library/dump-page.js", page.contents);
 }

@@ -8,6 +8,7 @@ import { withSeed } from "../host/seeded.ts";
 import type { Vm, VmOptions } from "../runtime/vm.ts";
 import { bootVm, type LibraryFiles } from "./boot.ts";
 import { type Launch, type LaunchOptions, prepareLaunch } from "./launch.ts";
+import { type HeapDumpListener, heapDumpNatives, offerHeapDump } from "./memory/heap-dumps.ts";
 
 export interface ExecutionOptions {
   /** The guest's clock and standard streams: all that it can reach. */
@@ -32,6 +33,8 @@ export interface ExecutionOptions {
   readonly files?: ReadonlyMap<string, Uint8Array>;
   /** Logs each collection on stderr, as the runtime would. */
   readonly verboseGc?: boolean;
+  /** Called at the end, at each OutOfMemoryError and at `Debug.dumpHprofData`. It may take a heap dump. */
+  readonly onHeapDumpChance?: HeapDumpListener;
 }
 
 export interface VmObservers extends Pick<VmOptions, "onCollection" | "onHeapQuery" | "onUncaught"> {
@@ -58,7 +61,10 @@ export async function run(options: RunOptions): Promise<number> {
 }
 
 export async function runLaunch(launch: Launch, options: ExecutionOptions): Promise<number> {
-  return bootLaunch(launch, options).runMain(launch.mainClass, [...(options.args ?? [])]);
+  const vm = bootLaunch(launch, options);
+  const exitCode = await vm.runMain(launch.mainClass, [...(options.args ?? [])]);
+  offerHeapDump(vm, options.onHeapDumpChance, "exit");
+  return exitCode;
 }
 
 /** A VM under the launch's device and runtime, in which the program has not yet started. */
@@ -71,7 +77,7 @@ export function bootLaunch(launch: Omit<Launch, "mainClass">, options: Execution
   const sizing = runtime.sizing(heap, baselineBytes);
   const frameCosts = runtime.frameCosts(stackBytes);
   const log = (line: string): void => host.writeStderr(new TextEncoder().encode(`${line}\n`));
-  return bootVm({
+  const vm: Vm = bootVm({
     ...options,
     host,
     classPath: [...launch.classPath],
@@ -86,16 +92,21 @@ export function bootLaunch(launch: Omit<Launch, "mainClass">, options: Execution
     outOfMemoryMessage(failure) {
       if (verboseGc) log(runtime.logFailure(failure));
       options.onOutOfMemory?.(failure);
+      offerHeapDump(vm, options.onHeapDumpChance, "out-of-memory");
       return runtime.outOfMemoryMessage(failure);
     },
     onCollection(event) {
       if (verboseGc) log(runtime.logCollection(event, sizing.totalBytes(event.usedBytes)));
       onCollection?.(event);
     },
-    moreNatives: androidNatives({ ...launch, sizing, onNativeBytes: options.onNativeBytes }),
+    moreNatives: {
+      ...androidNatives({ ...launch, sizing, onNativeBytes: options.onNativeBytes }),
+      ...heapDumpNatives(options.onHeapDumpChance),
+    },
     properties: { "ro.build.version.sdk": String(launch.apiLevel), ...options.properties },
     jit: options.jit ?? "on",
   });
+  return vm;
 }
 
 function checkSizes(stackBytes: number | undefined, baselineBytes: number, limitBytes: number): void {

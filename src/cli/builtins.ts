@@ -5,3 +5,5 @@ const require = createRequire(import.meta.url);
 
 export const fs = require("node:fs") as typeof import("node:fs");
 export const loadZlib = (): typeof import("node:zlib") => require("node:zlib");
+export const loadOs = (): typeof import("node:os") => require("node:os");
+export const loadStream = (): typeof import("node:stream") => require("node:stream");

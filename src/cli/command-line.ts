@@ -60,7 +60,7 @@ export async function splitCommandLine(
       classPath = [...(classPath ?? []), ...classPathEntries(word, await input.next())];
     } else if (isVmOption(word)) {
       vmOptions.push(word);
-    } else if (word.startsWith("-")) {
+    } else if (word.startsWith("-") && word !== "-") {
       const value = takesValue(word) ? await input.next() : undefined;
       options.push(word, ...(value === undefined ? [] : [value]));
     } else if (classPath !== undefined && operands.length === 0) {

@@ -2,6 +2,7 @@ import { dirname, join, sep } from "node:path";
 import type { Input } from "../api/input.ts";
 import type { FileTree } from "../formats/apk/file-tree.ts";
 import { PORTABLE_ZIP_CODEC, type ZipCodec } from "../formats/apk/zip-codec.ts";
+import type { ByteSink } from "../formats/byte-source.ts";
 import { InputError } from "../formats/errors.ts";
 import { fs, loadZlib } from "./builtins.ts";
 
@@ -26,7 +27,7 @@ const CAUSES: Record<string, [cause: string, remedy: string]> = {
 };
 
 /** Runs a file operation, and reports its failure as the user's to mend. */
-function attempt<T>(verb: "read" | "write", path: string, operation: () => T): T {
+export function attempt<T>(verb: "read" | "write", path: string, operation: () => T): T {
   try {
     return operation();
   } catch (error) {
@@ -99,20 +100,46 @@ export class Directory implements FileTree {
   }
 }
 
+const temporaryOf = (path: string): string => `${path}.${process.pid}.tmp`;
+
+/** Gives a file's bytes piece by piece. */
+type Producer = (sink: ByteSink) => void;
+
 /** Writes every file under a temporary name before it renames any, so that a failure leaves nothing half-written. */
-export function writeFiles(files: ReadonlyMap<string, Uint8Array>): void {
-  const temporaryOf = (path: string): string => `${path}.${process.pid}.tmp`;
+export function writeFiles(files: ReadonlyMap<string, Uint8Array | Producer>): void {
   try {
-    for (const [path, bytes] of files) {
+    for (const [path, content] of files) {
       attempt("write", path, () => {
         makeDirectory(dirname(path));
-        fs.writeFileSync(temporaryOf(path), bytes);
+        const descriptor = fs.openSync(temporaryOf(path), "w");
+        const sink: ByteSink = (bytes) => fs.writeFileSync(descriptor, bytes);
+        try {
+          if (typeof content === "function") content(sink);
+          else sink(content);
+        } finally {
+          fs.closeSync(descriptor);
+        }
       });
     }
     for (const path of files.keys()) attempt("write", path, () => fs.renameSync(temporaryOf(path), path));
   } finally {
     for (const temporary of [...files.keys()].map(temporaryOf)) if (fs.existsSync(temporary)) fs.rmSync(temporary);
   }
+}
+
+/** Fails now if `writeFiles` would fail after long work, or would replace something that is no ordinary file. */
+export function checkWritable(path: string): void {
+  attempt("write", path, () => {
+    if (path === "" || path.endsWith(sep) || fs.statSync(path, { throwIfNoEntry: false })?.isFile() === false) {
+      throw new InputError("cannot-write", {
+        problem: `Cannot write '${path}': it is not a file.`,
+        remedy: "Name a file.",
+      });
+    }
+    let directory = dirname(path);
+    while (!fs.existsSync(directory) && dirname(directory) !== directory) directory = dirname(directory);
+    fs.accessSync(directory, fs.constants.W_OK);
+  });
 }
 
 /** Node's own recursive form never returns on a file system that refuses new directories with ENOENT. */

@@ -7,9 +7,11 @@ import { InputError } from "../formats/errors.ts";
 import { type CommandLine, splitCommandLine } from "./command-line.ts";
 import { dumpCommand } from "./commands/dump.ts";
 import { dxCommand } from "./commands/dx.ts";
+import { addInspectCommand } from "./commands/inspect.ts";
 import { runCommand } from "./commands/run.ts";
 import { ExitCode } from "./failure.ts";
 import { DUMP_HELP, DX_HELP, PROGRAM_HELP, RUN_HELP } from "./help.ts";
+import { addHeapDumpOptions } from "./memory/dump-flags.ts";
 import { print, printError } from "./terminal.ts";
 import { addVmOptions, runsCode, type VmFlags } from "./vm-flags.ts";
 
@@ -24,7 +26,7 @@ export async function execute(argv: readonly string[]): Promise<number> {
     .configureOutput({ writeOut: print, writeErr: printError, outputError: () => {} })
     .addHelpText("after", PROGRAM_HELP);
 
-  addVmOptions(program.command("run"))
+  addHeapDumpOptions(addVmOptions(program.command("run")))
     .description("run a program")
     .usage("FILE... [OPTION...] [-- ARG...]")
     .argument("<FILE...>", "the class path; the first definition of a class wins")
@@ -32,6 +34,8 @@ export async function execute(argv: readonly string[]): Promise<number> {
     .action(async (paths: string[], flags: VmFlags) => {
       exitCode = await runCommand(paths, flags, line);
     });
+
+  addInspectCommand(program);
 
   program
     .command("dump")

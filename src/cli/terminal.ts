@@ -34,3 +34,9 @@ export function guardTerminal(host: Host): Host {
 export function printWarnings(warnings: readonly string[]): void {
   for (const warning of warnings) printError(`dexheap: warning: ${warning}\n`);
 }
+
+/** JSON's own escapes keep control characters from a terminal, where `printable`'s would spoil the JSON. */
+export function printJson(value: unknown): void {
+  const escaped = (control: string): string => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  writeFully(STDOUT, Buffer.from(`${JSON.stringify(value, undefined, 2).replace(/[\x7f-\x9f]/g, escaped)}\n`));
+}

@@ -16,6 +16,7 @@ import { fs } from "./builtins.ts";
 import type { CommandLine } from "./command-line.ts";
 import { readFile, readInput } from "./files.ts";
 import { readLibrary } from "./library.ts";
+import { resolveBaseline } from "./memory/dump-flags.ts";
 import { guardTerminal } from "./terminal.ts";
 
 export interface ReleaseFlags {
@@ -52,7 +53,8 @@ export function addVmOptions(command: Command): Command {
   return addReleaseOptions(command)
     .option("--large-heap", "use the large limit, whatever the manifest says")
     .option("--no-large-heap", "use the normal limit, whatever the manifest says")
-    .option("--baseline <SIZE>", "what the rest of the app holds, charged from the start")
+    .option("--baseline <SIZE|DUMP>", "what the rest of the app holds, charged from the start")
+    .hook("preAction", resolveBaseline)
     .option("--input <FILE>", "let the program read this file, by the same path; may be repeated", collect)
     .option("--seed <N>", "run reproducibly: with entropy from this seed, on a virtual clock", parseSeed)
     .option("--timeout <TIME>", "stop with exit code 124 after this long: seconds, or as in 500ms and 2m", parseTime)

@@ -24,3 +24,9 @@ export function forEachLine(source: ByteSource, visit: (line: string, number: nu
   }
   if (rest !== "") visit(rest, number + 1);
 }
+
+/** A log may have a stray NUL, but only UTF-16 has many. */
+export function isText(source: ByteSource): boolean {
+  const head = headOf(source, 4096);
+  return getBOMEncoding(head) !== null || head.filter((byte) => byte === 0).length <= head.length / 100;
+}

@@ -6,7 +6,7 @@ import type { HeapClass } from "../graph/heap-class.ts";
 import { classOf, forEachInstance, type HeapGraph, labelOf } from "../graph/heap-graph.ts";
 import type { Holder } from "../graph/holders.ts";
 import { NO_NODE } from "../graph/id-table.ts";
-import type { RootPaths } from "../graph/root-paths.ts";
+import { ROOT_PREFIX, RootPaths } from "../graph/root-paths.ts";
 
 export type LeakReason = "destroyed-activity" | "destroyed-fragment" | "destroyed-service" | "watched" | "dominates";
 
@@ -16,7 +16,10 @@ export interface Leak {
   readonly retainedBytes: number;
   /** The key of LeakCanary's reference. */
   readonly watchKey?: string | undefined;
+  /** From a static field if there is such a path, since that is the one that the app's code can cut. */
   readonly path: string[];
+  /** From another kind of root, which holds the object too. */
+  readonly shorterPath?: string[] | undefined;
 }
 
 /** One object is a suspect if it retains this share of the heap, and enough to matter. */
@@ -64,6 +67,15 @@ export function findLeaks(
     if (retainedBytes >= Math.max(DOMINATING_BYTES, DOMINATING_SHARE * heapBytes)) suspect(node, "dominates");
   }
   const isGuess = (reasons: Set<LeakReason>): number => Number(reasons.size === 1 && reasons.has("dominates"));
+  const classRoots = graph.roots.filter(({ kind }) => kind === "class");
+  const staticPaths = [...suspects.values()].every(({ reasons }) => isGuess(reasons))
+    ? undefined
+    : new RootPaths(graph, classRoots);
+  const pathsTo = (node: number): Pick<Leak, "path" | "shorterPath"> => {
+    const [shortest, fromStatic] = [paths.to(node), staticPaths?.to(node) ?? []];
+    if (fromStatic.length === 0 || !shortest[0].startsWith(ROOT_PREFIX)) return { path: shortest };
+    return { path: fromStatic, shorterPath: shortest };
+  };
   const leaks = [...suspects]
     .sort(
       ([a, first], [b, second]) =>
@@ -75,8 +87,9 @@ export function findLeaks(
       reasons: [...reasons],
       retainedBytes: dominators.retainedBytes(node),
       watchKey,
-      path: paths.to(node),
+      ...pathsTo(node),
     }));
+  if (staticPaths) graph.scratch.give(staticPaths.previous);
   return { leaks, leakCount: suspects.size };
 }
 

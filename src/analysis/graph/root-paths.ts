@@ -2,6 +2,8 @@ import { classOf, type GraphRoot, type HeapGraph, labelOf } from "./heap-graph.t
 import { NO_NODE } from "./id-table.ts";
 import type { EdgeName } from "./object-reader.ts";
 
+/** Starts a path from anything but a class. */
+export const ROOT_PREFIX = "root: ";
 const UNSEEN = -2;
 /** A longer path is shown by its two ends. */
 const MAX_STEPS = 40;
@@ -13,12 +15,16 @@ export class RootPaths {
   readonly previous: Int32Array;
   private readonly rootsByNode = new Map<number, GraphRoot>();
 
-  constructor(readonly graph: HeapGraph) {
+  /** @param roots All of them, unless only paths from some are wanted. */
+  constructor(
+    readonly graph: HeapGraph,
+    roots: readonly GraphRoot[] = graph.roots,
+  ) {
     const { edges, firstEdges, scratch } = graph;
     const previous = scratch.take(UNSEEN);
     const queue = scratch.take();
     let tail = 0;
-    for (const root of graph.roots) {
+    for (const root of roots) {
       if (previous[root.node] !== UNSEEN) continue;
       previous[root.node] = NO_NODE;
       queue[tail++] = root.node;
@@ -68,7 +74,7 @@ export class RootPaths {
     if (this.graph.classesByNode.has(node)) return [];
     const name = objects.textOf(objects.follow(kind === "thread" ? node : thread, "name"), MAX_THREAD_NAME_LENGTH);
     const owner = name === undefined ? "" : `${kind === "thread" ? "" : " of thread"} "${name}"`;
-    return [`root: ${kind}${owner}${frame === undefined ? "" : ` in ${frame}`}`];
+    return [`${ROOT_PREFIX}${kind}${owner}${frame === undefined ? "" : ` in ${frame}`}`];
   }
 
   /** How `node` holds `next`. */

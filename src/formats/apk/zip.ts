@@ -47,33 +47,42 @@ export class ZipArchive implements FileTree {
   }
 
   read(path: string): Uint8Array | undefined {
-    const header = this.headers().get(path);
-    if (header === undefined) return undefined;
-    const [sizeBytes, compressedBytes, local] = this.extentOf(header);
+    const entry = this.packed(path);
+    if (entry === undefined) return undefined;
+    const { stored, sizeBytes } = entry;
     if (sizeBytes > MAX_ENTRY_BYTES) {
       throw new InputError("zip-entry-too-large", {
         problem: `${path} in ${this.name} unpacks to ${sizeBytes} bytes; the limit is ${MAX_ENTRY_BYTES}.`,
         remedy: "Split that file, or leave it out of the archive.",
       });
     }
-    if (this.u32(local) !== LOCAL_HEADER) throw this.damaged(`${path} is not where the directory says`);
-    const start = local + LOCAL_HEADER_BYTES + this.u16(local + 26) + this.u16(local + 28);
-    const content = this.unpack(path, this.u16(header + 10), this.slice(start, compressedBytes), sizeBytes);
+    const content = entry.isDeflated ? this.inflate(path, stored, sizeBytes) : stored;
     // The "encrypted" flag is ignored, as on Android: packers set it falsely, and real encryption fails here.
-    if (content.length !== sizeBytes || this.codec.crc32(content) !== this.u32(header + 16)) {
+    if (content.length !== sizeBytes || this.codec.crc32(content) !== entry.crc32) {
       throw this.damaged(`${path} fails its checksum`);
     }
     return content;
   }
 
-  private unpack(path: string, method: number, stored: Uint8Array, sizeBytes: number): Uint8Array {
-    if (method === STORED) return stored;
-    if (method !== DEFLATED) {
+  /** An entry as the archive has it, for a caller that unpacks it as a stream. */
+  packed(path: string): { stored: Uint8Array; isDeflated: boolean; sizeBytes: number; crc32: number } | undefined {
+    const header = this.headers().get(path);
+    if (header === undefined) return undefined;
+    const [sizeBytes, compressedBytes, local] = this.extentOf(header);
+    if (this.u32(local) !== LOCAL_HEADER) throw this.damaged(`${path} is not where the directory says`);
+    const method = this.u16(header + 10);
+    if (method !== STORED && method !== DEFLATED) {
       throw new InputError("zip-method", {
         problem: `${path} in ${this.name} uses zip compression method ${method}, which Android does not read.`,
         remedy: "Pack the archive again with deflate or with no compression.",
       });
     }
+    const start = local + LOCAL_HEADER_BYTES + this.u16(local + 26) + this.u16(local + 28);
+    const stored = this.slice(start, compressedBytes);
+    return { stored, isDeflated: method === DEFLATED, sizeBytes, crc32: this.u32(header + 16) };
+  }
+
+  private inflate(path: string, stored: Uint8Array, sizeBytes: number): Uint8Array {
     try {
       return this.codec.inflate(stored, sizeBytes);
     } catch {

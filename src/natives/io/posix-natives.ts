@@ -1,3 +1,4 @@
+import type { ByteSink } from "../../formats/byte-source.ts";
 import type { Ref } from "../../heap/views.ts";
 import { ObjectLayout } from "../../runtime/layout.ts";
 import type { Native, NativeTable } from "../../runtime/natives.ts";
@@ -5,6 +6,7 @@ import type { Vm } from "../../runtime/vm.ts";
 import { Errno, fail, SystemFailure } from "./files/errno.ts";
 import { GuestFiles } from "./files/guest-files.ts";
 import { type Node, permits, statFields } from "./files/nodes.ts";
+import { CURRENT } from "./files/open-files.ts";
 import { addressRange, arrayRange, nonNull, textOf } from "./guest-bytes.ts";
 import { locationsOf } from "./locations.ts";
 import { perVm } from "./per-vm.ts";
@@ -39,6 +41,15 @@ function orElse<Result>(call: () => Result, onFailure: (errno: Errno) => Result)
     if (error instanceof SystemFailure) return onFailure(error.errno);
     throw error;
   }
+}
+
+/** Writes to a file that the guest has open. Returns 0 or a negated errno. */
+export function streamToFile(vm: Vm, fd: number, produce: (sink: ByteSink) => void): number {
+  const write = (): number => {
+    produce((bytes) => openOf(vm).write(fd, bytes, CURRENT));
+    return 0;
+  };
+  return orElse(write, (errno) => -errno);
 }
 
 /** A call that answers a number, 0 if it has nothing to say, or a negated errno. */

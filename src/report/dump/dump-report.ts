@@ -87,12 +87,13 @@ function leakBlocks({ leaks, leakCount }: DumpAnalysis, top: number): Block[] {
       paragraph("None: no destroyed component or watched object is held, and no one object dominates."),
     ];
   }
-  const describe = ({ className, retainedBytes, reasons, watchKey, path }: Leak): Block[] => [
+  const describe = ({ className, retainedBytes, reasons, watchKey, path, shorterPath }: Leak): Block[] => [
     subheading(
       `${className} retains ${formatBytes(retainedBytes)}: ${reasons.map((reason) => REASONS[reason]).join("; ")}` +
         (watchKey === undefined ? "" : ` (key ${watchKey})`),
     ),
     listing(path),
+    ...(shorterPath ? [paragraph("It is also held by:"), listing(shorterPath)] : []),
   ];
   return [
     heading(`Leak suspects (${leakCount > top ? `${Math.min(top, leaks.length)} of ` : ""}${leakCount})`),

@@ -86,7 +86,7 @@ function heapSize({ peakUsedBytes, limitBytes, softReferenceClearings }: Process
     course && `In use after a collection: ${course}.`,
     limitBytes !== undefined && `The heap reached its limit of ${formatBytes(limitBytes)}.`,
     softReferenceClearings > 0 &&
-      `Soft references were cleared ${counted(softReferenceClearings, "time")}, the last step before an OutOfMemoryError.`,
+      `Soft references were cleared ${softReferenceClearings === 1 ? "once" : counted(softReferenceClearings, "time")}, the last step before an OutOfMemoryError.`,
   ]
     .filter(Boolean)
     .join(" ");
