@@ -4,7 +4,7 @@ import { bundle } from "../support/bundle.js";
 import { DIST } from "../support/product.ts";
 
 /** Each takes several milliseconds to load, and few runs use it. */
-const DEFERRED_MODULES = /^(fflate\/browser|node:child_process)$/;
+const DEFERRED_MODULES = /^(fflate\/browser|node:child_process|lossless-json|@noble\/hashes\/utils)$/;
 
 /** Loads a module when one of its exports is first used. esbuild's imports read through the prototype each time. */
 const deferModules: Plugin = {
@@ -42,8 +42,8 @@ export async function bundleProduct(): Promise<Map<string, Uint8Array>> {
   });
   const api = await bundle({
     ...shared,
-    entryPoints: ["src/api/index.ts"],
-    outfile: join(DIST, "index.js"),
+    entryPoints: ["src/cli/node-api.ts"],
+    outfile: join(DIST, "node.js"),
     packages: "external",
   });
   const [page] = await bundle({
@@ -53,7 +53,16 @@ export async function bundleProduct(): Promise<Map<string, Uint8Array>> {
     format: "iife",
     minify: true,
   });
-  const files = new Map([...cli, ...api].map((output) => [basename(output.path), output.contents]));
+  // With its dependencies inside, so that a page can import it without a bundler.
+  const web = await bundle({
+    ...shared,
+    entryPoints: ["src/api/index.ts"],
+    outfile: join(DIST, "index.js"),
+    platform: "browser",
+    minifyWhitespace: true,
+    lineLimit: 200,
+  });
+  const files = new Map([...cli, ...api, ...web].map((output) => [basename(output.path), output.contents]));
   // It lies with the class library, which is all that the API's caller supplies.
   return files.set("library/dump-page.js", page.contents);
 }

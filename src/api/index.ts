@@ -1,14 +1,28 @@
-// The public API. It imports nothing of Node's: the caller supplies the bytes and a Host.
+// The public API. It imports nothing of Node's; cli/node-api.ts gives Node the same names.
 
+export type { CheckReport, Lack, Verification } from "../analysis/code/check-report.ts";
 export { builtInDevices, deviceNamed } from "../android/catalog.ts";
 export { DEFAULT_DEVICE, type Device, type HeapSettings, type RuntimeName } from "../android/device.ts";
 export { readDevice } from "../android/device-file.ts";
 export { type FileTree, treeOf } from "../formats/apk/file-tree.ts";
 export type { ByteSink, ByteSource } from "../formats/byte-source.ts";
 export { InputError, LimitError, UnsupportedError } from "../formats/errors.ts";
+export type { GcEvent } from "../heap/binding.ts";
 export type { Host } from "../host/host.ts";
+export type { Mount, MountChanges, MountEntry } from "../host/mount.ts";
+export type { LimitOptions } from "../runtime/threads/limits.ts";
+export { callAllSites, type SiteResult } from "./call/all-sites.ts";
+export type { Outcome } from "./call/outcome.ts";
+export { type CallRequest, CallSession } from "./call/session.ts";
+export { type CheckOptions, check } from "./check.ts";
 export { type Conversion, convertToDex } from "./convert.ts";
 export { disassemble } from "./disassemble.ts";
+export { GuestExit, JavaException } from "./embed/errors.ts";
+export { type AsyncCallOptions, type CreateOptions, GuestVm, type HeapUsage } from "./embed/guest-vm.ts";
+export type { FinishedInvocation, Invocation, ReplacedInvocation, Replacement, Watcher } from "./embed/hooks.ts";
+export { JavaObject } from "./embed/java-object.ts";
+export { type Argument, type JavaValue, type PlainValue, Text } from "./embed/values.ts";
+export { createVm, openFile, type Platform, platform, type ScriptOptions } from "./embed/web.ts";
 export type { Input, InputFile } from "./input.ts";
 export type { HeapDumpChance, HeapDumpFormat } from "./memory/heap-dumps.ts";
 export {
@@ -20,3 +34,4 @@ export {
   inspectionText,
 } from "./memory/inspect.ts";
 export { type RunOptions, run } from "./run.ts";
+export { readMapping } from "./source-names.ts";

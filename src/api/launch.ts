@@ -5,6 +5,7 @@ import { bindApplication, heapSettingsOf, runtimeOf } from "../android/limits.ts
 import type { AndroidRuntime } from "../android/runtime.ts";
 import { formatSize } from "../android/sizes.ts";
 import { InputError } from "../formats/errors.ts";
+import type { Mapping } from "../formats/r8-mapping.ts";
 import { MAX_HEAP_BYTES } from "../heap/layout.ts";
 import { openInput } from "./class-path.ts";
 import type { Input } from "./input.ts";
@@ -28,6 +29,7 @@ export interface LaunchOptions extends DeviceOptions {
   readonly inputs: readonly Input[];
   /** By default the manifest's, else the only class with a main method. */
   readonly mainClass?: string;
+  readonly mapping?: Mapping;
 }
 
 /** A process that is bound to its app. */
@@ -50,7 +52,9 @@ export interface Launch extends Binding {
 
 export function prepareLaunch(options: LaunchOptions): Launch {
   const classPath = options.inputs.map(openInput);
-  return { ...bindProcess(classPath, options), classPath, mainClass: chooseMainClass(classPath, options.mainClass) };
+  const { mainClass, mapping } = options;
+  const named = mainClass && mapping ? mapping.shrunkClassName(mainClass) : mainClass;
+  return { ...bindProcess(classPath, options), classPath, mainClass: chooseMainClass(classPath, named) };
 }
 
 /** A process is bound to its first app, and later ones inherit that limit. */

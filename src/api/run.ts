@@ -2,15 +2,21 @@ import { androidNatives } from "../android/natives.ts";
 import { formatSize, KB, MB } from "../android/sizes.ts";
 import type { JitDebugMode } from "../compiler/debugging.ts";
 import { InputError } from "../formats/errors.ts";
+import type { Mapping } from "../formats/r8-mapping.ts";
 import type { AllocationFailure } from "../heap/binding.ts";
 import type { Host } from "../host/host.ts";
+import type { Mount } from "../host/mount.ts";
 import { withSeed } from "../host/seeded.ts";
+import { writeBackMounts } from "../natives/io/posix-natives.ts";
+import type { LimitOptions } from "../runtime/threads/limits.ts";
 import type { Vm, VmOptions } from "../runtime/vm.ts";
 import { bootVm, type LibraryFiles } from "./boot.ts";
+import { withOutputLimit, withRetracing } from "./guest-output.ts";
 import { type Launch, type LaunchOptions, prepareLaunch } from "./launch.ts";
 import { type HeapDumpListener, heapDumpNatives, offerHeapDump } from "./memory/heap-dumps.ts";
+import { sourceNamesOf } from "./source-names.ts";
 
-export interface ExecutionOptions {
+export interface ExecutionOptions extends LimitOptions {
   /** The guest's clock and standard streams: all that it can reach. */
   readonly host: Host;
   /** The class library, which the build writes to dist/library. */
@@ -21,7 +27,8 @@ export interface ExecutionOptions {
   /** "on" by default. "eager" compiles every method at its first call. */
   readonly jit?: "on" | "off" | "eager";
   readonly debugJit?: JitDebugMode;
-  readonly timeoutMs?: number;
+  /** Of stdout and stderr together. */
+  readonly maxOutputBytes?: number;
   readonly verifyHeap?: boolean;
   readonly gcStress?: boolean;
   readonly switchInterval?: number;
@@ -31,6 +38,12 @@ export interface ExecutionOptions {
   readonly baselineBytes?: number;
   /** Files that the guest may read, by their absolute paths in its own tree. */
   readonly files?: ReadonlyMap<string, Uint8Array>;
+  /** Directories that the guest may use, by their absolute paths in its own tree. */
+  readonly mounts?: ReadonlyMap<string, Mount>;
+  /** The guest's whole environment. */
+  readonly environment?: Readonly<Record<string, string>>;
+  /** Names are taken and shown as they were before R8. */
+  readonly mapping?: Mapping;
   /** Logs each collection on stderr, as the runtime would. */
   readonly verboseGc?: boolean;
   /** Called at the end, at each OutOfMemoryError and at `Debug.dumpHprofData`. It may take a heap dump. */
@@ -62,9 +75,13 @@ export async function run(options: RunOptions): Promise<number> {
 
 export async function runLaunch(launch: Launch, options: ExecutionOptions): Promise<number> {
   const vm = bootLaunch(launch, options);
-  const exitCode = await vm.runMain(launch.mainClass, [...(options.args ?? [])]);
-  offerHeapDump(vm, options.onHeapDumpChance, "exit");
-  return exitCode;
+  try {
+    const exitCode = await vm.runMain(launch.mainClass, [...(options.args ?? [])]);
+    offerHeapDump(vm, options.onHeapDumpChance, "exit");
+    return exitCode;
+  } finally {
+    writeBackMounts(vm);
+  }
 }
 
 /** A VM under the launch's device and runtime, in which the program has not yet started. */
@@ -73,7 +90,10 @@ export function bootLaunch(launch: Omit<Launch, "mainClass">, options: Execution
   const { seed, baselineBytes = 0, verboseGc, onCollection } = options;
   const stackBytes = options.stackBytes ?? device.stackBytes;
   checkSizes(stackBytes, baselineBytes, heap.growthLimitBytes);
-  const host = seed === undefined ? options.host : withSeed(options.host, seed);
+  let { host } = options;
+  if (seed !== undefined) host = withSeed(host, seed);
+  if (options.maxOutputBytes !== undefined) host = withOutputLimit(host, options.maxOutputBytes);
+  if (options.mapping) host = withRetracing(host, sourceNamesOf(options.mapping));
   const sizing = runtime.sizing(heap, baselineBytes);
   const frameCosts = runtime.frameCosts(stackBytes);
   const log = (line: string): void => host.writeStderr(new TextEncoder().encode(`${line}\n`));

@@ -1,14 +1,8 @@
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { InputError } from "../formats/errors.ts";
+import { splitWords } from "../formats/words.ts";
 
-/** A comment, or an argument made of bare text and quoted stretches. A quote left open matches by itself. */
-const TOKEN = /#[^\r\n]*|(?:[^\s"']|"(?:\\.|[^"\\\r\n])*"|'[^'\r\n]*')+|["']/g;
-const QUOTED = /"((?:\\.|[^"\\])*)"|'([^']*)'/g;
-
-/**
- * The arguments in an @file. White space separates them, quotes keep it, and `#` starts a comment. A backslash
- * escapes only a quote or a backslash within double quotes, so that Windows paths can be written as they are.
- */
+/** The arguments in an @file. */
 export function parseArgfile(name: string, bytes: Uint8Array): string[] {
   const text = legacyHookDecode(bytes);
   if (text.includes("\0")) {
@@ -17,17 +11,5 @@ export function parseArgfile(name: string, bytes: Uint8Array): string[] {
       remedy: "Save it as UTF-8, or leave out the @ to pass it as a program.",
     });
   }
-  return [...text.matchAll(TOKEN)].flatMap(({ 0: token, index }) => {
-    if (token === '"' || token === "'") {
-      throw new InputError("argfile-quote", {
-        problem: `Line ${text.slice(0, index).split(/\r\n?|\n/).length} of ${name} opens a ${token} that it does not close.`,
-        remedy: "Close it on the same line, or put the argument inside the other kind of quotes.",
-      });
-    }
-    return token.startsWith("#") ? [] : token.replace(QUOTED, unquote);
-  });
-}
-
-function unquote(_match: string, inDouble: string | undefined, inSingle: string): string {
-  return inDouble?.replace(/\\(["\\])/g, "$1") ?? inSingle;
+  return splitWords(name, text);
 }

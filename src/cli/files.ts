@@ -56,6 +56,10 @@ export function readFile(path: string): Uint8Array {
   });
 }
 
+export function readStandardInput(): Uint8Array {
+  return attempt("read", "standard input", () => plainBytes(fs.readFileSync(0)));
+}
+
 export function readInput(path: string): Input {
   if (attempt("read", path, () => fs.statSync(path)).isDirectory()) return new Directory(path);
   return { name: path, bytes: readFile(path), codec: NODE_ZIP_CODEC };

@@ -5,6 +5,8 @@ import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { InputError } from "../formats/errors.ts";
 import { type CommandLine, splitCommandLine } from "./command-line.ts";
+import { type CallFlags, callCommand, describeCall } from "./commands/call.ts";
+import { type CheckFlags, checkGapsCommand, describeCheck } from "./commands/check.ts";
 import { dumpCommand } from "./commands/dump.ts";
 import { dxCommand } from "./commands/dx.ts";
 import { addInspectCommand } from "./commands/inspect.ts";
@@ -34,6 +36,14 @@ export async function execute(argv: readonly string[]): Promise<number> {
     .action(async (paths: string[], flags: VmFlags) => {
       exitCode = await runCommand(paths, flags, line);
     });
+
+  describeCall(program.command("call")).action(async (paths: string[], flags: CallFlags) => {
+    exitCode = await callCommand(paths, flags, line);
+  });
+
+  describeCheck(program.command("check")).action(async (paths: string[], flags: CheckFlags) => {
+    exitCode = await checkGapsCommand(paths, flags, line);
+  });
 
   addInspectCommand(program);
 

@@ -14,6 +14,11 @@ export function print(text: string): void {
   writeFully(STDOUT, Buffer.from(printable(text)));
 }
 
+/** For a result that a script reads: a pipe or a file gets it unchanged. */
+export function printData(text: string): void {
+  writeFully(STDOUT, Buffer.from(fs.fstatSync(STDOUT).isCharacterDevice() ? printable(text) : text));
+}
+
 export function printError(text: string): void {
   writeFully(STDERR, Buffer.from(printable(text)));
 }

@@ -8,8 +8,10 @@ import { parseSize } from "../android/sizes.ts";
 import { parseVmOptions } from "../android/vm-options.ts";
 import type { Input } from "../api/input.ts";
 import type { RunOptions } from "../api/run.ts";
+import { readMapping } from "../api/source-names.ts";
 import { JIT_DEBUG_MODES, type JitDebugMode } from "../compiler/debugging.ts";
 import { InputError } from "../formats/errors.ts";
+import type { Mount } from "../host/mount.ts";
 import { nodeHost } from "../host/node.ts";
 import { WORKING_DIRECTORY } from "../natives/io/files/name-tree.ts";
 import { fs } from "./builtins.ts";
@@ -17,6 +19,7 @@ import type { CommandLine } from "./command-line.ts";
 import { readFile, readInput } from "./files.ts";
 import { readLibrary } from "./library.ts";
 import { resolveBaseline } from "./memory/dump-flags.ts";
+import { mountDirectory } from "./mount.ts";
 import { guardTerminal } from "./terminal.ts";
 
 export interface ReleaseFlags {
@@ -30,6 +33,12 @@ export interface VmFlags extends ReleaseFlags {
   largeHeap?: boolean;
   baseline?: string;
   input?: string[];
+  mount?: string[];
+  env?: string[];
+  mapping?: string;
+  maxSteps?: number;
+  maxThreads?: number;
+  maxOutput?: string;
   seed?: number;
   timeout?: number;
   verifyHeap?: boolean;
@@ -46,18 +55,34 @@ export function addReleaseOptions(command: Command): Command {
     .addOption(new Option("--runtime <NAME>", "whose rules apply (default: the device's)").choices(["art", "dalvik"]));
 }
 
+export function addMappingOption(command: Command): Command {
+  return command.option("--mapping <FILE>", "R8's mapping.txt: take and print the names from before shrinking");
+}
+
+export const mappingOf = (path: string | undefined): RunOptions["mapping"] =>
+  path === undefined ? undefined : readMapping(path, readFile(path));
+
 export function addVmOptions(command: Command): Command {
   command
     .option("--main <CLASS>", "the class to start (default: the manifest's, else the only one with a main)")
     .option("--device <NAME|FILE>", "one of `dexheap devices`, a build.prop, or getprop's output");
-  return addReleaseOptions(command)
+  return addMappingOption(addReleaseOptions(command))
     .option("--large-heap", "use the large limit, whatever the manifest says")
     .option("--no-large-heap", "use the normal limit, whatever the manifest says")
     .option("--baseline <SIZE|DUMP>", "what the rest of the app holds, charged from the start")
     .hook("preAction", resolveBaseline)
     .option("--input <FILE>", "let the program read this file, by the same path; may be repeated", collect)
+    .option(
+      "--mount <DIR[:PATH][:rw]>",
+      "let the program read this directory, or with :rw change it; may be repeated",
+      collect,
+    )
+    .option("--env <NAME=VALUE>", "give the program this environment variable; may be repeated", collect)
     .option("--seed <N>", "run reproducibly: with entropy from this seed, on a virtual clock", parseSeed)
     .option("--timeout <TIME>", "stop with exit code 124 after this long: seconds, or as in 500ms and 2m", parseTime)
+    .option("--max-steps <N>", "the same after about N calls and loop iterations", parseSteps)
+    .option("--max-threads <N>", "the same if more than N threads are alive", parseCount)
+    .option("--max-output <SIZE>", "the same after this much output")
     .option("--verify-heap", "check the heap at every collection")
     .option("--gc-stress", "collect far more often than needed")
     .option("--switch-interval <N>", "switch threads after every N calls and loop iterations (8 or more)", parseCount)
@@ -77,6 +102,12 @@ export function runOptionsOf(paths: readonly string[], flags: VmFlags, line: Com
     baselineBytes: flags.baseline === undefined ? undefined : baselineOf(flags.baseline),
     inputs: paths.map(readOperand),
     files: new Map(flags.input?.map((path) => [guestPathOf(path), readFile(path)])),
+    mounts: flags.mount && new Map(flags.mount.map(mountOf)),
+    environment: Object.fromEntries(flags.env?.map(variableOf) ?? []),
+    mapping: mappingOf(flags.mapping),
+    maxSteps: flags.maxSteps,
+    maxThreads: flags.maxThreads,
+    maxOutputBytes: flags.maxOutput === undefined ? undefined : parseSize("--max-output ", flags.maxOutput),
     mainClass: flags.main,
     apiLevel: flags.api,
     host: guardTerminal(nodeHost()),
@@ -98,6 +129,24 @@ const baselineOf = (text: string): number => (/^0+[kmg]?$/i.test(text) ? 0 : par
 /** The guest's working directory stands for the user's. */
 const guestPathOf = (path: string): string => posix.resolve(WORKING_DIRECTORY, path.replaceAll("\\", "/"));
 
+function mountOf(text: string): [string, Mount] {
+  const [, directory, path, mode] = /^(.+?)(?::(\/.*?))?(?::(r[ow]))?$/is.exec(text) ?? ["", ""];
+  const mountPoint = guestPathOf(path ?? directory);
+  if (WORKING_DIRECTORY.startsWith(posix.join(mountPoint, "/")) || /^\/(dev|system)$/.test(mountPoint)) {
+    throw new InputError("mount-point", {
+      problem: `${directory} would appear as ${mountPoint}, and hide the program's own files.`,
+      remedy: `Give it another place, as in --mount ${directory}:/sdcard.`,
+    });
+  }
+  return [mountPoint, mountDirectory(directory, { isWritable: mode?.toLowerCase() === "rw" })];
+}
+
+function variableOf(text: string): [string, string] {
+  const [, name, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  if (name !== undefined) return [name, value];
+  throw new InputError("usage", { problem: `--env ${text} gives no value.`, remedy: "Write --env NAME=VALUE." });
+}
+
 /** A later operand that is no file is most often a class or an argument of the program. */
 function readOperand(path: string, index: number): Input {
   if (index === 0 || fs.existsSync(path)) return readInput(path);
@@ -111,6 +160,11 @@ const collect = (value: string, earlier: string[] = []): string[] => [...earlier
 
 export function parseCount(text: string): number {
   if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError("Give a whole number from 1 to 999999999.");
+  return Number(text);
+}
+
+function parseSteps(text: string): number {
+  if (!/^[1-9]\d*(e\d\d?)?$/.test(text)) throw new InvalidArgumentError("Give a whole number, such as 5000000 or 5e6.");
   return Number(text);
 }
 

@@ -25,9 +25,14 @@ export class UnsupportedError extends Error {
   constructor(readonly what: string) {
     super(`dexheap does not support ${what}`);
   }
+
+  /** What was needed, and by whom. */
+  get need(): string {
+    return `${this.what}${this.caller === undefined ? "" : `, needed by ${this.caller}`}.`;
+  }
 }
 
-/** A step or time limit ran out. */
+/** A limit on steps, time, threads or output ran out. */
 export class LimitError extends Error {
   override readonly name = "LimitError";
 }

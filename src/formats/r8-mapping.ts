@@ -65,6 +65,7 @@ const badMapping = (problem: string): InputError =>
 /** Takes names as the shrunk program has them. One that the file does not know stays as it is. */
 export class Mapping {
   private sourceFiles: Map<string, string | undefined> | undefined;
+  private shrunkNames: Map<string, string> | undefined;
 
   constructor(private readonly classes: ReadonlyMap<string, MappedClass>) {}
 
@@ -78,18 +79,28 @@ export class Mapping {
     return field === undefined ? name : field.slice(Math.max(field.lastIndexOf(" "), field.lastIndexOf(".")) + 1);
   }
 
+  /** The inverse of `className`. */
+  shrunkClassName(original: string): string {
+    this.shrunkNames ??= new Map([...this.classes].map(([shrunk, { name }]) => [name, shrunk]));
+    return this.shrunkNames.get(original) ?? original;
+  }
+
+  /** `parameters` are original names. Where R8 has changed them, methods with one new name are joined by "|". */
+  methodName(className: string, name: string, parameters: readonly string[]): string {
+    const methods = outermostOf(this.methodsOf(className, name));
+    const exact = methods.filter(([text]) => text.includes(`(${parameters.join(",")})`));
+    const names = (exact.length > 0 ? exact : methods).map((match) => match[3].slice(match[3].lastIndexOf(".") + 1));
+    return [...new Set(names)].join("|") || name;
+  }
+
   /** The frames that one stands for, innermost first. Methods that no line number tells apart are joined by "|". */
   retrace(frame: StackFrame): StackFrame[] {
     const owner = this.classes.get(frame.className);
     if (owner === undefined) return [frame];
-    const methods = this.membersOf(frame.className, frame.method).flatMap((member) => {
-      const match = METHOD.exec(member);
-      return match === null ? [] : [match];
-    });
+    const methods = this.methodsOf(frame.className, frame.method);
     const covering = methods.filter(([, first, last]) => Number(first) <= frame.line && frame.line <= Number(last));
     if (covering.length === 0) {
-      const outermost = methods.filter(([, first], index) => first === undefined || methods[index + 1]?.[1] !== first);
-      const names = [...new Set(outermost.map((match) => match[3]))].join("|");
+      const names = [...new Set(outermostOf(methods).map((match) => match[3]))].join("|");
       return [this.frameOf(owner.name, names || frame.method, frame.line)];
     }
     return covering.map(([, first, , name, from, to]) => {
@@ -97,6 +108,13 @@ export class Mapping {
       const line = from === undefined ? frame.line : Number(from) + (isRange ? frame.line - Number(first) : 0);
       const dot = name.lastIndexOf(".");
       return this.frameOf(dot < 0 ? owner.name : name.slice(0, dot), name.slice(dot + 1), line);
+    });
+  }
+
+  private methodsOf(className: string, name: string): RegExpExecArray[] {
+    return this.membersOf(className, name).flatMap((member) => {
+      const match = METHOD.exec(member);
+      return match === null ? [] : [match];
     });
   }
 
@@ -110,6 +128,9 @@ export class Mapping {
     return { className, method, line, sourceFile: this.sourceFiles.get(className) ?? `${outerName}.java` };
   }
 }
+
+const outermostOf = (methods: readonly RegExpExecArray[]): RegExpExecArray[] =>
+  methods.filter(([, first], index) => first === undefined || methods[index + 1]?.[1] !== first);
 
 /** As a stack trace prints it, without the "at". */
 export const formatFrame = ({ className, method, sourceFile, line }: StackFrame): string =>

@@ -16,6 +16,8 @@ const INTERNAL = /^L(dexheap\/|jdk\/internal\/)/;
 
 export const isAndroidApi = (descriptor: string): boolean => ANDROID_API.test(descriptor);
 
+export const mayLackMembers = (descriptor: string): boolean => PARTIAL_API.test(descriptor);
+
 export const isInternal = (cls: RuntimeClass): boolean => cls.loader.isBoot && INTERNAL.test(cls.descriptor);
 
 export function missingClass(descriptor: string, isNamedByLibrary: boolean): GuestError | UnsupportedError {
@@ -31,7 +33,7 @@ export function missingMember(
   member: string,
 ): GuestError | UnsupportedError {
   for (let cls: RuntimeClass | undefined = owner; cls; cls = cls.superclass) {
-    if (caller.loader.isBoot || (cls.loader.isBoot && PARTIAL_API.test(cls.descriptor))) {
+    if (caller.loader.isBoot || (cls.loader.isBoot && mayLackMembers(cls.descriptor))) {
       return new UnsupportedError(`the ${kind.toLowerCase()} ${member}`);
     }
   }

@@ -194,6 +194,8 @@ export const enum FixedCell {
   /** The outermost frame of a thread. */
   Bottom = 352,
   Exit = 376,
+  /** A frame of arguments that a hook keeps while their method runs. Traces leave it out, and it is never resumed. */
+  Held = Exit,
 }
 
 /** How far the guest stack may grow between returns to the outermost interpreter. */

@@ -39,6 +39,13 @@ export class ValueAccess {
     return kind === "F" ? this.views.f32[address >> 2] : this.views.i32[address >> 2];
   }
 
+  /** From a field or an element, where a narrow value takes only its own bytes. `type` is a descriptor. */
+  readStored(type: string, address: Address): Value {
+    if (type === "Z" || type === "B") return this.views.i8[address];
+    if (type === "C") return this.views.u16[address >> 1];
+    return type === "S" ? this.views.i16[address >> 1] : this.read(type, address);
+  }
+
   write(kind: string, address: Address, value: Value): void {
     if (kind === "J") this.writeLong(address, value);
     else if (kind === "D") this.data.setFloat64(address, value as number, true);

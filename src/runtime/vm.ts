@@ -4,6 +4,7 @@ import { heapEnd, MEMORY_END, METADATA_END, WASM_PAGE_BYTES } from "../heap/layo
 import type { SizingPolicy } from "../heap/sizing.ts";
 import { MemoryViews, type Ref } from "../heap/views.ts";
 import type { Host } from "../host/host.ts";
+import type { Mount } from "../host/mount.ts";
 import type { ObjectCharges } from "./classes/charges.ts";
 import type { RuntimeClass } from "./classes/class.ts";
 import { Initializer } from "./classes/initializer.ts";
@@ -53,6 +54,8 @@ export interface VmOptions extends LimitOptions {
   readonly defersSystemGc?: boolean | undefined;
   /** Files that the guest may read, by their absolute paths in its own tree. */
   readonly files?: ReadonlyMap<string, Uint8Array> | undefined;
+  readonly mounts?: ReadonlyMap<string, Mount> | undefined;
+  readonly environment?: Readonly<Record<string, string>> | undefined;
   readonly outOfMemoryMessage?: ((failure: AllocationFailure) => string | undefined) | undefined;
   readonly stackOverflowMessage?: ((stackBytes: number) => string | undefined) | undefined;
   readonly onCollection?: ((event: GcEvent) => void) | undefined;

@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 
-/** A guest's environment is empty. */
+/** Holds only the variables that the user granted. */
 final class ProcessEnvironment {
     static final int MIN_NAME_LENGTH = 0;
 
@@ -16,12 +16,18 @@ final class ProcessEnvironment {
     }
 
     static Map<String, String> getenv() {
-        return Collections.emptyMap();
+        return Collections.unmodifiableMap(environment());
     }
 
     static Map<String, String> environment() {
-        return new HashMap<>();
+        Map<String, String> variables = new HashMap<>();
+        String[] pairs = granted();
+        for (int i = 0; i < pairs.length; i += 2) variables.put(pairs[i], pairs[i + 1]);
+        return variables;
     }
+
+    /** Names and values, alternating. */
+    private static native String[] granted();
 
     static Map<String, String> emptyEnvironment(int capacity) {
         return new HashMap<>();

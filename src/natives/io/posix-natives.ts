@@ -5,6 +5,7 @@ import type { Native, NativeTable } from "../../runtime/natives.ts";
 import type { Vm } from "../../runtime/vm.ts";
 import { Errno, fail, SystemFailure } from "./files/errno.ts";
 import { GuestFiles } from "./files/guest-files.ts";
+import { MountedTree } from "./files/mounts.ts";
 import { type Node, permits, statFields } from "./files/nodes.ts";
 import { CURRENT } from "./files/open-files.ts";
 import { addressRange, arrayRange, nonNull, textOf } from "./guest-bytes.ts";
@@ -18,6 +19,12 @@ const UNCHANGED_TIME = -(2n ** 63n);
 const filesOf = perVm((vm) => new GuestFiles({ ...vm.host, wallClockMs: () => vm.wallClockMs() }));
 const openOf = (vm: Vm) => filesOf(vm).open;
 
+const mountedTrees = new WeakMap<Vm, MountedTree[]>();
+
+export function writeBackMounts(vm: Vm): void {
+  if (vm.options.mounts) for (const mounted of mountedTrees.get(vm) ?? []) mounted.writeBack();
+}
+
 /** The files once all of them are in place. A guest that only prints never pays for that. */
 const mountedFilesOf = perVm((vm) => {
   const files = filesOf(vm);
@@ -29,6 +36,11 @@ const mountedFilesOf = perVm((vm) => {
   for (const source of vm.linker.appLoader.sources) {
     if (source.bytes) files.addReadOnly(locationsOf(vm).of(source), source.bytes);
   }
+  const mounts = [...(vm.options.mounts ?? [])].sort(([a], [b]) => a.length - b.length);
+  mountedTrees.set(
+    vm,
+    mounts.map(([path, mount]) => new MountedTree(files.tree, path, mount)),
+  );
   for (const [path, bytes] of vm.options.files ?? []) files.addReadOnly(path, bytes);
   return files;
 });

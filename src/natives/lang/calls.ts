@@ -6,21 +6,8 @@ import type { Vm } from "../../runtime/vm.ts";
 import { methodOf } from "./reflected.ts";
 
 /** A box has one field, which is aligned to its size and so always follows the header. */
-function unbox({ views, values }: Vm, kind: string, box: Ref): Value {
-  const address = box + ObjectLayout.HeaderBytes;
-  switch (kind) {
-    case "L":
-      return box;
-    case "Z":
-    case "B":
-      return views.i8[address];
-    case "C":
-      return views.u16[address >> 1];
-    case "S":
-      return views.i16[address >> 1];
-    default:
-      return values.read(kind, address);
-  }
+function unbox({ values }: Vm, kind: string, box: Ref): Value {
+  return kind === "L" ? box : values.readStored(kind, box + ObjectLayout.HeaderBytes);
 }
 
 function call(vm: Vm, executable: Ref, receiver: Ref, boxes: Ref, isVirtual: number): undefined {

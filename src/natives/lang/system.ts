@@ -50,6 +50,7 @@ export const SYSTEM_NATIVES: NativeTable = {
   "dexheap.vm.Threads.noteUncaught": (vm, exception: Ref) => vm.options.onUncaught?.(exception),
   "dexheap.vm.Vm.callMain": callMain,
   "dexheap.vm.Vm.userProperties": (vm) => newStrings(vm, Object.entries(vm.options.properties).flat()),
+  "java.lang.ProcessEnvironment.granted": (vm) => newStrings(vm, Object.entries(vm.options.environment ?? {}).flat()),
   "dexheap.vm.Vm.unsupported": (vm, feature: Ref) => {
     throw new UnsupportedError(vm.strings.read(feature));
   },

@@ -14,17 +14,38 @@ export interface Mapping {
  */
 export class Content {
   /** Zero from `size` on, so that growing needs no clearing. */
-  private bytes: Uint8Array;
+  private loaded: Uint8Array | undefined;
+  private readonly load: (() => Uint8Array) | undefined;
+  /** The size that it came with, which the quota never paid for. */
+  private readonly freeBytes: number;
+  /** Counts the changes. */
+  version = 0;
   private readonly mappings = new Set<Mapping>();
   size: number;
 
-  /** `initial` is neither charged nor copied, so it is only for files that cannot be written or removed. */
+  /** Initial bytes are not copied, so they are only for files that cannot be written. Loaded ones become its own. */
   constructor(
     private readonly quota: Quota,
-    initial: Uint8Array = new Uint8Array(0),
+    initial: Uint8Array | { readonly sizeBytes: number; readonly load: () => Uint8Array } = new Uint8Array(0),
   ) {
-    this.bytes = initial;
-    this.size = initial.length;
+    if ("load" in initial) this.load = initial.load;
+    else this.loaded = initial;
+    this.size = this.freeBytes = "load" in initial ? initial.sizeBytes : initial.length;
+  }
+
+  private get bytes(): Uint8Array {
+    if (this.loaded) return this.loaded;
+    const bytes = this.load!();
+    // The host's file may have changed since it was listed.
+    this.loaded = bytes.length === this.size ? bytes : new Uint8Array(this.size);
+    if (this.loaded !== bytes) this.loaded.set(bytes.subarray(0, this.size));
+    return this.loaded;
+  }
+
+  /** A view, valid until the next change. */
+  contents(): Uint8Array {
+    this.collect(0, this.size);
+    return this.bytes.subarray(0, this.size);
   }
 
   read(into: Uint8Array, position: number): number {
@@ -39,16 +60,20 @@ export class Content {
     const end = position + from.length;
     if (end > this.size) this.resize(end);
     this.bytes.set(from, position);
+    this.version++;
     this.publish(position, end);
   }
 
   resize(size: number): void {
-    if (size > this.size) this.quota.take(size - this.size);
-    else this.quota.giveBack(this.size - size);
+    const growth = Math.max(size, this.freeBytes) - Math.max(this.size, this.freeBytes);
+    if (growth > 0) this.quota.take(growth);
+    else this.quota.giveBack(-growth);
+    this.version++;
+    if (size === 0) this.loaded = new Uint8Array(0);
     if (size > this.bytes.length || size < this.bytes.length / 4) {
       const capacity = size > this.size ? Math.max(size, Math.min(2 * this.size, size + this.quota.freeBytes)) : size;
       const kept = this.bytes.subarray(0, Math.min(size, this.size));
-      this.bytes = new Uint8Array(capacity);
+      this.loaded = new Uint8Array(capacity);
       this.bytes.set(kept);
     } else {
       this.bytes.fill(0, size, this.size);
@@ -73,7 +98,9 @@ export class Content {
     for (const { position, memory, writeBack } of this.mappings) {
       const stop = writeBack ? Math.min(end, position + memory.length) : 0;
       for (let at = Math.max(start, position); at < stop; at++) {
-        if (memory[at - position] !== before[at - start]) this.bytes[at] = memory[at - position];
+        if (memory[at - position] === before[at - start]) continue;
+        this.bytes[at] = memory[at - position];
+        this.version++;
       }
     }
     this.publish(start, end);

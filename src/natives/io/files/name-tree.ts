@@ -35,16 +35,20 @@ export class NameTree {
 
   /** Puts something in place for the guest, with any missing directories above it, free of charge. */
   install(path: string, body: Body, permissions: number, isSystem = true): void {
+    this.place(path, this.newNode(body, permissions, isSystem));
+  }
+
+  place(path: string, node: Node): void {
     const names = path.split("/").slice(1);
     const last = names.pop() as string;
     let directory = this.root;
     for (const name of names) {
-      if (!directory.entries.has(name)) {
+      if (directory.entries.get(name)?.kind !== "directory") {
         directory.entries.set(name, this.newNode({ kind: "directory", entries: new Map() }, 0o555, true));
       }
       directory = directory.entries.get(name) as Directory;
     }
-    directory.entries.set(last, this.newNode(body, permissions, isSystem));
+    directory.entries.set(last, node);
   }
 
   newNode(body: Body, permissions: number, isSystem: boolean): Node {

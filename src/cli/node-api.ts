@@ -1,0 +1,32 @@
+// The public API as Node imports it: the same names, with this machine's files and streams behind them.
+import { fileURLToPath } from "node:url";
+import { createGuestVm, type GuestVm } from "../api/embed/guest-vm.ts";
+import type { Input, Platform, ScriptOptions } from "../api/index.ts";
+import { nodeHost } from "../host/node.ts";
+import { readInput } from "./files.ts";
+import { readLibrary } from "./library.ts";
+import { guardTerminal } from "./terminal.ts";
+
+export * from "../api/index.ts";
+export { mountDirectory } from "./mount.ts";
+
+let library: Platform["library"] | undefined;
+
+/** The default host, and the class library, each of whose files is read once for all VMs. */
+export async function platform(): Promise<Platform> {
+  if (!library) {
+    const [directory, files] = [readLibrary(), new Map<string, Uint8Array | undefined>()];
+    const read = (path: string) => files.get(path) ?? files.set(path, directory.read(path)).get(path);
+    library = { name: directory.name, names: () => directory.names(), has: (path) => directory.has(path), read };
+  }
+  return { host: guardTerminal(nodeHost()), library };
+}
+
+export async function createVm(options: ScriptOptions): Promise<GuestVm> {
+  return createGuestVm({ ...(await platform()), ...options });
+}
+
+/** A file, or a directory of classes. */
+export async function openFile(location: string | URL): Promise<Input> {
+  return readInput(location instanceof URL ? fileURLToPath(location) : location);
+}

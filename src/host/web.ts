@@ -1,0 +1,35 @@
+import type { Host } from "./host.ts";
+
+/** The most that `getRandomValues` fills at once. */
+const ENTROPY_BYTES = 65536;
+
+/** A page's or a worker's clock and entropy. Output goes to the console a line at a time, and there is no input. */
+export function webHost(): Host {
+  return {
+    now: () => performance.now(),
+    wallClockMs: () => Date.now(),
+    randomBytes(into) {
+      for (let at = 0; at < into.length; at += ENTROPY_BYTES) {
+        into.set(crypto.getRandomValues(new Uint8Array(Math.min(ENTROPY_BYTES, into.length - at))), at);
+      }
+    },
+    writeStdout: lineWriter(console.log),
+    writeStderr: lineWriter(console.error),
+    readStdin: () => 0,
+    sleep: (ms) => new Promise((resolve) => setTimeout(resolve, Math.min(ms, 1000))),
+    // A page may not block, so its caller keeps checking the clock.
+    sleepSync() {},
+    prepareJit() {},
+  };
+}
+
+function lineWriter(log: (format: string, line: string) => void): (bytes: Uint8Array) => void {
+  const decoder = new TextDecoder();
+  let pending = "";
+  return (bytes) => {
+    const lines = decoder.decode(bytes, { stream: true }).split("\n");
+    lines[0] = pending + lines[0];
+    pending = lines.pop()!;
+    for (const line of lines) log("%s", line);
+  };
+}
