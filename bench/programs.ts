@@ -8,6 +8,8 @@ import { compileJava, runDexheap, runHotSpot } from "../test/support/vms.ts";
 import { median } from "./statistics.ts";
 
 export const ARGUMENTS_FILE = "bench-args.txt";
+/** The timing loop that the programs in bench/programs share. */
+const HARNESS = "Iterations.java";
 
 /** An interpreter has nothing to warm up but its caches, and its iterations are long. */
 const INTERPRETER_ITERATIONS = 2;
@@ -64,6 +66,7 @@ export async function timeProgram(
 /** Beside a dex file, for Java 8 as that was, so that both VMs run the same code for string concatenation. */
 function compileProgram(directory: string, libraries: string[]): Promise<string> {
   const sources = new Map(listFiles(directory, ".java").map((name) => [name, readText(directory, name)!]));
+  if (sources.get("Main.java")?.includes("Iterations.time(")) sources.set(HARNESS, readText("bench", HARNESS)!);
   const release = existsSync(join(directory, "classes.dex")) ? ["-source", "8", "-target", "8"] : [];
   return compileJava(sources, [...release, "-cp", libraries.join(delimiter)]);
 }
