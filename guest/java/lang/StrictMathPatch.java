@@ -2,11 +2,14 @@ package java.lang;
 
 import dexheap.build.Patch;
 import dexheap.build.Replace;
-import dexheap.math.Elementary;
+import dexheap.math.Exponentials;
 import dexheap.math.Fused;
+import dexheap.math.InverseTrigonometry;
+import dexheap.math.Logarithms;
+import dexheap.math.Remainder;
 import dexheap.math.Trigonometry;
 
-/** The functions that loops call most are Java, so that compiled code need not leave Wasm for them. */
+/** The JDK's natives, in Java: the bits do not depend on the host, and compiled code need not leave Wasm. */
 @Patch(StrictMath.class)
 final class StrictMathPatch {
     @Replace
@@ -25,33 +28,63 @@ final class StrictMathPatch {
     }
 
     @Replace
-    public static double log(double x) {
-        return Elementary.log(x);
+    public static double asin(double x) {
+        return InverseTrigonometry.asin(x);
+    }
+
+    @Replace
+    public static double acos(double x) {
+        return InverseTrigonometry.acos(x);
     }
 
     @Replace
     public static double atan(double x) {
-        return Elementary.atan(x);
+        return InverseTrigonometry.atan(x);
     }
 
     @Replace
-    public static double atan2(double y, double x) {
-        return Elementary.atan2(y, x);
+    public static double log(double x) {
+        return Logarithms.log(x);
+    }
+
+    @Replace
+    public static double log10(double x) {
+        return Logarithms.log10(x);
+    }
+
+    @Replace
+    public static double log1p(double x) {
+        return Logarithms.log1p(x);
+    }
+
+    @Replace
+    public static double expm1(double x) {
+        return Exponentials.expm1(x);
+    }
+
+    @Replace
+    public static double sinh(double x) {
+        return Exponentials.sinh(x);
     }
 
     @Replace
     public static double cosh(double x) {
-        return Elementary.cosh(x);
+        return Exponentials.cosh(x);
     }
 
     @Replace
     public static double tanh(double x) {
-        return Elementary.tanh(x);
+        return Exponentials.tanh(x);
+    }
+
+    @Replace
+    public static double atan2(double y, double x) {
+        return InverseTrigonometry.atan2(y, x);
     }
 
     @Replace
     public static double IEEEremainder(double dividend, double divisor) {
-        return Elementary.remainder(dividend, divisor);
+        return Remainder.of(dividend, divisor);
     }
 }
 

@@ -4,7 +4,6 @@ import { BACKTRACE_NATIVES } from "./backtraces.ts";
 import { CALL_NATIVES } from "./calls.ts";
 import { CLASS_NATIVES } from "./classes.ts";
 import { loaderNatives, type SourceOpener } from "./loaders.ts";
-import { MATH_NATIVES } from "./math.ts";
 import { MEMBER_NATIVES } from "./members.ts";
 import { SYSTEM_NATIVES } from "./system.ts";
 import { THREAD_NATIVES } from "./threads.ts";
@@ -16,7 +15,6 @@ export function langNatives(openSource: SourceOpener): NativeTable {
     ...BACKTRACE_NATIVES,
     ...CALL_NATIVES,
     ...CLASS_NATIVES,
-    ...MATH_NATIVES,
     ...MEMBER_NATIVES,
     ...SYSTEM_NATIVES,
     ...THREAD_NATIVES,
