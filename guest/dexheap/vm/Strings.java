@@ -17,6 +17,7 @@ public final class Strings {
 
     private static final int DATA = ArrayMemory.DATA;
     private static final long ONES = 0x0101010101010101L;
+    private static final long UNIT_ONES = 0x0001000100010001L;
     private static final long HIGH_BITS = 0x8080808080808080L;
 
     private Strings() {}
@@ -96,17 +97,25 @@ public final class Strings {
     /** A new string of UTF-16 units held in a char[], a byte[] or a String, in its most compact form. */
     public static String ofChars(Object chars, int offset, int count) {
         int start = DATA + 2 * offset;
-        int union = 0;
-        for (int i = 0; i < count; i++) {
+        int inFours = count & ~3;
+        // A NUL counts as non-ASCII, as it does on ART: subtracting one sets its bit 7.
+        long union = 0;
+        for (int i = 0; i < inFours; i += 4) {
+            long units = Raw.getLong(chars, start + 2 * i);
+            union |= units | units - UNIT_ONES & UNIT_ONES * 0x80;
+        }
+        for (int i = inFours; i < count; i++) {
             int unit = Raw.getChar(chars, start + 2 * i);
-            // A NUL counts as non-ASCII, as it does on ART.
             union |= unit | unit - 1 & 0x80;
         }
-        if (union > 0xff) return copyOf(chars, 2 * offset, 2 * count, UTF16);
-        String string = Raw.newString(count, union >> 7);
-        for (int i = 0; i < count; i++) {
-            Raw.putByte(string, DATA + i, Raw.getByte(chars, start + 2 * i));
+        if ((union & UNIT_ONES * 0xff00) != 0) return copyOf(chars, 2 * offset, 2 * count, UTF16);
+        String string = Raw.newString(count, (union & UNIT_ONES * 0x80) == 0 ? PLAIN : PADDED);
+        for (int i = 0; i < inFours; i += 4) {
+            long units = Raw.getLong(chars, start + 2 * i);
+            long pairs = (units | units >>> 8) & 0x0000ffff0000ffffL;
+            Raw.putInt(string, DATA + i, (int) (pairs | pairs >>> 16));
         }
+        for (int i = inFours; i < count; i++) Raw.putByte(string, DATA + i, Raw.getByte(chars, start + 2 * i));
         return string;
     }
 

@@ -11,6 +11,11 @@ public final class Threads {
     private static final int RUNNING = 0x5;
     private static final int TERMINATED = 0x2;
 
+    // These match src/runtime/layout.ts.
+    private static final int LOCK_WORD = 4;
+    private static final int STATE_AND_OWNER = 0xffffc;
+    private static final int OWNER_SHIFT = 4;
+
     static final double FOREVER = Double.POSITIVE_INFINITY;
     private static final double NANOS_PER_MILLI = 1e6;
     private static final int REPORT_BYTES = 256 * 1024;
@@ -77,6 +82,13 @@ public final class Threads {
         if (!awaitNotification(monitor, millis == 0 && nanos == 0 ? FOREVER : millis + nanos / NANOS_PER_MILLI)) {
             throwIfInterrupted();
         }
+    }
+
+    /** Object.notify and notifyAll. Nobody waits on a monitor that still fits its lock word. */
+    public static void signal(Object monitor, boolean all) {
+        int id = idOf(Raw.currentThread());
+        boolean isThinAndOurs = id != 0 && (Raw.getInt(monitor, LOCK_WORD) & STATE_AND_OWNER) == id << OWNER_SHIFT;
+        if (!isThinAndOurs) notifyWaiters(monitor, all);
     }
 
     /** Returns false if an interrupt ended the wait. */
@@ -174,6 +186,8 @@ public final class Threads {
     private static native boolean wake(int id);
 
     static native void waitOn(Object monitor, double millis);
+
+    private static native void notifyWaiters(Object monitor, boolean all);
 
     private static native boolean holds(Object monitor);
 

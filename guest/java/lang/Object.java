@@ -28,9 +28,13 @@ public class Object {
         return getClass().getName() + '@' + Integer.toHexString(hashCode());
     }
 
-    public final native void notify();
+    public final void notify() {
+        Threads.signal(this, false);
+    }
 
-    public final native void notifyAll();
+    public final void notifyAll() {
+        Threads.signal(this, true);
+    }
 
     public final void wait() throws InterruptedException {
         Threads.await(this, 0, 0);

@@ -26,8 +26,6 @@ function wake({ scheduler }: Vm, id: number): boolean {
 }
 
 export const THREAD_NATIVES: NativeTable = {
-  "java.lang.Object.notify": (vm, self: Ref) => vm.monitors.notify(self, false),
-  "java.lang.Object.notifyAll": (vm, self: Ref) => vm.monitors.notify(self, true),
   "java.lang.Thread.yield": (vm) => vm.scheduler.yield(),
 
   "dexheap.vm.Threads.bindCurrent": ({ scheduler }, thread: Ref) => {
@@ -43,6 +41,7 @@ export const THREAD_NATIVES: NativeTable = {
   "dexheap.vm.Threads.block": (vm, timeoutMs: number) => vm.scheduler.park(timeoutMs),
   "dexheap.vm.Threads.wake": wake,
   "dexheap.vm.Threads.waitOn": (vm, monitor: Ref, timeoutMs: number) => vm.monitors.wait(monitor, timeoutMs),
+  "dexheap.vm.Threads.notifyWaiters": (vm, monitor: Ref, all: number) => vm.monitors.notify(monitor, all !== 0),
   "dexheap.vm.Threads.holds": (vm, monitor: Ref) => vm.monitors.holds(monitor),
   "dexheap.vm.Threads.stateOrdinal": stateOrdinal,
 };
