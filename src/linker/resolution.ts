@@ -33,6 +33,7 @@ export function resolveInstantiable(linker: Linker, caller: RuntimeClass, descri
   const cls = resolveType(linker, caller, descriptor);
   if (cls.accessFlags & (Access.Abstract | Access.Interface))
     throw new GuestError("java.lang.InstantiationError", cls.name);
+  if (descriptor === "Ljava/lang/Class;") throw inaccessible(`Class '${cls.name}'`, caller);
   return cls;
 }
 
