@@ -5,7 +5,7 @@ import pLimit from "p-limit";
 import { buildRunTest, expectationOf, findRunTests, reasonToExclude } from "../../test/art/run-tests.ts";
 import { readText } from "../../test/corpus/cases.ts";
 import { differenceFrom } from "../../test/support/compare.ts";
-import { MODE_NAMES, type Mode, runDexheap } from "../../test/support/vms.ts";
+import { type Launch, MODE_NAMES, type Mode, runDexheap } from "../../test/support/vms.ts";
 import { buildAll } from "../build/pipeline.ts";
 import { BuildError } from "../support/bundle.js";
 import { listOf, positiveInteger, typedPath } from "../support/options.ts";
@@ -26,15 +26,15 @@ const options = program
 
 /** How the test failed, or undefined if it passed in every mode. */
 async function failureOf(directory: string): Promise<string | undefined> {
-  let classPath: string[];
+  let launch: Launch;
   try {
-    classPath = await buildRunTest(directory);
+    launch = await buildRunTest(directory);
   } catch (error) {
     if (error instanceof BuildError) return error.message.split("\n").slice(0, 3).join("\n");
     throw error;
   }
   for (const mode of options.mode) {
-    const outcome = await runDexheap({ classPath, mainClass: "Main", timeoutMs: 1000 * options.timeout }, mode);
+    const outcome = await runDexheap({ ...launch, timeoutMs: 1000 * options.timeout }, mode);
     const difference = differenceFrom(expectationOf(directory), outcome);
     if (difference !== undefined) return `In mode ${mode}:\n${difference}`;
   }

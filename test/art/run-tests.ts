@@ -2,15 +2,16 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, delimiter, join } from "node:path";
 import { BuildError } from "../../scripts/support/bundle.js";
-import { CACHE, hashOf, listFiles } from "../../scripts/support/files.ts";
+import { CACHE, hashOf, listFiles, writeAtomically } from "../../scripts/support/files.ts";
 import { runProcess } from "../../scripts/support/process.ts";
 import { readText } from "../corpus/cases.ts";
 import { ANDROID_PACKAGES, androidJar } from "../support/android-jar.ts";
 import type { Expected } from "../support/compare.ts";
-import { compileJava } from "../support/vms.ts";
+import { compileJava, type Launch } from "../support/vms.ts";
 
 const JAVA_DIRECTORIES = ["src", "src-art", "src-multidex", "src-aotex"];
 const SMALI_DIRECTORIES = ["smali", "smali-multidex"];
+const DEX_LOCATION = "/data/run-test";
 const NATIVE_CODE = /\bSystem\.loadLibrary\b/;
 
 /** The files that put a test out of reach of javac and smali alone. */
@@ -30,7 +31,7 @@ export function findRunTests(root: string, filters: readonly string[]): string[]
 }
 
 /** By path within the directory. Shared sources are symbolic links. */
-export function sourcesIn(test: string, directories: readonly string[], suffix: string): Map<string, string> {
+function sourcesIn(test: string, directories: readonly string[], suffix: string): Map<string, string> {
   const present = directories.map((name) => join(test, name)).filter((path) => existsSync(path));
   const pathsIn = (directory: string): string[] =>
     readdirSync(directory, { recursive: true, encoding: "utf8" }).filter((path) => path.endsWith(suffix));
@@ -44,6 +45,7 @@ export function reasonToExclude(test: string): string | undefined {
   const names = readdirSync(test);
   const other = OTHER_INPUTS.find(([pattern]) => names.some((name) => pattern.test(name)));
   if (other) return other[1];
+  if (!names.some((name) => /^(src|smali)/.test(name))) return "it has no sources";
   const script = readText(test, "run.py") ?? "";
   const sources = [...sourcesIn(test, JAVA_DIRECTORIES, ".java").values()];
   if (/\bjvmti\s*=\s*True/.test(script)) return "it needs a JVMTI agent";
@@ -78,10 +80,35 @@ async function assemble(directory: string): Promise<string> {
   return dex;
 }
 
-/** The class path. Classes of `src2` replace those that the rest was compiled against, and smali replaces both. */
-export async function buildRunTest(test: string): Promise<string[]> {
-  const first = await compile(sourcesIn(test, JAVA_DIRECTORIES, ".java"), []);
+const assembleAll = (test: string, directories: readonly string[]): Promise<string[]> =>
+  Promise.all(
+    directories
+      .map((name) => join(test, name))
+      .filter((path) => existsSync(path))
+      .map(assemble),
+  );
+
+/** Puts the archives where tests load them from, and returns the options that show them to the guest. */
+function stage(test: string, archives: Record<string, string | undefined>): string[] {
+  const directory = join(CACHE, "programs", basename(test));
+  for (const [suffix, path] of Object.entries(archives)) {
+    if (path !== undefined) writeAtomically(join(directory, `${basename(test)}${suffix}.jar`), readFileSync(path));
+  }
+  return ["--mount", `${directory}:${DEX_LOCATION}`, "--env", `DEX_LOCATION=${DEX_LOCATION}`];
+}
+
+/**
+ * Classes of `src2` replace those that the rest was compiled against, and smali replaces both. Those of the `-ex`
+ * directories are off the class path, for the test to load, and each side may name the other's.
+ */
+export async function buildRunTest(test: string): Promise<Launch> {
+  const sources = sourcesIn(test, JAVA_DIRECTORIES, ".java");
+  const extraSources = sourcesIn(test, ["src-ex"], ".java");
+  const everything = extraSources.size > 0 ? await compile(new Map([...extraSources, ...sources]), []) : [];
+  const first = await compile(sources, everything);
   const replacements = await compile(sourcesIn(test, ["src2"], ".java"), first);
-  const smali = SMALI_DIRECTORIES.map((name) => join(test, name)).filter((path) => existsSync(path));
-  return [...(await Promise.all(smali.map(assemble))), ...replacements, ...first];
+  const classPath = [...(await assembleAll(test, SMALI_DIRECTORIES)), ...replacements, ...first];
+  if (![...sources.values()].some((source) => source.includes("DEX_LOCATION"))) return { classPath, mainClass: "Main" };
+  const extra = [...(await assembleAll(test, ["smali-ex"])), ...(await compile(extraSources, everything))];
+  return { classPath, mainClass: "Main", flags: stage(test, { "": classPath.at(-1), "-ex": extra[0] }) };
 }
