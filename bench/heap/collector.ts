@@ -1,6 +1,6 @@
 // `node scripts/run.js bench/heap/collector.ts [FILTER]` times the collector with no VM above it.
 import type { GcEvent } from "../../src/heap/binding.ts";
-import { MIB, TestHeap } from "../../test/heap/test-heap.ts";
+import { MIB, TestHeap } from "../../src/heap/conformance/test-heap.ts";
 import { PATTERNS } from "./patterns.ts";
 
 const LIMIT_BYTES = 256 * MIB;

@@ -6,14 +6,14 @@ import { descriptorOfBinaryName } from "../runtime/classes/names.ts";
 import type { Continuation } from "../runtime/guest-error.ts";
 import { ClassState, MethodRecord } from "../runtime/layout.ts";
 import type { Vm } from "../runtime/vm.ts";
-import { assembleVm, type LibraryFiles } from "./boot.ts";
+import { assembleVm, IMAGE_BARRIER, type LibraryFiles } from "./boot.ts";
 import { writeImage } from "./image-file.ts";
 
 const HEAP_BYTES = 64 << 20;
 
 /** `preinit` names the classes that every run should find initialised. */
 export function buildBootImage(library: LibraryFiles, preinit: readonly string[], host: Host): Uint8Array {
-  const code = emitInterpreter();
+  const code = emitInterpreter(IMAGE_BARRIER);
   const { vm, linker } = assembleVm(
     {
       host: withoutVariation(host),

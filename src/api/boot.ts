@@ -3,8 +3,9 @@
 import { debugOptions, type JitDebugMode } from "../compiler/debugging.ts";
 import { WasmJit } from "../compiler/jit.ts";
 import type { FileTree } from "../formats/apk/file-tree.ts";
+import type { Barrier } from "../heap/collectors/collector.ts";
 import { WasmInterpreter } from "../interpreter/interpreter.ts";
-import type { InterpreterCode } from "../interpreter/module.ts";
+import { emitInterpreter, type InterpreterCode } from "../interpreter/module.ts";
 import { DexLinker } from "../linker/linker.ts";
 import { INVOKE_NATIVES } from "../natives/invoke/index.ts";
 import { IO_NATIVES } from "../natives/io/index.ts";
@@ -32,10 +33,14 @@ export interface BootOptions extends Omit<VmOptions, "natives" | "stackBytes" | 
   readonly switchInterval?: number | undefined;
 }
 
+/** The barrier of the interpreter that the boot image holds. For any other, a run emits its own. */
+export const IMAGE_BARRIER: Barrier = "card";
+
 /** A VM whose class library has started, ready for `runMain`. */
 export function bootVm(options: BootOptions): Vm {
   const image = readImage(readLibraryFile(options.library, "boot.image"));
-  return assembleVm(options, image.interpreter, image).vm;
+  const barrier = options.collector?.traits.barrier ?? IMAGE_BARRIER;
+  return assembleVm(options, barrier === IMAGE_BARRIER ? image.interpreter : emitInterpreter(barrier), image).vm;
 }
 
 /** Without an image, no guest code has run yet. */

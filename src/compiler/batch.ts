@@ -1,3 +1,4 @@
+import type { Barrier } from "../heap/collectors/collector.ts";
 import type { Address } from "../heap/views.ts";
 import { declareAll, HELPER_SIGNATURES, type Helpers, wordSignature } from "../runtime/emit/helpers.ts";
 import { UNREACHABLE } from "../wasm/code.ts";
@@ -26,6 +27,7 @@ export class Batch {
     readonly exitBuffer: Address,
     /** A power of two: the loop iterations between two looks at the time slice. */
     readonly pollStride: number,
+    readonly barrier: Barrier,
   ) {}
 
   /** The module exports the function under the unit's id. */

@@ -1,4 +1,5 @@
 // Turns graphs into running code, and takes that code out of use again.
+import type { Barrier } from "../heap/collectors/collector.ts";
 import type { WasmInterpreter } from "../interpreter/interpreter.ts";
 import { MethodRecord } from "../runtime/layout.ts";
 import type { Vm } from "../runtime/vm.ts";
@@ -24,12 +25,14 @@ export class CodeCache {
   private readonly imports: WebAssembly.ModuleImports;
   private readonly exitBuffer: number;
   private readonly pollStride: number;
+  private readonly barrier: Barrier;
   private readonly slots = new Map<Unit, number>();
   private readonly freeSlots: number[] = [];
 
   constructor(vm: Vm, interpreter: WasmInterpreter, services: JitServices) {
     vm.host.prepareJit();
     this.table = interpreter.table;
+    this.barrier = vm.heap.traits.barrier;
     this.exitBuffer = vm.metadata.allocate(EXIT_BUFFER_BYTES);
     this.pollStride = Math.min(MAX_POLL_STRIDE, 2 ** Math.floor(Math.log2(vm.options.switchInterval)));
     this.imports = { ...interpreter.exports, ...services, memory: vm.views.memory, table: this.table };
@@ -38,7 +41,7 @@ export class CodeCache {
   }
 
   newBatch(): Batch {
-    return new Batch(this.sites, this.stubs, this.exitBuffer, this.pollStride);
+    return new Batch(this.sites, this.stubs, this.exitBuffer, this.pollStride, this.barrier);
   }
 
   install(batch: Batch, units: readonly Unit[]): void {

@@ -12,6 +12,8 @@ export type GcReason =
   | "explicit"
   /** Native memory that objects own has grown. */
   | "native"
+  /** A timer asked. */
+  | "periodic"
   | "stress"
   | "freeze";
 
@@ -19,6 +21,8 @@ export interface GcEvent {
   readonly reason: GcReason;
   readonly kind: "young" | "full";
   readonly compacted: boolean;
+  /** It began marking before this pause, so it may have kept objects that died meanwhile. */
+  readonly isConcurrent?: boolean | undefined;
   readonly usedBytesBefore: number;
   readonly usedBytes: number;
   readonly copiedBytes: number;
@@ -28,6 +32,20 @@ export interface GcEvent {
   readonly pauseMs: number;
   /** Whether `takeClearedReference` or `takeFinalizable` has something to give. */
   readonly hasPendingReferences: boolean;
+}
+
+/** Any time that the program stood still for the collector. */
+export interface Pause {
+  /** "step": a part of a collection that is not its last. */
+  readonly kind: GcEvent["kind"] | "step";
+  /** As `performance.now` gives it. */
+  readonly startMs: number;
+  readonly pauseMs: number;
+  readonly usedBytesBefore: number;
+  readonly usedBytes: number;
+  /** The pages that mortal objects occupy afterwards, with their holes. */
+  readonly occupiedBytes: number;
+  readonly copiedBytes: number;
 }
 
 /** None of these may allocate. Each visitor may be called several times in one collection. */
@@ -47,7 +65,7 @@ export interface AllocationFailure {
   readonly limitBytes: number;
   /**
    * "limit": it would pass the limit. "too-little-free": it would fit, but the policy gave up on a heap so full.
-   * "fragmentation": it would fit, but no run of free pages is long enough.
+   * "fragmentation": it would fit, but no free run is long enough.
    */
   readonly cause: "limit" | "too-little-free" | "fragmentation";
   readonly largestFreeRunBytes: number;

@@ -1,8 +1,16 @@
 /** The heap's public face. It enforces the limit and decides when to collect; the collector decides how. */
-import type { AllocationFailure, GcEvent, GcReason, VmBinding } from "./binding.ts";
-import type { CollectionRequest, Collector, Placement } from "./collectors/collector.ts";
-import { Generational } from "./collectors/generational.ts";
+import type { AllocationFailure, GcEvent, GcReason, Pause, VmBinding } from "./binding.ts";
+import type {
+  CollectionRequest,
+  Collector,
+  CollectorContext,
+  CollectorDefinition,
+  CollectorTraits,
+  Placement,
+} from "./collectors/collector.ts";
+import { GENERATIONAL } from "./collectors/generational.ts";
 import {
+  BITMAP_SHIFT,
   CARD_SHIFT,
   CARD_TABLE,
   Card,
@@ -21,6 +29,7 @@ import { PageKind, PagePool } from "./spaces/page-pool.ts";
 import { StressSchedule } from "./stress.ts";
 import { ReferenceProcessor } from "./tracing/references.ts";
 import { RootSet } from "./tracing/roots.ts";
+import { touchedStackBytes } from "./tracing/tracer.ts";
 import { verifyHeap } from "./verifier.ts";
 import { type Address, type AddressRange, type MemoryViews, NULL, type Ref } from "./views.ts";
 import type { AllocationWatcher } from "./watcher.ts";
@@ -29,6 +38,10 @@ export interface HeapOptions {
   /** The most that the policy's limit will ever be. The memory must reach `heapEnd(maxBytes)`. */
   readonly maxBytes: number;
   readonly sizing: SizingPolicy;
+  /** The generational one by default. */
+  readonly collector?: CollectorDefinition | undefined;
+  /** Must not allocate. */
+  readonly onPause?: ((pause: Pause) => void) | undefined;
   /** Checks every reference and card before and after each collection, and poisons freed pages. */
   readonly verifyHeap?: boolean | undefined;
   /** Collects as often as a run can afford, to expose references that are held outside a root. */
@@ -45,23 +58,24 @@ export class Heap {
   /** Allocations may pass the limit by this much: room for the runtime to build its out-of-memory error. */
   overdraftBytes = 0;
   readonly watchers: AllocationWatcher[] = [];
+  readonly traits: CollectorTraits;
 
   private readonly sizing: SizingPolicy;
   private readonly pool: PagePool;
   private readonly immortal: ImmortalSpace;
   private readonly references: ReferenceProcessor;
   private readonly roots: RootSet;
+  private readonly context: CollectorContext;
   private readonly collector: Collector;
   private readonly stress: StressSchedule | undefined;
   private freedBytes = 0;
-  private imageEnd = 0;
 
   constructor(
     readonly views: MemoryViews,
     private readonly binding: VmBinding,
     private readonly options: HeapOptions,
   ) {
-    const { maxBytes, sizing } = options;
+    const { maxBytes, sizing, collector = GENERATIONAL } = options;
     if (maxBytes > MAX_HEAP_BYTES || sizing.limitBytes > maxBytes || views.u8.length < heapEnd(maxBytes)) {
       throw new RangeError(`A heap of ${sizing.limitBytes} to ${maxBytes} bytes does not fit its memory.`);
     }
@@ -70,7 +84,17 @@ export class Heap {
     this.immortal = new ImmortalSpace(this.pool);
     this.references = new ReferenceProcessor(this.pool);
     this.roots = new RootSet(views, binding);
-    this.collector = new Generational(this.pool, this.roots, this.references, sizing, options.reproducible);
+    this.context = {
+      pool: this.pool,
+      roots: this.roots,
+      references: this.references,
+      sizing,
+      isReproducible: options.reproducible === true,
+      targetBytes: () => sizing.targetBytes - this.lastingBytes,
+      limitBytes: () => sizing.limitBytes + this.overdraftBytes - this.lastingBytes,
+    };
+    this.traits = collector.traits;
+    this.collector = collector.create(this.context);
     this.stress = options.gcStress ? new StressSchedule() : undefined;
   }
 
@@ -96,6 +120,13 @@ export class Heap {
   /** The pages in use, nursery and boot image included. */
   get footprintBytes(): number {
     return this.pool.usedBytes;
+  }
+
+  /** All the memory that the heap has ever touched: pages, copy reserve, side tables and the trace's stack. */
+  get peakFootprintBytes(): number {
+    const { touchedBytes } = this.pool;
+    const sharedTableBytes = (touchedBytes >> BITMAP_SHIFT) + (touchedBytes >> CARD_SHIFT);
+    return touchedBytes + sharedTableBytes + touchedStackBytes(this.pool) + (this.collector.sideTableBytes ?? 0);
   }
 
   get hasPendingReferences(): boolean {
@@ -134,15 +165,18 @@ export class Heap {
     return this.pool.kindAt(object) === PageKind.Immortal;
   }
 
-  /** Every old-to-young reference lies on a dirty card, so a young collection may skip the clean ones. */
+  /** The write barrier. docs/barriers.md argues why it is enough for each collector. */
   storeRef(slot: Address, value: Ref): void {
+    this.collector.beforeStore?.(slot, 4);
     this.views.i32[slot >> 2] = value;
     this.views.u8[CARD_TABLE + (slot >> CARD_SHIFT)] = Card.Dirty;
   }
 
-  /** The barrier for references that were copied in bulk. */
+  /** The barrier for references that are about to be copied in bulk. */
   rememberRange(start: Address, bytes: number): void {
-    if (bytes > 0) this.pool.setCards(start, start + bytes, Card.Dirty);
+    if (bytes <= 0) return;
+    this.collector.beforeStore?.(start, bytes);
+    this.pool.setCards(start, start + bytes, Card.Dirty);
   }
 
   /**
@@ -153,9 +187,15 @@ export class Heap {
     this.roots.ranges.push({ start, end, strength });
   }
 
-  /** Collects the whole heap, or with "young" only the nursery. */
+  /** Collects the whole heap, or with "young" as little as the collector can. */
   collect(reason: GcReason, kind: GcEvent["kind"] = "full"): GcEvent {
     return this.run({ reason, kind, compacts: reason === "stress" || reason === "freeze" });
+  }
+
+  /** Collects, then lists the unreachable objects that the collector can never free. */
+  leakedObjects(): Int32Array {
+    this.collect("explicit");
+    return this.collector.leakedObjects?.() ?? new Int32Array(0);
   }
 
   /** Once `object` is unreachable, `takeFinalizable` returns it, once. */
@@ -178,6 +218,7 @@ export class Heap {
    * the returned ranges, side tables included, are the heap's whole state. The heap stays usable.
    */
   freeze(): AddressRange[] {
+    if (!this.collector.abandonPages) throw new Error("This collector cannot make a boot image.");
     this.collect("freeze");
     this.freedBytes += this.usedBytes;
     this.collector.abandonPages();
@@ -188,18 +229,12 @@ export class Heap {
 
   /** Call on a new heap, before any allocation, once the bytes of `freeze`'s ranges are back at their addresses. */
   adoptImage(ranges: readonly AddressRange[]): void {
-    this.imageEnd = ranges.reduce((highest, { end }) => Math.max(highest, end), 0);
-    this.pool.adoptPages(this.imageEnd);
-  }
-
-  /** Whether the object came with the boot image, and so is free of charge. */
-  isInImage(object: Ref): boolean {
-    return object < this.imageEnd && this.isImmortal(object);
+    this.pool.adoptPages(ranges.reduce((highest, { end }) => Math.max(highest, end), 0));
   }
 
   /** Throws HeapCorruptionError unless every root, reference and card is sound. */
   verify(): void {
-    verifyHeap(this.pool, this.roots, this.references, this.collector.youngRanges());
+    verifyHeap(this.context, this.collector);
   }
 
   /** Inline allocation checks only the buffer's end, so the buffer must never reach past the limit. */
@@ -240,17 +275,21 @@ export class Heap {
   /** ART's ladder: each rung collects harder, and is followed by a retry only if the policy thinks it worthwhile. */
   private climbLadder(bytes: number, charge: number, placement: Placement): Ref {
     const stressKind = this.stress?.collectionDue(this.allocatedBytes);
-    if (stressKind !== undefined) this.collect("stress", stressKind);
+    if (stressKind !== undefined) this.stress?.afterCollection(this.collect("stress", stressKind), stressKind);
+    if (this.collector.isStepDue) this.step();
 
     const lacksBuffer = bytes < LARGE_OBJECT_BYTES && charge + (this.sizing.bufferBytes ?? 0) > this.roomBytes;
     let object = this.collector.isCollectionDue || lacksBuffer ? NULL : this.tryAllocate(bytes, charge, placement);
     if (object !== NULL) return object;
-    const retryAfter = (reason: GcReason, kind: GcEvent["kind"]): Ref => {
-      const isWorthwhile = this.sizing.recoveredEnough(this.run({ reason, kind, compacts: false }));
-      const isFullDue = kind === "young" && this.collector.isFullCollectionDue(this.lastingBytes);
+    const retryAfter = (event: GcEvent): Ref => {
+      const isWorthwhile = this.sizing.recoveredEnough(event);
+      const isFullDue = event.kind === "young" && this.collector.isFullCollectionDue?.();
       return isWorthwhile && !isFullDue ? this.tryAllocate(bytes, charge, placement) : NULL;
     };
-    object = retryAfter("allocation", "young") || retryAfter("allocation", "full");
+    const cheapest = this.collect("allocation", "young");
+    object = retryAfter(cheapest);
+    if (object === NULL && (cheapest.kind === "young" || cheapest.isConcurrent))
+      object = retryAfter(this.collect("allocation"));
     if (object !== NULL) return object;
 
     // The limit counts objects, not holes, so compaction can help only a request that the limit admits.
@@ -261,7 +300,7 @@ export class Heap {
     if (!isWorthwhile && this.overdraftBytes === 0) return this.recordFailure(bytes, "too-little-free");
     object = this.tryAllocate(bytes, charge, placement);
     if (object !== NULL) return object;
-    this.run({ reason: "last-resort", kind: "full", compacts: true });
+    if (this.traits.moves) this.run({ reason: "last-resort", kind: "full", compacts: true });
     return this.tryAllocate(bytes, charge, placement) || this.recordFailure(bytes, "fragmentation");
   }
 
@@ -271,7 +310,7 @@ export class Heap {
 
   private recordFailure(requestedBytes: number, cause: AllocationFailure["cause"]): Ref {
     const { targetBytes, limitBytes } = this.sizing;
-    const largestFreeRunBytes = this.pool.largestFreeRunBytes();
+    const largestFreeRunBytes = this.collector.largestFreeBytes?.() ?? this.pool.largestFreeRunBytes();
     this.lastFailure = {
       requestedBytes,
       usedBytes: this.usedBytes,
@@ -283,21 +322,34 @@ export class Heap {
     return NULL;
   }
 
+  private step(): void {
+    const startMs = performance.now();
+    this.collector.step?.();
+    const pauseMs = performance.now() - startMs;
+    this.reportPause({ kind: "step", startMs, pauseMs, usedBytesBefore: this.usedBytes, copiedBytes: 0 });
+  }
+
+  private reportPause(pause: Omit<Pause, "usedBytes" | "occupiedBytes">): void {
+    const { onPause } = this.options;
+    onPause?.({ ...pause, usedBytes: this.usedBytes, occupiedBytes: this.pool.mortalBytes() });
+  }
+
   private run(request: CollectionRequest): GcEvent {
     if (this.options.verifyHeap) this.verify();
     const usedBytesBefore = this.usedBytes;
     const freedLarge = { objects: 0, bytes: 0 };
     this.pool.freedLarge = freedLarge;
     const startMs = performance.now();
-    const { compacted, copiedBytes } = this.collector.collect(request);
+    const { kind, compacted, copiedBytes, isConcurrent } = this.collector.collect(request);
     const pauseMs = performance.now() - startMs;
     if (this.options.verifyHeap) this.verify();
     const { usedBytes, hasPendingReferences } = this;
-    const { reason, kind } = request;
+    const { reason } = request;
     const freed = { freedLargeObjects: freedLarge.objects, freedLargeBytes: freedLarge.bytes };
     const sizes = { usedBytesBefore, usedBytes, copiedBytes, ...freed };
-    const event = { reason, kind, compacted, ...sizes, pauseMs, hasPendingReferences };
+    const event = { reason, kind, compacted, isConcurrent, ...sizes, pauseMs, hasPendingReferences };
     this.freedBytes += usedBytesBefore - usedBytes;
+    this.reportPause({ kind, startMs, pauseMs, usedBytesBefore, copiedBytes });
     this.sizing.resize(event);
     this.binding.afterCollection(event);
     return event;

@@ -73,6 +73,8 @@ export const MARK_BITMAP = HEAP_START;
 export const BITMAP_SHIFT = 6;
 /** A word for each word of the bitmap. */
 export const FORWARDING_TABLE = MARK_BITMAP + 32 * MIB;
+/** The marks of the collection before, while the next marks in slices. No collector both does that and compacts. */
+export const LIVE_BITMAP = FORWARDING_TABLE;
 export const PAGES_START = FORWARDING_TABLE + 32 * MIB;
 
 export const OBJECT_ALIGNMENT = 8;

@@ -131,13 +131,20 @@ export function referentSlotOf(views: MemoryViews, reference: Ref): Address {
   return reference + views.u16[(shapeOf(views, reference) + ShapeField.ReferentOffset) >> 1];
 }
 
+export function isReferentSlot(views: MemoryViews, holder: Ref, slot: Address): boolean {
+  return kindOfShape(views, shapeOf(views, holder)) >= ShapeKind.Soft && slot === referentSlotOf(views, holder);
+}
+
+export const referenceArrayEnd = ({ i32 }: MemoryViews, array: Ref): Address =>
+  array + ARRAY_DATA_OFFSET + 4 * i32[(array + LENGTH_OFFSET) >> 2];
+
 /** Visits every slot of `object` that can hold a reference, its referent included. */
 export function forEachSlot(views: MemoryViews, object: Ref, visit: (slot: Address) => void): void {
   const { i32 } = views;
   const shape = shapeOf(views, object);
   const kind = kindOfShape(views, shape);
   if (kind === ShapeKind.ReferenceArray) {
-    const end = object + ARRAY_DATA_OFFSET + 4 * i32[(object + LENGTH_OFFSET) >> 2];
+    const end = referenceArrayEnd(views, object);
     for (let slot = object + ARRAY_DATA_OFFSET; slot < end; slot += 4) visit(slot);
     return;
   }

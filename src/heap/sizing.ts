@@ -34,3 +34,25 @@ export class FixedLimit implements SizingPolicy {
 
   resize(): void {}
 }
+
+/** Lets the heap grow in proportion to what survived, so that collection takes a constant share of the time. */
+export class GrowingTarget implements SizingPolicy {
+  targetBytes: number;
+
+  constructor(
+    readonly limitBytes: number,
+    private readonly minTargetBytes: number,
+    private readonly growth: number,
+  ) {
+    this.targetBytes = Math.min(minTargetBytes, limitBytes);
+  }
+
+  recoveredEnough(): boolean {
+    return true;
+  }
+
+  resize({ kind, usedBytes }: GcEvent): void {
+    if (kind === "young") return;
+    this.targetBytes = Math.min(Math.max(this.minTargetBytes, Math.ceil(this.growth * usedBytes)), this.limitBytes);
+  }
+}

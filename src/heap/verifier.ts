@@ -1,11 +1,10 @@
 /** Checks a heap at rest against its invariants, sharing no code with the Wasm kernels. */
-import { CARD_SHIFT, CARD_TABLE, Card, HEAP_START, OBJECT_ALIGNMENT, PAGE_BYTES } from "./layout.ts";
-import { forEachSlot, shapeOf, sizeOf } from "./shape.ts";
-import { clearPageMarks, forEachMarked, isMarked, setMark } from "./spaces/mark-bitmap.ts";
+import type { Collector, CollectorContext } from "./collectors/collector.ts";
+import { Card, HEAP_START, OBJECT_ALIGNMENT, PAGE_BYTES, PAGES_START } from "./layout.ts";
+import { forEachSlot, lowestBit, shapeOf, sizeOf } from "./shape.ts";
+import { forEachMarked } from "./spaces/mark-bitmap.ts";
 import { PageKind, type PagePool } from "./spaces/page-pool.ts";
-import type { ReferenceProcessor } from "./tracing/references.ts";
-import type { RootSet } from "./tracing/roots.ts";
-import { type Address, type AddressRange, NULL, type Ref } from "./views.ts";
+import { type Address, type MemoryViews, NULL, type Ref } from "./views.ts";
 
 /** A broken invariant: a bug in the heap or in its runtime, or a wild store through Unsafe. */
 export class HeapCorruptionError extends Error {
@@ -14,41 +13,57 @@ export class HeapCorruptionError extends Error {
 
 const hex = (address: Address): string => `0x${(address >>> 0).toString(16)}`;
 
+export const describeObject = (views: MemoryViews, object: Ref): string =>
+  `The object at ${hex(object)} (shape ${hex(shapeOf(views, object))})`;
+
 class Verifier {
+  /** A bit for the start of each object that a space lists. */
+  private readonly starts: Int32Array;
   /** The object being read, or NULL while reading roots. */
   private holder = NULL;
 
-  constructor(private readonly pool: PagePool) {}
+  constructor(
+    private readonly pool: PagePool,
+    private readonly collector: Collector,
+  ) {
+    this.starts = new Int32Array(pool.touchedBytes >> 8);
+  }
 
-  /** Returns the object's end. */
-  checkHeader(object: Ref, end: Address): Address {
-    const shape = shapeOf(this.pool.views, object);
+  readonly addObject = (object: Ref): void => {
+    const { pool } = this;
+    const owner = pool.ownerAt(object);
+    if (pool.kindAt(object) === PageKind.Free || (owner !== NULL && owner !== object)) {
+      throw new HeapCorruptionError(`${hex(object)} is listed, but lies in a free page or in another object.`);
+    }
+    const shape = shapeOf(pool.views, object);
     if (shape <= 0 || shape >= HEAP_START || shape % 4 !== 0) {
       throw new HeapCorruptionError(`The object at ${hex(object)} has the header ${hex(shape)}, which is no shape.`);
     }
-    const bytes = sizeOf(this.pool.views, object);
+    const bytes = sizeOf(pool.views, object);
+    const end =
+      owner === NULL && pool.kindAt(object) !== PageKind.Immortal ? (object & -PAGE_BYTES) + PAGE_BYTES : pool.end;
     if (bytes < OBJECT_ALIGNMENT || object + bytes > end) {
-      throw new HeapCorruptionError(`${this.describe(object)} has an impossible size of ${bytes} bytes.`);
+      throw new HeapCorruptionError(`${describeObject(pool.views, object)} has an impossible size of ${bytes} bytes.`);
     }
-    return object + bytes;
-  }
+    this.starts[(object - PAGES_START) >> 8] |= 1 << (object >> 3);
+  };
 
-  checkPage(page: Address): void {
-    const { pool } = this;
-    const owner = pool.ownerAt(page);
-    let previousEnd = page;
-    forEachMarked(pool.views, page, (object) => {
-      if (pool.kindAt(page) === PageKind.Free || object < previousEnd || (owner !== NULL && owner !== object)) {
-        throw new HeapCorruptionError(`${hex(object)} is marked, but lies in a free page or in another object.`);
+  checkObjects(): void {
+    const { starts } = this;
+    const { views } = this.pool;
+    let previousEnd = 0;
+    for (let word = 0; word < starts.length; word++) {
+      for (let bits = starts[word]; bits !== 0; bits &= bits - 1) {
+        const object = (PAGES_START + (word << 8) + OBJECT_ALIGNMENT * lowestBit(bits)) as Ref;
+        if (object < previousEnd)
+          throw new HeapCorruptionError(`${hex(object)} is listed, but lies in another object.`);
+        // The image's objects keep their size even where the runtime has since padded their shapes.
+        previousEnd = this.pool.kindAt(object) === PageKind.Immortal ? object : object + sizeOf(views, object);
+        this.holder = object;
+        forEachSlot(views, object, this.checkCardedSlot);
       }
-      // The image's objects keep their size even where the runtime has since padded their shapes.
-      const isImmortal = pool.kindAt(page) === PageKind.Immortal;
-      const end = this.checkHeader(object, owner === NULL && !isImmortal ? page + PAGE_BYTES : pool.end);
-      previousEnd = isImmortal ? object + OBJECT_ALIGNMENT : end;
-      this.holder = object;
-      forEachSlot(pool.views, object, this.checkCardedSlot);
-      this.holder = NULL;
-    });
+    }
+    this.holder = NULL;
   }
 
   readonly checkSlot = (slot: Address): void => {
@@ -61,10 +76,10 @@ class Verifier {
     const target = pool.views.loadRef(slot);
     if (target === NULL) return;
     this.checkSlot(slot);
-    if (pool.isYoung(holder)) return;
-    const card = pool.views.u8[CARD_TABLE + (slot >> CARD_SHIFT)];
-    if (card !== Card.Dirty && pool.isYoung(target)) this.fail(slot, "a young object, but its card is not dirty");
-    if (card === Card.Clean && pool.kindAt(holder) === PageKind.Immortal && pool.kindAt(target) !== PageKind.Immortal) {
+    if (pool.kindAt(target) === PageKind.Immortal) return;
+    const problem = this.collector.checkSlot?.(holder, slot, target);
+    if (problem !== undefined) this.fail(slot, problem);
+    if (pool.kindAt(holder) === PageKind.Immortal && pool.cardAt(slot) === Card.Clean) {
       this.fail(slot, "a mortal object, but its card was never written");
     }
   };
@@ -75,41 +90,29 @@ class Verifier {
   };
 
   private isObject(target: Ref): boolean {
-    return target > 0 && target % OBJECT_ALIGNMENT === 0 && isMarked(this.pool.views, target);
-  }
-
-  private describe(object: Ref): string {
-    return `The object at ${hex(object)} (shape ${hex(shapeOf(this.pool.views, object))})`;
+    const word = this.starts[(target - PAGES_START) >> 8] ?? 0;
+    return target % OBJECT_ALIGNMENT === 0 && (word & (1 << (target >> 3))) !== 0;
   }
 
   private fail(slot: Address, problem: string): never {
     const { holder } = this;
+    const { views } = this.pool;
     const place =
-      holder === NULL ? `The root at ${hex(slot)}` : `${this.describe(holder)}, at offset ${slot - holder},`;
-    throw new HeapCorruptionError(`${place} holds ${hex(this.pool.views.loadRef(slot))}, ${problem}.`);
+      holder === NULL ? `The root at ${hex(slot)}` : `${describeObject(views, holder)}, at offset ${slot - holder},`;
+    throw new HeapCorruptionError(`${place} holds ${hex(views.loadRef(slot))}, ${problem}.`);
   }
 }
 
-/** Young objects are marked for the duration, so that one test tells whether an address starts an object. */
-export function verifyHeap(
-  pool: PagePool,
-  roots: RootSet,
-  references: ReferenceProcessor,
-  young: AddressRange[],
-): void {
-  const { views } = pool;
-  const verifier = new Verifier(pool);
-  try {
-    for (const { start, end } of young) {
-      for (let object = start; object < end; object = verifier.checkHeader(object as Ref, end)) {
-        setMark(views, object as Ref);
-      }
-    }
-    roots.forEachReportedSlot(verifier.checkSlot);
-    roots.forEachTableSlot(verifier.checkCardedSlot);
-    references.relocate(verifier.checkHeld);
-    for (const page of pool.pagesWhere(() => true)) verifier.checkPage(page);
-  } finally {
-    for (const { start } of young) clearPageMarks(views, start);
+export function verifyHeap({ pool, roots, references }: CollectorContext, collector: Collector): void {
+  const verifier = new Verifier(pool, collector);
+  for (const space of collector.spaces) space.forEachObject(verifier.addObject);
+  // A mark on a free page would make a later object there look alive.
+  for (const page of pool.pagesWhere((kind) => kind <= PageKind.Immortal)) {
+    forEachMarked(pool.views, page, verifier.addObject);
   }
+  roots.forEachReportedSlot(verifier.checkSlot);
+  roots.forEachTableSlot(verifier.checkCardedSlot);
+  references.relocate(verifier.checkHeld);
+  verifier.checkObjects();
+  collector.verify?.();
 }

@@ -1,3 +1,4 @@
+import type { Barrier } from "../heap/collectors/collector.ts";
 import type { EmitContext } from "../runtime/emit/context.ts";
 import { type Helpers, wordSignature } from "../runtime/emit/helpers.ts";
 import { registerStorage } from "../runtime/emit/storage.ts";
@@ -62,6 +63,7 @@ export class Machine implements EmitContext {
     readonly helpers: Helpers,
     readonly services: Services,
     readonly countReceiver: WasmFunction,
+    readonly barrier: Barrier,
   ) {
     [this.stop] = owner.parameters;
     const word = (): Local => owner.local(ValueType.I32);

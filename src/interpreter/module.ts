@@ -1,4 +1,5 @@
 // Emits the interpreter: one Wasm loop around a jump table. Calls between interpreted methods stay inside the loop.
+import type { Barrier } from "../heap/collectors/collector.ts";
 import { addHelpers, declareAll, wordSignature } from "../runtime/emit/helpers.ts";
 import { CELL_BYTES, Frame, Global, Pending } from "../runtime/layout.ts";
 import {
@@ -34,7 +35,8 @@ export interface InterpreterCode {
 /** What an activation of the interpreter takes from the stack window, to stand for its host frames. */
 const ACTIVATION_BYTES = 64;
 
-export function emitInterpreter(): InterpreterCode {
+/** The barrier changes no handler's number, so the cells of a boot image suit every interpreter. */
+export function emitInterpreter(barrier: Barrier): InterpreterCode {
   const named = { ...callHandlers(), ...controlHandlers(), ...valueHandlers(), ...objectHandlers() };
   const handlers = [...new Set(Object.values(named))];
   const module = new ModuleBuilder();
@@ -43,7 +45,7 @@ export function emitInterpreter(): InterpreterCode {
   const countReceiver = module.addFunction("countReceiver", wordSignature(2, false));
   countReceiver.body = countReceiverBody(countReceiver);
   const interpret = module.addFunction("interpret", wordSignature(1, false));
-  interpret.body = mainLoop(new Machine(module, interpret, helpers, services, countReceiver), handlers);
+  interpret.body = mainLoop(new Machine(module, interpret, helpers, services, countReceiver, barrier), handlers);
   const interpretNested = module.addFunction("interpretNested", wordSignature(2, false));
   interpretNested.body = nestedBody(interpretNested, interpret);
   const link = module.addFunction("link", SERVICE_SIGNATURES.link);

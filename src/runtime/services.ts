@@ -78,6 +78,7 @@ export function runtimeServices(vm: Vm) {
     },
     exitMonitor: (object: Ref): boolean => monitors.tryExit(object),
     identityHash: (object: Ref): number => monitors.identityHash(object),
+    rememberRange: (start: Address, bytes: number): void => vm.heap.rememberRange(start, bytes),
     remainder: (dividend: number, divisor: number): number => dividend % divisor,
     cacheSubtype(record: Address, target: Address): number {
       const cls = linker.classAt(record);

@@ -1,14 +1,15 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { emitAllocate, emitRememberRange, emitStoreRef } from "../../src/heap/fast-paths.ts";
+import { type BarrierContext, emitAllocate, emitRememberRange, emitStoreRef } from "../../src/heap/fast-paths.ts";
 import { CARD_BYTES, CARD_SHIFT, CARD_TABLE, LARGE_OBJECT_BYTES } from "../../src/heap/layout.ts";
 import { NULL, type Ref } from "../../src/heap/views.ts";
 import { type Code, type Local, ValueType } from "../../src/wasm/code.ts";
 import { i32 } from "../../src/wasm/instructions.ts";
 import { ModuleBuilder } from "../../src/wasm/module.ts";
-import { LEFT, MIB, NODE_BYTES, TestHeap } from "./test-heap.ts";
+import { LEFT, MIB, NODE_BYTES, TestHeap } from "../../src/heap/conformance/test-heap.ts";
 
 const SLOW = -1;
+const CARDS: BarrierContext = { barrier: "card", helpers: { rememberRange: { call: () => assert.fail("no call") } } };
 
 function compile(t: TestHeap, body: (a: Local, b: Local, result: Local) => Code): (a?: number, b?: number) => Ref {
   const module = new ModuleBuilder();
@@ -52,7 +53,7 @@ test("inline allocation stops exactly at the limit", () => {
 
 test("the emitted barrier keeps a young object alive from an old one", () => {
   const t = new TestHeap();
-  const store = compile(t, (holder, value) => emitStoreRef(holder, LEFT, value));
+  const store = compile(t, (holder, value) => emitStoreRef(CARDS, holder, LEFT, value));
   const holder = t.root(t.node());
   t.heap.collect("explicit");
   store(t.at(holder), t.node(9));
@@ -64,7 +65,10 @@ test("both range barriers dirty exactly the cards that the range overlaps", () =
   const t = new TestHeap();
   const base = 16 * MIB;
   const cards = t.views.u8.subarray(CARD_TABLE + (base >> CARD_SHIFT)).subarray(0, 6);
-  for (const remember of [compile(t, emitRememberRange), t.heap.rememberRange.bind(t.heap)]) {
+  for (const remember of [
+    compile(t, (start, bytes) => emitRememberRange(CARDS, start, bytes)),
+    t.heap.rememberRange.bind(t.heap),
+  ]) {
     for (const offset of [512, 516, 1020]) {
       for (const bytes of [0, 4, 8, 512, 516, 1024, 1540]) {
         cards.fill(0);

@@ -1,28 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { MAX_HEAP_BYTES, PAGE_BYTES } from "../../src/heap/layout.ts";
-import { arrayBytes } from "../../src/heap/shape.ts";
 import { FixedLimit } from "../../src/heap/sizing.ts";
 import { NULL } from "../../src/heap/views.ts";
-import { elementSlot, KIB, MIB, NODE_BYTES, RIGHT, TestHeap } from "./test-heap.ts";
-
-function fillWithNodes(t: TestHeap): number {
-  const list = t.root(NULL);
-  let count = 0;
-  while (t.prepend(list)) count++;
-  return count;
-}
-
-for (const limitBytes of [64 * KIB, 2 * MIB, 5 * MIB + 8 * KIB]) {
-  test(`a limit of ${limitBytes} bytes holds exactly that much, and all of it again once released`, () => {
-    const t = new TestHeap(limitBytes);
-    assert.equal(fillWithNodes(t), Math.floor(limitBytes / NODE_BYTES));
-    assert.equal(t.heap.lastFailure?.cause, "limit");
-    assert.equal(t.heap.lastFailure.requestedBytes, NODE_BYTES);
-    t.handleCount = 0;
-    assert.equal(fillWithNodes(t), Math.floor(limitBytes / NODE_BYTES));
-  });
-}
+import { elementSlot, KIB, MIB, TestHeap } from "../../src/heap/conformance/test-heap.ts";
 
 test("large primitive arrays are charged whole 4 KiB pages, and large reference arrays their size", () => {
   const t = new TestHeap();
@@ -41,44 +22,12 @@ test("large primitive arrays are charged whole 4 KiB pages, and large reference 
   );
 });
 
-test("a request beyond any heap fails by the limit and harms nothing", () => {
-  const t = new TestHeap();
-  const kept = t.root(t.node(5));
-  const length = 2 ** 31 - 1;
-  assert.equal(t.heap.allocate(t.shapes.longs, arrayBytes(3, length), length), NULL);
-  assert.equal(t.heap.lastFailure?.cause, "limit");
-  assert.equal(t.valueOf(t.at(kept)), 5);
-});
-
 test("the policy may give up on an object that would fit", () => {
   const sizing = Object.assign(new FixedLimit(2 * MIB), { recoveredEnough: () => false });
   const t = new TestHeap(2 * MIB, { sizing });
   t.bytes(1.5 * MIB);
   assert.equal(t.bytes(1.5 * MIB), NULL);
   assert.equal(t.heap.lastFailure?.cause, "too-little-free");
-});
-
-test("an overdraft admits objects into a full heap without a collection, and only while it is granted", () => {
-  const t = new TestHeap(2 * MIB);
-  fillWithNodes(t);
-  const collections = t.events.length;
-  t.heap.overdraftBytes = 4 * KIB;
-  t.root(t.bytes(KIB));
-  assert.equal(t.events.length, collections);
-  t.heap.overdraftBytes = 0;
-  assert.equal(t.node(), NULL);
-});
-
-test("the space between scattered survivors serves one large object", () => {
-  const t = new TestHeap(8 * MIB);
-  const table = t.root(t.references(7000));
-  for (let index = 0; index < 7000; index++) {
-    const chunk = t.bytes(KIB);
-    t.heap.storeRef(elementSlot(t.at(table), index), chunk);
-  }
-  t.heap.collect("explicit");
-  for (let index = 0; index < 7000; index += 2) t.heap.storeRef(elementSlot(t.at(table), index), NULL);
-  assert.notEqual(t.bytes(4 * MIB), NULL);
 });
 
 test("holes are reused, and compaction gives their pages back", () => {
@@ -137,20 +86,4 @@ test("short-lived objects, small or large, never cause a full collection or a gr
   }
   assert.ok(t.events.length > 50 && t.events.every(({ kind }) => kind === "young"));
   assert.ok(t.heap.footprintBytes < 2 * MIB);
-});
-
-test("a list of millions, closed into a cycle, survives every kind of collection and is then freed", () => {
-  const t = new TestHeap(128 * MIB, { verifyHeap: false });
-  const count = 2_000_000;
-  const [list, tail] = [t.root(t.node(0)), t.root(NULL)];
-  t.fill(tail, t.at(list));
-  for (let value = 1; value < count; value++) t.prepend(list, value);
-  t.heap.storeRef(t.at(tail) + RIGHT, t.at(list));
-  t.heap.collect("stress");
-  let node = t.at(list);
-  let inOrder = 0;
-  for (; inOrder < count && t.valueOf(node) === count - 1 - inOrder; inOrder++) node = t.at(node + RIGHT);
-  assert.deepEqual([inOrder, node], [count, t.at(list)]);
-  t.handleCount = 0;
-  assert.equal(t.heap.collect("explicit").usedBytes, 0);
 });

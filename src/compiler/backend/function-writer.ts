@@ -1,6 +1,7 @@
 // Writes a graph as one Wasm function. A method's takes `(callerFrame, arguments..., method)` and returns its value;
 // a loop entry's takes `(callerFrame, method)` and leaves the value in `Global.Result`.
 
+import type { Barrier } from "../../heap/collectors/collector.ts";
 import { instructionAt } from "../../linker/method-bodies.ts";
 import type { RuntimeMethod } from "../../runtime/classes/members.ts";
 import { valueTypeOfKind } from "../../runtime/emit/context.ts";
@@ -45,6 +46,7 @@ const hasHandlers = (state: FrameState | undefined): boolean =>
 
 export class FunctionWriter implements Lowering {
   readonly helpers: Helpers;
+  readonly barrier: Barrier;
   readonly support: Support;
   readonly frame: Local;
   readonly callerFrame: Local;
@@ -70,6 +72,7 @@ export class FunctionWriter implements Lowering {
     private readonly owner: WasmFunction,
   ) {
     this.helpers = batch.helpers;
+    this.barrier = batch.barrier;
     this.support = batch.support;
     [this.callerFrame] = owner.parameters;
     this.frame = owner.local(ValueType.I32);

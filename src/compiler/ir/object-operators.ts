@@ -1,7 +1,7 @@
 // Fields, arrays, classes, allocation and locks. An object input has already been checked for null, unless a
 // comment says that it may be null.
 import type { OperandType } from "../../formats/dex/opcodes.ts";
-import { emitStoreRef } from "../../heap/fast-paths.ts";
+import { emitStoreRef, ignoresOldValues } from "../../heap/fast-paths.ts";
 import { arrayDataOffset } from "../../heap/shape.ts";
 import type { Address } from "../../heap/views.ts";
 import type { RuntimeClass } from "../../runtime/classes/class.ts";
@@ -57,8 +57,9 @@ function emitStore(lowering: Lowering, type: OperandType, address: Code, offset:
   const stored = inputs[inputs.length - 1];
   if (type === "narrow" || type === "wide") return registerStorage(stored.type!).store(address, value, offset);
   // A constant reference is null or immortal.
-  const needsBarrier = type === "object" && !stored.isConstant && !(inputs.length > 1 && lowering.isYoung(inputs[0]));
-  return needsBarrier ? emitStoreRef(address, offset, value) : STORAGE[type].store(address, value, offset);
+  const isExempt = stored.isConstant && ignoresOldValues(lowering);
+  const needsBarrier = type === "object" && !isExempt && !(inputs.length > 1 && lowering.isYoung(inputs[0]));
+  return needsBarrier ? emitStoreRef(lowering, address, offset, value) : STORAGE[type].store(address, value, offset);
 }
 
 const fieldPlace = (field: RuntimeField): string => `${field.owner.record}.${field.offset}`;

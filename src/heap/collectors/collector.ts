@@ -1,36 +1,91 @@
+/** What a collector is given, and what it must provide. Users' collectors implement the same. */
 import type { GcEvent, GcReason } from "../binding.ts";
-import type { AddressRange, Ref } from "../views.ts";
+import type { SizingPolicy } from "../sizing.ts";
+import type { PagePool } from "../spaces/page-pool.ts";
+import type { Space } from "../spaces/space.ts";
+import type { ReferenceProcessor } from "../tracing/references.ts";
+import type { RootSet } from "../tracing/roots.ts";
+import type { Address, Ref } from "../views.ts";
 
 export type Placement = "movable" | "pinned";
 
+/**
+ * "card": a store dirties its slot's card afterwards. Nulls and immortal values need no barrier.
+ * "log": every store to a card that is not dirty first calls `Collector.beforeStore`.
+ */
+export type Barrier = "card" | "log";
+
+/** Plain data: both tiers emit their fast paths from it without naming a collector. */
+export interface CollectorTraits {
+  readonly moves: boolean;
+  readonly barrier: Barrier;
+}
+
+export interface CollectorContext {
+  readonly pool: PagePool;
+  readonly roots: RootSet;
+  readonly references: ReferenceProcessor;
+  readonly sizing: SizingPolicy;
+  /** Collections must depend only on what is allocated and reachable: not on time, nor on how many roots there are. */
+  readonly isReproducible: boolean;
+  /** How much the collector's spaces may hold before the sizing policy wants a full collection. */
+  targetBytes(): number;
+  /** How much they may hold at all. The heap enforces it on objects; a collector may enforce it on holes too. */
+  limitBytes(): number;
+}
+
+export interface CollectorDefinition {
+  readonly name: string;
+  readonly traits: CollectorTraits;
+  create(context: CollectorContext): Collector;
+}
+
 export interface CollectionRequest {
   readonly reason: GcReason;
+  /** "young" asks for the cheapest collection that there is, which may be a full one. */
   readonly kind: GcEvent["kind"];
   /** A full collection may also compact unasked. */
   readonly compacts: boolean;
 }
 
-export type CollectionResult = Pick<GcEvent, "compacted" | "copiedBytes">;
+export type CollectionResult = Pick<GcEvent, "kind" | "compacted" | "copiedBytes" | "isConcurrent">;
 
-/** An arrangement of spaces. It knows no limit and never starts a collection: the heap does both. */
+/** An arrangement of spaces. It never starts a collection: the heap does. */
 export interface Collector {
+  /** Between them they list every mortal object that has not been freed. */
+  readonly spaces: readonly Space[];
   /** Charged bytes. */
   readonly usedBytes: number;
   /** Whether to collect before allocating any more. */
   readonly isCollectionDue: boolean;
-  /** Asked after a young collection. `otherBytes` are charged outside this collector's spaces. */
-  isFullCollectionDue(otherBytes: number): boolean;
 
   /** What inline allocation does: NULL unless the buffer has room. */
   bump(bytes: number): Ref;
-  /** Zeroed memory, or NULL if the pool has no pages for it. */
+  /** Zeroed memory, or NULL if there is no place for it. */
   tryAllocate(bytes: number, charge: number, placement: Placement): Ref;
   /** Lets `bump` and inline allocation take at most this much before they fail. */
   limitBuffer(bytes: number): void;
-
   collect(request: CollectionRequest): CollectionResult;
-  /** Forgets every page without freeing it. Called just after a full collection. */
-  abandonPages(): void;
-  /** The gapless sequences of objects that the mark bitmap does not list. */
-  youngRanges(): AddressRange[];
+
+  /** Asked after a young collection. */
+  isFullCollectionDue?(): boolean;
+  /** Whether `step` has work to do before the next allocation. */
+  readonly isStepDue?: boolean;
+  /** A part of a collection, which frees and moves nothing. */
+  step?(): void;
+  /** The "log" barrier's slow path. It must leave the cards of the range dirty. */
+  beforeStore?(start: Address, bytes: number): void;
+
+  /** The most that it has held outside the pool's pages, cards and mark bitmap. */
+  readonly sideTableBytes?: number;
+  /** For the message of a failure by fragmentation, if not the pool's longest run. */
+  largestFreeBytes?(): number;
+  /** For the verifier: what is wrong with a non-null slot of `holder`, which is NULL for a root table. */
+  checkSlot?(holder: Ref, slot: Address, target: Ref): string | undefined;
+  /** For the verifier, once every object has been found sound. Throws HeapCorruptionError. */
+  verify?(): void;
+  /** The unreachable objects that it can never free. Called just after a full collection. */
+  leakedObjects?(): Int32Array;
+  /** Forgets every page without freeing it, to make a boot image. Called just after a full collection. */
+  abandonPages?(): void;
 }

@@ -30,10 +30,10 @@ export class ImmortalSpace {
     if (this.buffer.top + bytes > this.buffer.end) {
       const page = this.pool.tryAcquire(PageKind.Immortal);
       if (page === 0) return NULL;
+      // All at once, because a barrier that saves a card must find the slots of objects yet to come null.
+      this.pool.views.u8.fill(0, page, page + PAGE_BYTES);
       this.buffer.refill(page, page + PAGE_BYTES);
     }
-    const object = this.buffer.bump(bytes);
-    this.pool.views.u8.fill(0, object, object + bytes);
-    return object;
+    return this.buffer.bump(bytes);
   }
 }

@@ -1,8 +1,9 @@
-/** Objects with pages of their own. They never move, and are young until they survive one collection. */
+/** Objects with pages of their own. They never move. */
 import { alignUp, LARGE_OBJECT_BYTES } from "../layout.ts";
 import { NULL, type Ref } from "../views.ts";
 import { clearMark, isMarked, setMark } from "./mark-bitmap.ts";
 import { PageKind, type PagePool } from "./page-pool.ts";
+import type { ObjectVisitor, Space } from "./space.ts";
 
 const ANDROID_PAGE_BYTES = 4096;
 
@@ -17,7 +18,7 @@ interface LargeObject {
   readonly charge: number;
 }
 
-export class LargeObjectSpace {
+export class LargeObjectSpace implements Space {
   usedBytes = 0;
 
   private young: LargeObject[] = [];
@@ -25,7 +26,17 @@ export class LargeObjectSpace {
 
   constructor(private readonly pool: PagePool) {}
 
+  /** Zeroed and not marked. */
   tryAllocate(bytes: number, charge: number): Ref {
+    const object = this.pool.tryAcquireRun(bytes, PageKind.Large);
+    if (object === NULL) return NULL;
+    this.old.push({ object, bytes, charge });
+    this.usedBytes += charge;
+    return object;
+  }
+
+  /** One that is young until it survives a scavenge. */
+  tryAllocateYoung(bytes: number, charge: number): Ref {
     const object = this.pool.tryAcquireRun(bytes, PageKind.YoungLarge);
     if (object === NULL) return NULL;
     setMark(this.pool.views, object);
@@ -62,6 +73,10 @@ export class LargeObjectSpace {
       if (isMarked(this.pool.views, entry.object)) this.old.push(entry);
       else this.free(entry);
     }
+  }
+
+  forEachObject(visit: ObjectVisitor): void {
+    for (const { object } of this.young.concat(this.old)) visit(object);
   }
 
   /** Forgets every object without freeing it. There must be no young ones. */

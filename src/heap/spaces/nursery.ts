@@ -2,10 +2,11 @@
  * Two semi-spaces, each a list of pages. Eden grows a page at a time, and a page is zeroed just before it is used,
  * so the program's first writes find it in cache.
  */
-import { ALLOCATION_TOP, PAGE_BYTES, SURVIVOR_BUFFER } from "../layout.ts";
+import { ALLOCATION_TOP, LARGE_OBJECT_BYTES, PAGE_BYTES, SURVIVOR_BUFFER } from "../layout.ts";
 import { type Address, type AddressRange, NULL, type Ref } from "../views.ts";
 import { BumpBuffer } from "./bump-buffer.ts";
 import { PageKind, type PagePool } from "./page-pool.ts";
+import { forEachObjectIn, type ObjectVisitor, type Space } from "./space.ts";
 
 /** Pages filled in order through one buffer. */
 class SemiSpace {
@@ -14,10 +15,6 @@ class SemiSpace {
   private tops: Address[] = [];
 
   constructor(readonly buffer: BumpBuffer) {}
-
-  get pageCount(): number {
-    return this.pages.length;
-  }
 
   addPage(page: Address): void {
     if (this.pages.length > 0) this.tops.push(this.buffer.top);
@@ -38,13 +35,12 @@ class SemiSpace {
   }
 }
 
-/** Objects of up to 3/8 of a page can fill their copies' pages half as well as they filled their own. */
-const COPY_RESERVE_FACTOR = 2;
+/** A copy leaves a page only for an object that does not fit in the rest of it. */
+const MIN_COPIED_BYTES_PER_PAGE = PAGE_BYTES - LARGE_OBJECT_BYTES;
 const COPY_RESERVE_SPARE_PAGES = 8;
 
-export class Nursery {
-  readonly buffer: BumpBuffer;
-
+export class Nursery implements Space {
+  private readonly buffer: BumpBuffer;
   private readonly eden: SemiSpace;
   private readonly survivors: SemiSpace;
   private fromPages: Address[] = [];
@@ -63,6 +59,18 @@ export class Nursery {
     return this.survivors.buffer.allocatedBytes;
   }
 
+  get usedBytes(): number {
+    return this.edenBytes + this.survivorBytes;
+  }
+
+  bump(bytes: number): Ref {
+    return bytes < LARGE_OBJECT_BYTES ? this.buffer.bump(bytes) : NULL;
+  }
+
+  limitBuffer(bytes: number): void {
+    this.buffer.limitTo(bytes);
+  }
+
   tryAllocate(bytes: number): Ref {
     const object = this.buffer.bumpToEnd(bytes);
     if (object !== NULL) return object;
@@ -76,12 +84,13 @@ export class Nursery {
     return this.buffer.bump(bytes);
   }
 
-  /** Makes every page from-space. Survivors of the last scavenge are due for promotion, and on request all are. */
-  flip(promotesAll: boolean): void {
+  /** Makes every page from-space. "aged" promotes the survivors of the last collection. */
+  flip(promotes: "none" | "aged" | "all"): void {
     const eden = this.eden.takePages();
     const aged = this.survivors.takePages();
     this.fromPages = eden.concat(aged);
-    for (const page of promotesAll ? this.fromPages : aged) this.pool.relabel(page, PAGE_BYTES, PageKind.Aged);
+    const kind = promotes === "none" ? PageKind.Eden : PageKind.Aged;
+    for (const page of promotes === "all" ? this.fromPages : aged) this.pool.relabel(page, PAGE_BYTES, kind);
   }
 
   addSurvivorPage(): void {
@@ -94,13 +103,12 @@ export class Nursery {
     this.reserveForCopying();
   }
 
-  /** Each is a gapless sequence of objects. */
-  ranges(): AddressRange[] {
-    return [...this.eden.ranges(), ...this.survivors.ranges()];
+  forEachObject(visit: ObjectVisitor): void {
+    for (const range of this.eden.ranges().concat(this.survivors.ranges()))
+      forEachObjectIn(this.pool.views, range, visit);
   }
 
   private reserveForCopying(): void {
-    const pages = this.eden.pageCount + this.survivors.pageCount;
-    this.pool.reservedPages = COPY_RESERVE_FACTOR * pages + COPY_RESERVE_SPARE_PAGES;
+    this.pool.reservedPages = Math.ceil(this.usedBytes / MIN_COPIED_BYTES_PER_PAGE) + COPY_RESERVE_SPARE_PAGES;
   }
 }

@@ -54,13 +54,23 @@ export class PagePool {
   constructor(
     readonly views: MemoryViews,
     readonly end: Address,
-    private readonly poisonsFreedPages: boolean,
+    readonly poisonsFreedMemory: boolean,
   ) {
     this.endPage = end >> PAGE_SHIFT;
   }
 
   get usedBytes(): number {
     return this.usedPages * PAGE_BYTES;
+  }
+
+  /** The most that was ever in use, with the gaps between. The system has supplied all of it. */
+  get touchedBytes(): number {
+    return this.touchedEnd - PAGES_START;
+  }
+
+  /** The pages of every space but the immortal one. It reads the whole page table. */
+  mortalBytes(): number {
+    return this.pagesWhere((kind) => kind > PageKind.Immortal).length * PAGE_BYTES;
   }
 
   kindAt(address: Address): PageKind {
@@ -112,7 +122,7 @@ export class PagePool {
   }
 
   release(start: Address, bytes: number = PAGE_BYTES): void {
-    if (this.poisonsFreedPages) this.views.u8.fill(POISON, start, start + bytes);
+    if (this.poisonsFreedMemory) this.poison(start, start + bytes);
     this.relabel(start, bytes, PageKind.Free);
     for (let page = start; page < start + bytes; page += PAGE_BYTES) this.setOwner(page, NULL);
     this.usedPages -= pageCountFor(bytes);
@@ -122,6 +132,18 @@ export class PagePool {
   relabel(start: Address, bytes: number, kind: PageKind): void {
     const { u8 } = this.views;
     for (let page = start; page < start + bytes; page += PAGE_BYTES) u8[PAGE_KINDS + (page >> PAGE_SHIFT)] = kind;
+  }
+
+  poison(start: Address, end: Address): void {
+    this.views.u8.fill(POISON, start, end);
+  }
+
+  cardAt(address: Address): Card {
+    return this.views.u8[CARD_TABLE + (address >> CARD_SHIFT)];
+  }
+
+  setCard(address: Address, state: Card): void {
+    this.views.u8[CARD_TABLE + (address >> CARD_SHIFT)] = state;
   }
 
   /** Sets every card that overlaps a non-empty range. */

@@ -1,6 +1,6 @@
 /** Finds the cards that a trace must read, and pushes what overlaps them on the work stack. As Wasm. */
 import { block, br, brIf, type Code, type Local, loop, select, ValueType, when, whileLoop } from "../../wasm/code.ts";
-import { i32, i64, plus, setWordAt, v128, wordAt } from "../../wasm/instructions.ts";
+import { i8x16, i32, i64, plus, setWordAt, v128, wordAt } from "../../wasm/instructions.ts";
 import type { ModuleBuilder } from "../../wasm/module.ts";
 import {
   ARRAY_DATA_OFFSET,
@@ -8,6 +8,7 @@ import {
   CARD_BYTES,
   CARD_SHIFT,
   CARD_TABLE,
+  Card,
   MARK_BITMAP,
   PAGE_BYTES,
   PAGE_OWNERS,
@@ -15,11 +16,14 @@ import {
   WORK_STACK_TOP,
 } from "../layout.ts";
 import { ShapeKind } from "../shape.ts";
+import { PageKind } from "../spaces/page-pool.ts";
 import {
   constant,
   elementsEnd,
   I32,
   increase,
+  markBitOf,
+  markByteOf,
   pageKindAt,
   pushObject,
   pushRange,
@@ -34,6 +38,15 @@ export interface CardMacros {
   selectCards(cards: Code): Code;
   /** Runs before the card's slots are visited. `index` is its offset in the card table. */
   beforeCard(index: Code, kind: Local): Code;
+}
+
+export const selectWrittenCards = (cards: Code): Code =>
+  i8x16.bitmask(i8x16.ne(cards, i8x16.splat(constant(Card.Clean))));
+
+/** An immortal page's card stays written, since every full trace must read it. */
+export function cleanCard(index: Code, kind: Local): Code {
+  const isImmortal = i32.eq(kind, constant(PageKind.Immortal));
+  return i32.store8(index, select(isImmortal, constant(Card.Written), constant(Card.Clean)), CARD_TABLE);
 }
 
 /** `pushCards(page, end)` stops after some pages' worth of work, and returns the first page that it did not read. */
@@ -86,10 +99,11 @@ export function addCardScan(module: ModuleBuilder, name: string, macros: CardMac
   const scanCard = [
     card.set(i32.add(span, shiftLeft(i32.ctz(selected), CARD_SHIFT))),
     macros.beforeCard(shiftRight(card, CARD_SHIFT), kind),
-    when(object.tee(i32.load(shiftRight(page, PAGE_SHIFT - 2), PAGE_OWNERS)), pushOverlap, [
-      pushObjectBefore,
-      pushObjectsWithin,
-    ]),
+    when(
+      object.tee(i32.load(shiftRight(page, PAGE_SHIFT - 2), PAGE_OWNERS)),
+      when(i32.and(markByteOf(object), markBitOf(object)), pushOverlap),
+      [pushObjectBefore, pushObjectsWithin],
+    ),
   ];
   const scanPage = [
     span.set(page),

@@ -66,7 +66,7 @@ export const elementsEnd = (array: Code): Code =>
   i32.add(plus(array, ARRAY_DATA_OFFSET), shiftLeft(i32.load(array, LENGTH_OFFSET), 2));
 
 /** `sizeOf`, as a statement that sets `bytes`. */
-export function measure(bytes: Local, object: Local, shape: Local): Code {
+export function measure(bytes: Local, object: Local, shape: Code): Code {
   const elementShift = i32.or(
     i32.load8_u(shape, ShapeField.ElementShift),
     i32.and(

@@ -3,12 +3,13 @@
  * marked, so it enters them only through the cards that were ever written. There must be no young objects.
  */
 import { type Code, type Local, NOTHING, when } from "../../wasm/code.ts";
-import { i8x16, i32 } from "../../wasm/instructions.ts";
+import { i32 } from "../../wasm/instructions.ts";
 import type { WasmFunction } from "../../wasm/module.ts";
-import { Card, PAGE_LIVE_BYTES, PAGE_SHIFT } from "../layout.ts";
+import { PAGE_LIVE_BYTES, PAGE_SHIFT } from "../layout.ts";
 import { isMarked } from "../spaces/mark-bitmap.ts";
 import { PageKind } from "../spaces/page-pool.ts";
 import { NULL, type Ref } from "../views.ts";
+import { type CardMacros, selectWrittenCards } from "./card-kernel.ts";
 import {
   constant,
   I32,
@@ -22,18 +23,28 @@ import {
 } from "./drain-kernel.ts";
 import { compileTrace, Tracer } from "./tracer.ts";
 
-function markSlot(owner: WasmFunction, slot: Local, top: Local): Code {
+export const isUnmarked = (object: Code): Code => i32.eqz(i32.and(markByteOf(object), markBitOf(object)));
+
+/** Reads the cards of immortal objects that were ever written. */
+export const IMMORTAL_CARDS: CardMacros = {
+  isPageScanned: (kind) => i32.eq(kind, constant(PageKind.Immortal)),
+  selectCards: selectWrittenCards,
+  beforeCard: () => NOTHING,
+};
+
+export function markSlot(owner: WasmFunction, slot: Local, top: Local, afterMarking?: (object: Local) => Code): Code {
   const [object, marks, bit] = Array.from({ length: 3 }, () => owner.local(I32));
   return when(
     object.tee(i32.load(slot)),
     when(i32.eqz(i32.and(marks.tee(markByteOf(object)), bit.tee(markBitOf(object)))), [
       setMarkByte(object, i32.or(marks, bit)),
       pushObject(top, object),
+      afterMarking?.(object) ?? NOTHING,
     ]),
   );
 }
 
-function countLiveBytes(owner: WasmFunction, object: Local, shape: Local): Code {
+export function countLiveBytes(owner: WasmFunction, object: Local, shape: Code): Code {
   const [bytes, entry] = [owner.local(I32), owner.local(I32)];
   return [
     measure(bytes, object, shape),
@@ -51,12 +62,10 @@ export class Marker extends Tracer {
 
   protected compile(): WebAssembly.Module {
     compiled ??= compileTrace("mark", {
-      visitSlot: markSlot,
+      ...IMMORTAL_CARDS,
+      visitSlot: (owner, slot, top) => markSlot(owner, slot, top),
       beforeScan: countLiveBytes,
-      isUnsettled: (referent) => i32.eqz(i32.and(markByteOf(referent), markBitOf(referent))),
-      isPageScanned: (kind) => i32.eq(kind, constant(PageKind.Immortal)),
-      selectCards: (cards) => i8x16.bitmask(i8x16.ne(cards, i8x16.splat(constant(Card.Clean)))),
-      beforeCard: () => NOTHING,
+      isUnsettled: isUnmarked,
     });
     return compiled;
   }

@@ -3,7 +3,7 @@ import { Card } from "../layout.ts";
 import { kindOfShape, referentSlotOf, ShapeKind, shapeOf } from "../shape.ts";
 import type { PagePool } from "../spaces/page-pool.ts";
 import { NULL, type Ref } from "../views.ts";
-import type { Tracer } from "./tracer.ts";
+import type { Reachability } from "./tracer.ts";
 
 type Relocation = (object: Ref) => Ref;
 
@@ -76,7 +76,7 @@ export class ReferenceProcessor {
   }
 
   /** Finishes a trace whose roots have been visited. A young trace cannot tell whether an old object is dead. */
-  settle(tracer: Tracer, youngOnly: boolean): void {
+  settle(tracer: Reachability, youngOnly: boolean): void {
     this.relocatePending(tracer.keepAlive, youngOnly);
     tracer.drain();
     const phantoms: Ref[] = [];
@@ -88,7 +88,7 @@ export class ReferenceProcessor {
   }
 
   /** Dalvik's rule, for a trace that has discovered soft references: the first, third, ... unreached referent lives. */
-  keepHalfOfSoft(tracer: Tracer): void {
+  keepHalfOfSoft(tracer: Reachability): void {
     const { views } = this.pool;
     tracer.drain();
     let keeps = true;
@@ -103,7 +103,7 @@ export class ReferenceProcessor {
   }
 
   /** Keeps every young finalizable object alive, leaving the verdict to the full trace that follows. */
-  retainYoung(tracer: Tracer): void {
+  retainYoung(tracer: Reachability): void {
     relocateAll(this.registeredYoung, 0, tracer.keepAlive);
   }
 
@@ -126,7 +126,7 @@ export class ReferenceProcessor {
     this.finalizable.relocate(relocate, youngOnly);
   }
 
-  private takeUnreachable(tracer: Tracer, youngOnly: boolean): Ref[] {
+  private takeUnreachable(tracer: Reachability, youngOnly: boolean): Ref[] {
     const candidates = youngOnly ? this.registeredYoung : this.registeredOld.concat(this.registeredYoung);
     this.registeredYoung = [];
     if (!youngOnly) this.registeredOld = [];
@@ -139,7 +139,7 @@ export class ReferenceProcessor {
     return unreachable;
   }
 
-  private clearSoftAndWeak(tracer: Tracer, phantoms: Ref[]): void {
+  private clearSoftAndWeak(tracer: Reachability, phantoms: Ref[]): void {
     const { views } = this.pool;
     for (const reference of tracer.discovered) {
       if (kindOfShape(views, shapeOf(views, reference)) === ShapeKind.Phantom) phantoms.push(reference);
@@ -149,7 +149,7 @@ export class ReferenceProcessor {
   }
 
   /** A card scan may discover a reference twice; the second time changes nothing. */
-  private clearIfDead(tracer: Tracer, reference: Ref): void {
+  private clearIfDead(tracer: Reachability, reference: Ref): void {
     const { views } = this.pool;
     const slot = referentSlotOf(views, reference);
     const referent = views.loadRef(slot);

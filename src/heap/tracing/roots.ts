@@ -1,7 +1,7 @@
 import type { SlotVisitor, VmBinding } from "../binding.ts";
 import { CARD_BYTES, CARD_SHIFT, CARD_TABLE, Card } from "../layout.ts";
 import { type Address, type MemoryViews, NULL, type Ref } from "../views.ts";
-import type { Tracer } from "./tracer.ts";
+import type { Reachability, Tracer } from "./tracer.ts";
 
 export interface RootRange {
   readonly start: Address;
@@ -41,14 +41,13 @@ export class RootSet {
   }
 
   /** Call once the trace is complete. */
-  sweepWeak(tracer: Tracer, includesTables: boolean): void {
+  sweepWeak(tracer: Reachability, includesTables: boolean): void {
     const sweep = (slot: Address): void => {
       const object = this.views.loadRef(slot);
       if (object !== NULL) this.views.i32[slot >> 2] = tracer.survivorOf(object);
     };
     this.binding.visitWeakRoots(sweep);
-    if (!includesTables) return;
-    for (const range of this.ranges) if (range.strength === "weak") forEachSlotIn(range, sweep);
+    if (includesTables) this.forEachWeakTableSlot(sweep);
   }
 
   /** Reads every slot before writing any, because the binding may report one twice. */
@@ -61,6 +60,15 @@ export class RootSet {
     this.forEachReportedSlot(plan);
     this.forEachTableSlot(plan);
     for (let at = 0; at < updates.length; at += 2) this.views.i32[updates[at] >> 2] = updates[at + 1];
+  }
+
+  forEachStrongSlot(visit: SlotVisitor): void {
+    for (const range of this.ranges) if (range.strength === "strong") forEachSlotIn(range, visit);
+    this.binding.visitRoots(visit);
+  }
+
+  forEachWeakTableSlot(visit: SlotVisitor): void {
+    for (const range of this.ranges) if (range.strength === "weak") forEachSlotIn(range, visit);
   }
 
   forEachReportedSlot(visit: SlotVisitor): void {

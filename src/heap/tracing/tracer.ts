@@ -28,13 +28,31 @@ export function compileTrace(name: string, macros: TraceMacros & CardMacros): We
   return new WebAssembly.Module(module.encode());
 }
 
+/** How deep the work stack has ever been. No entry is zero, and none is erased. */
+export function touchedStackBytes({ views, end }: PagePool): number {
+  let word = (end >> 2) + 1;
+  while (views.i32[word] !== 0) word++;
+  return 4 * word - end;
+}
+
 interface Kernels {
   readonly drain: Drain;
   readonly pushCards: PushCards;
 }
 
-export abstract class Tracer {
+/** What settling references and finalizers needs to know, whether from a trace or from counts. */
+export interface Reachability {
   /** Reference objects met since this was last emptied, whose referents were not yet known to live. */
+  discovered: Ref[];
+  /** Where a non-null object now is, or NULL if it has not been reached. */
+  survivorOf(object: Ref): Ref;
+  /** Reaches an object and all that it holds, at once, and returns where it now is. */
+  readonly keepAlive: (object: Ref) => Ref;
+  /** Finishes the work that is pending. */
+  drain(): void;
+}
+
+export abstract class Tracer implements Reachability {
   discovered: Ref[] = [];
   /** Stack entries popped since `begin`: a measure of cost that does not depend on the clock. */
   work = 0;
@@ -49,7 +67,10 @@ export abstract class Tracer {
     this.stackBase = pool.end + 4;
   }
 
-  /** Where a non-null object now is, or NULL if the trace has not reached it. */
+  get isDrained(): boolean {
+    return this.views.i32[WORK_STACK_TOP >> 2] === this.stackBase;
+  }
+
   abstract survivorOf(object: Ref): Ref;
 
   /** Called at the first collection, so that a run with none compiles nothing. */
@@ -65,6 +86,7 @@ export abstract class Tracer {
     this.views.i32[WORK_STACK_TOP >> 2] = this.stackBase;
     this.views.i32[FIRST_WEAK_KIND >> 2] = firstWeakKind;
     this.work = 0;
+    this.discovered = [];
   }
 
   /** The slots are updated by the next `drain` at the latest. */
@@ -79,7 +101,6 @@ export abstract class Tracer {
 
   readonly visitSlot = (slot: Address): void => this.visitRange(slot, slot + 4);
 
-  /** Traces from an object at once, and returns where it now is. */
   readonly keepAlive = (object: Ref): Ref => {
     this.views.i32[SCRATCH_SLOT >> 2] = object;
     this.visitSlot(SCRATCH_SLOT);
@@ -93,14 +114,27 @@ export abstract class Tracer {
     for (let page = PAGES_START; page < end; this.drain()) page = this.kernels!.pushCards(page, end);
   }
 
-  drain(): void {
+  /** Stops early, at the end of a call of the kernel, once it has popped `maxEntries`. */
+  drain(maxEntries = Number.POSITIVE_INFINITY): void {
     const { i32 } = this.views;
-    while (i32[WORK_STACK_TOP >> 2] !== this.stackBase) {
+    for (const workEnd = this.work + maxEntries; !this.isDrained && this.work < workEnd; ) {
       this.work += ENTRIES_PER_CALL - this.kernels!.drain(ENTRIES_PER_CALL);
       const listEnd = DISCOVERED_LIST + i32[DISCOVERED_BYTES >> 2];
       for (let entry = DISCOVERED_LIST; entry < listEnd; entry += 4) this.discovered.push(this.views.loadRef(entry));
       i32[DISCOVERED_BYTES >> 2] = 0;
       this.afterKernel();
     }
+  }
+
+  /** As `visitCards`, but leaves the tracing for later. */
+  protected pushCards(): void {
+    const end = this.pool.touchedEnd;
+    for (let page = PAGES_START; page < end; ) page = this.kernels!.pushCards(page, end);
+  }
+
+  protected pushObject(object: Ref): void {
+    const { i32 } = this.views;
+    i32[i32[WORK_STACK_TOP >> 2] >> 2] = object;
+    i32[WORK_STACK_TOP >> 2] += 4;
   }
 }

@@ -52,7 +52,7 @@ function setter(place: Place, type: OperandType): Handler {
       if (type !== "object") return STORAGE[type].store(address, m.get(Cell.A, STORAGE[type].type), offset);
       return m.with(m.get(Cell.A), (value) => [
         array ? checkArrayStore(m, array, value) : [],
-        m.with(address, (base) => emitStoreRef(base, offset, value)),
+        m.with(address, (base) => emitStoreRef(m, base, offset, value)),
       ]);
     }),
     m.next(),

@@ -1,5 +1,6 @@
 // Each operation's Wasm is written once, here in emit/, for the interpreter and the compiler alike.
 // Operands must be free of effects and cheap, since an emitter may evaluate them several times.
+import type { Barrier } from "../../heap/collectors/collector.ts";
 import { type Code, type Local, ValueType } from "../../wasm/code.ts";
 import type { Fault } from "../faults.ts";
 import type { Helpers } from "./helpers.ts";
@@ -7,6 +8,7 @@ import type { Helpers } from "./helpers.ts";
 /** What differs between the tiers. */
 export interface EmitContext {
   readonly helpers: Helpers;
+  readonly barrier: Barrier;
   /** A local that is free until the operation ends. */
   temp(type: ValueType): Local;
   /** Makes the instruction throw. Control does not come back. */

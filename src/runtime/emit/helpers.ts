@@ -16,6 +16,7 @@ const FORWARDED = {
   enterMonitor: wordSignature(2, true),
   exitMonitor: wordSignature(1, true),
   identityHash: wordSignature(1, true),
+  rememberRange: wordSignature(2, false),
   remainder: { parameters: [ValueType.F64, ValueType.F64], result: ValueType.F64 },
   fault: wordSignature(4, false),
 } satisfies Record<string, Signature>;

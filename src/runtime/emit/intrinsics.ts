@@ -53,14 +53,18 @@ const RAW: Record<string, Intrinsic> = {
   putLong: setter("J", STORAGE.long),
   putFloat: setter("F", STORAGE.float),
   putDouble: setter("D", STORAGE.double),
-  putRef: { kinds: "VLIL", effect: "writes", emit: (_, base, at, value) => emitStoreRef(i32.add(base, at), 0, value) },
+  putRef: {
+    kinds: "VLIL",
+    effect: "writes",
+    emit: (context, base, at, value) => emitStoreRef(context, i32.add(base, at), 0, value),
+  },
   copy: { kinds: "VLILII", effect: "writes", emit: copy },
   copyRefs: {
     kinds: "VLILII",
     effect: "writes",
     emit: (context, from, fromOffset, to, toOffset, bytes) => [
+      emitRememberRange(context, i32.add(to, toOffset), bytes),
       copy(context, from, fromOffset, to, toOffset, bytes),
-      emitRememberRange(i32.add(to, toOffset), bytes),
     ],
   },
   fill: {

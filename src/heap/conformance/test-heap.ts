@@ -1,10 +1,10 @@
 /** A heap with a minimal runtime: a few shapes, a table of handles and a table of statics. */
-import type { GcEvent } from "../../src/heap/binding.ts";
-import { Heap, type HeapOptions } from "../../src/heap/heap.ts";
-import { ARRAY_DATA_OFFSET, heapEnd, METADATA_START } from "../../src/heap/layout.ts";
-import { arrayBytes, SHAPE_BYTES, type ShapeDescription, writeShape } from "../../src/heap/shape.ts";
-import { FixedLimit } from "../../src/heap/sizing.ts";
-import { type Address, MemoryViews, NULL, type Ref } from "../../src/heap/views.ts";
+import type { GcEvent } from "../binding.ts";
+import { Heap, type HeapOptions } from "../heap.ts";
+import { ARRAY_DATA_OFFSET, heapEnd, METADATA_START } from "../layout.ts";
+import { arrayBytes, SHAPE_BYTES, type ShapeDescription, writeShape } from "../shape.ts";
+import { FixedLimit } from "../sizing.ts";
+import { type Address, MemoryViews, NULL, type Ref } from "../views.ts";
 
 export const KIB = 1024;
 export const MIB = 1024 * KIB;

@@ -1,11 +1,10 @@
 /** Applies each mutation to a heap and to a graph of plain objects, and compares the two after every collection. */
-import assert from "node:assert/strict";
-import type { GcEvent } from "../../src/heap/binding.ts";
-import type { HeapOptions } from "../../src/heap/heap.ts";
-import { alignUp, LOCK_WORD_OFFSET } from "../../src/heap/layout.ts";
-import { arrayBytes, arrayDataOffset, sizeOf, stringBytes } from "../../src/heap/shape.ts";
-import { type Address, NULL, type Ref } from "../../src/heap/views.ts";
-import { LEFT, MIB, NODE_BYTES, RIGHT, type ShapeName, TestHeap, WIDE_BYTES, WIDE_OFFSETS } from "./test-heap.ts";
+import type { GcEvent } from "../binding.ts";
+import { alignUp, LOCK_WORD_OFFSET } from "../layout.ts";
+import { arrayBytes, arrayDataOffset, sizeOf, stringBytes } from "../shape.ts";
+import { type Address, NULL, type Ref } from "../views.ts";
+import { expect, expectEqual } from "./check.ts";
+import { elementSlot, LEFT, NODE_BYTES, RIGHT, type ShapeName, type TestHeap, WIDE_BYTES, WIDE_OFFSETS } from "./test-heap.ts";
 
 export type Placement = "allocate" | "allocatePinned" | "allocateImmortal";
 
@@ -39,17 +38,13 @@ function offsetFor({ shape, length }: ModelObject, pick: number): number | undef
 }
 
 export class ModelGraph {
-  readonly test: TestHeap;
-
   /** Half are handles and half are statics. */
   private readonly rootSlots: Address[];
   private readonly roots: (ModelObject | undefined)[] = [];
   private readonly immortals: ModelObject[] = [];
   private nextId = 1;
 
-  constructor(options: Partial<HeapOptions>) {
-    const test = new TestHeap(64 * MIB, options);
-    this.test = test;
+  constructor(readonly test: TestHeap) {
     this.rootSlots = Array.from({ length: ROOT_COUNT }, (_, i) => (i % 2 ? test.staticSlot(19 * i) : test.root(NULL)));
     test.onCollection = (event) => this.compare(event);
   }
@@ -60,8 +55,8 @@ export class ModelGraph {
     const length = hasPayload(shape) || shape === "references" ? requestedLength : 0;
     const bytes = bytesFor(shape, length, id);
     const ref = heap[placement](shapes[shape], bytes, length);
-    assert.notEqual(ref, NULL);
-    assert.ok(
+    expect(ref !== NULL, "an allocation far below the limit succeeds");
+    expect(
       views.u8.subarray(ref + (length > 0 ? 12 : 4), ref + bytes).every((byte) => byte === 0),
       "a new object is zeroed",
     );
@@ -89,6 +84,20 @@ export class ModelGraph {
     this.setRoot(intoRoot, value, this.test.at(this.refIn(holderRoot) + offset));
   }
 
+  /** As `System.arraycopy` does. */
+  copyElements(fromRoot: number, toRoot: number): void {
+    const [from, to] = [this.roots[fromRoot], this.roots[toRoot]];
+    if (from?.shape !== "references" || to?.shape !== "references") return;
+    const bytes = 4 * Math.min(from.length, to.length);
+    const [source, target] = [elementSlot(this.refIn(fromRoot), 0), elementSlot(this.refIn(toRoot), 0)];
+    this.test.heap.rememberRange(target, bytes);
+    this.test.views.u8.copyWithin(target, source, source + bytes);
+    const isCopied = (offset: number): boolean => offset < arrayDataOffset(2) + bytes;
+    const copied = [...from.fields].filter(([offset]) => isCopied(offset));
+    for (const offset of [...to.fields.keys()].filter(isCopied)) to.fields.delete(offset);
+    for (const [offset, value] of copied) to.fields.set(offset, value);
+  }
+
   drop(root: number): void {
     this.setRoot(root, undefined, NULL);
   }
@@ -112,13 +121,14 @@ export class ModelGraph {
     return reached;
   }
 
-  private compare({ kind, reason, usedBytes }: GcEvent): void {
+  private compare({ kind, reason, usedBytes, isConcurrent }: GcEvent): void {
+    const isExact = kind === "full" && !isConcurrent;
     const { heap } = this.test;
     const strong = this.stronglyReachable(reason !== "last-resort");
     const addresses = new Map<ModelObject, Ref>();
     const pair = (object: ModelObject | undefined, ref: Ref): void => {
-      if (object === undefined) assert.equal(ref, NULL);
-      else if (addresses.has(object)) assert.equal(ref, addresses.get(object), "sharing is preserved");
+      if (object === undefined) expectEqual(ref, NULL, "an empty slot");
+      else if (addresses.has(object)) expect(ref === addresses.get(object), "sharing is preserved");
       else addresses.set(object, ref);
     };
     for (let root = 0; root < ROOT_COUNT; root++) pair(this.roots[root], this.refIn(root));
@@ -132,25 +142,26 @@ export class ModelGraph {
         const actual = this.test.at(ref + offset);
         const isClearable = offset === LEFT && (isWeak(object) || object.shape === "soft") && !strong.has(target);
         if (isClearable && actual === NULL) {
-          assert.ok(queued.has(ref), "a cleared reference is queued");
+          expect(queued.has(ref), "a cleared reference is queued");
           object.fields.delete(offset);
         } else {
-          assert.ok(!(isClearable && kind === "full"), "a full collection clears every dead referent");
+          expect(!(isClearable && isExact), "a full collection clears every dead referent");
           pair(target, actual);
         }
       }
     }
-    if (kind === "full") assert.equal(usedBytes, this.chargeOf(strong));
+    if (isExact) expectEqual(usedBytes, this.chargeOf(strong), "the bytes in use");
   }
 
   private compareContents({ id, shape, bytes, placement, firstAddress }: ModelObject, ref: Ref): void {
     const { views, shapes } = this.test;
-    assert.deepEqual(
+    expectEqual(
       [views.i32[ref >> 2], views.i32[(ref + LOCK_WORD_OFFSET) >> 2], sizeOf(views, ref)],
       [shapes[shape], 2 * id + (id % 2), bytes],
-    );
-    if (placement !== "allocate") assert.equal(ref, firstAddress, "pinned and immortal objects stay put");
-    if (hasPayload(shape)) assert.ok(views.u8.subarray(ref + 12, ref + bytes).every((byte) => byte === id % 251));
+"an object's shape, lock word and size",    );
+    const staysPut = placement !== "allocate" || !this.test.heap.traits.moves;
+    if (staysPut) expect(ref === firstAddress, "an object that may not move stays put");
+    if (hasPayload(shape)) expect(views.u8.subarray(ref + 12, ref + bytes).every((byte) => byte === id % 251), "an array keeps its bytes");
   }
 
   private chargeOf(objects: Set<ModelObject>): number {

@@ -1,0 +1,117 @@
+/** Finds the cycles among leaked objects, and groups those that are made of the same fields. */
+import { bisectLeft } from "d3-array";
+import { forEachSlot, kindOfShape, isReferentSlot, ShapeKind, shapeOf, sizeOf } from "../shape.ts";
+import type { Address, MemoryViews, Ref } from "../views.ts";
+import { RefStack } from "./ref-stack.ts";
+
+export interface CycleEdge {
+  readonly holderShape: Address;
+  /** Of the field; undefined for an array's elements. */
+  readonly offset: number | undefined;
+  readonly targetShape: Address;
+}
+
+export interface CycleGroup {
+  readonly edges: readonly CycleEdge[];
+  cycles: number;
+  objects: number;
+  bytes: number;
+}
+
+/** Edges between the objects of a sorted list, by index. */
+class LeakGraph {
+  constructor(
+    readonly views: MemoryViews,
+    readonly objects: Int32Array,
+  ) {}
+
+  forEachEdge(index: number, visit: (target: number, slot: Address) => void): void {
+    const { views } = this;
+    const holder = this.objects[index] as Ref;
+    const isWeak = kindOfShape(views, shapeOf(views, holder)) >= ShapeKind.Weak;
+    forEachSlot(views, holder, (slot) => {
+      const target = bisectLeft(this.objects, views.loadRef(slot));
+      if (this.objects[target] !== views.loadRef(slot) || (isWeak && isReferentSlot(views, holder, slot))) return;
+      visit(target, slot);
+    });
+  }
+}
+
+/** Tarjan's algorithm in its path-based form, with explicit stacks. `visit` gets each component's members. */
+function forEachComponent(graph: LeakGraph, visit: (members: number[]) => void): void {
+  const FINISHED = -1;
+  /** 0 if unseen, else one more than its position on `open`, until it is finished. */
+  const places = new Int32Array(graph.objects.length);
+  const [work, open, boundaries] = [new RefStack(), new RefStack(), new RefStack()];
+  const enter = (index: number): void => {
+    open.push(index as Ref);
+    places[index] = open.length;
+    boundaries.push(open.length as Ref);
+    work.push(~index as Ref);
+    graph.forEachEdge(index, (target) => work.push(target as Ref));
+  };
+  const leave = (index: number): void => {
+    if (boundaries.at(boundaries.length - 1) !== places[index]) return;
+    const members: number[] = [];
+    for (const place = boundaries.pop(); open.length >= place; ) members.push(open.pop());
+    for (const member of members) places[member] = FINISHED;
+    visit(members);
+  };
+  for (let root = 0; root < places.length; root++) {
+    for (work.push(root as Ref); work.length > 0; ) {
+      const index: number = work.pop();
+      if (index < 0) leave(~index);
+      else if (places[index] === 0) enter(index);
+      else if (places[index] !== FINISHED) while (boundaries.at(boundaries.length - 1) > places[index]) boundaries.pop();
+    }
+  }
+}
+
+/** Largest first. Objects that are only held by a cycle, and are in none, are left out. */
+export function groupCycles(views: MemoryViews, leaked: Int32Array): CycleGroup[] {
+  const graph = new LeakGraph(views, leaked.toSorted());
+  const componentOf = new Int32Array(leaked.length).fill(-1);
+  const groups = new Map<string, CycleGroup>();
+  forEachComponent(graph, (members) => {
+    const edges = new Map<string, CycleEdge>();
+    let bytes = 0;
+    for (const member of members) componentOf[member] = members[0];
+    for (const member of members) {
+      const holder = graph.objects[member] as Ref;
+      const holderShape = shapeOf(views, holder);
+      bytes += sizeOf(views, holder);
+      graph.forEachEdge(member, (target, slot) => {
+        if (componentOf[target] !== members[0]) return;
+        const offset = kindOfShape(views, holderShape) === ShapeKind.ReferenceArray ? undefined : slot - holder;
+        const targetShape = shapeOf(views, views.loadRef(slot));
+        edges.set(`${holderShape} ${offset} ${targetShape}`, { holderShape, offset, targetShape });
+      });
+    }
+    if (edges.size === 0) return;
+    const keys = [...edges.keys()].sort();
+    const group = groups.get(keys.join()) ?? { edges: keys.map((key) => edges.get(key)!), cycles: 0, objects: 0, bytes: 0 };
+    groups.set(keys.join(), group);
+    group.cycles++;
+    group.objects += members.length;
+    group.bytes += bytes;
+  });
+  return [...groups.values()].sort((a, b) => b.bytes - a.bytes);
+}
+
+export interface LeakedCycle extends Readonly<Omit<CycleGroup, "edges">> {
+  /** Each as in "Parent.child -> Child" or "Object[] element -> Node". */
+  readonly references: readonly string[];
+}
+
+export interface ShapeNames {
+  classOf(shape: Address): string;
+  fieldOf(shape: Address, offset: number): string;
+}
+
+export function nameCycles(groups: readonly CycleGroup[], names: ShapeNames): LeakedCycle[] {
+  const describe = ({ holderShape, offset, targetShape }: CycleEdge): string => {
+    const place = offset === undefined ? " element" : `.${names.fieldOf(holderShape, offset)}`;
+    return `${names.classOf(holderShape)}${place} -> ${names.classOf(targetShape)}`;
+  };
+  return groups.map(({ edges, ...sizes }) => ({ references: edges.map(describe).sort(), ...sizes }));
+}
