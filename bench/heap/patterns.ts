@@ -1,6 +1,7 @@
 // Classic allocation patterns, written against the heap alone. Handles stand in for a program's registers.
-import { type Address, NULL, type Ref } from "../../src/heap/views.ts";
+
 import { elementSlot, LEFT, RIGHT, type TestHeap } from "../../src/heap/conformance/test-heap.ts";
+import { type Address, NULL, type Ref } from "../../src/heap/views.ts";
 
 function randomSource(): (bound: number) => number {
   let state = 1;

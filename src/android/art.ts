@@ -121,6 +121,7 @@ function checkArtSettings(settings: HeapSettings, overrides: Partial<HeapSetting
 export function art(apiLevel: number): AndroidRuntime {
   return {
     clampsHeapSize: apiLevel >= ApiLevel.Marshmallow,
+    collector: "generational",
     charges: { compressesStrings: apiLevel >= ApiLevel.Oreo },
     check: checkArtSettings,
     sizing: (settings) => new ArtSizing(settings, apiLevel),

@@ -113,19 +113,28 @@ export function dalvikFrameCosts(stackBytes: number): FrameCosts {
 }
 
 function dalvikCollectionLine(event: GcEvent, totalBytes: number): string {
-  const { reason, usedBytes, usedBytesBefore, pauseMs } = event;
-  const cause = reason === "explicit" ? "GC_EXPLICIT" : reason === "last-resort" ? "GC_BEFORE_OOM" : "GC_FOR_ALLOC";
+  const { reason, usedBytes, usedBytesBefore, pauseMs, stepsMs, isConcurrent } = event;
+  const cause =
+    reason === "explicit"
+      ? "GC_EXPLICIT"
+      : reason === "last-resort"
+        ? "GC_BEFORE_OOM"
+        : isConcurrent
+          ? "GC_CONCURRENT"
+          : "GC_FOR_ALLOC";
   const freedBytes = usedBytesBefore - usedBytes;
   const freed = freedBytes > 0 && freedBytes < KB ? "<1" : Math.floor(freedBytes / KB);
   const percentFree = 100 - Math.floor((100 * usedBytes) / totalBytes);
   const sizes = `${Math.floor(usedBytes / KB)}K/${Math.floor(totalBytes / KB)}K`;
-  const time = `${Math.round(pauseMs)}ms`;
-  return `D/dalvikvm: ${cause} freed ${freed}K, ${percentFree}% free ${sizes}, paused ${time}, total ${time}`;
+  const pauses = (isConcurrent ? [stepsMs[0] ?? 0, pauseMs] : [pauseMs]).map((ms) => `${Math.round(ms)}ms`).join("+");
+  const totalMs = Math.round(stepsMs.reduce((sum, ms) => sum + ms, pauseMs));
+  return `D/dalvikvm: ${cause} freed ${freed}K, ${percentFree}% free ${sizes}, paused ${pauses}, total ${totalMs}ms`;
 }
 
 export function dalvik(apiLevel: number): AndroidRuntime {
   return {
     clampsHeapSize: false,
+    collector: "mark-sweep",
     charges: DALVIK_CHARGES,
     check: checkDalvikSettings,
     sizing: (settings, baselineBytes) => new DalvikSizing(settings, baselineBytes),

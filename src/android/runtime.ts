@@ -1,4 +1,5 @@
 import type { AllocationFailure, GcEvent } from "../heap/binding.ts";
+import type { CollectorName } from "../heap/collectors/index.ts";
 import type { SizingPolicy } from "../heap/sizing.ts";
 import type { ObjectCharges } from "../runtime/classes/charges.ts";
 import type { FrameCosts } from "../runtime/threads/frame-budget.ts";
@@ -17,6 +18,8 @@ export interface AndroidSizing extends SizingPolicy {
 export interface AndroidRuntime {
   /** Whether binding an app without largeHeap clamps the heap size. */
   readonly clampsHeapSize: boolean;
+  /** Unless the user chooses another. */
+  readonly collector: CollectorName;
   readonly charges: ObjectCharges;
   /** Refuses what the runtime would not start with, and adjusts what it would adjust. */
   check(settings: HeapSettings, overrides: Partial<HeapSettings>): HeapSettings;

@@ -1,13 +1,16 @@
+import { leakedCyclesOf } from "../analysis/leaked-cycles.ts";
 import { androidNatives } from "../android/natives.ts";
 import { formatSize, KB, MB } from "../android/sizes.ts";
 import type { JitDebugMode } from "../compiler/debugging.ts";
 import { InputError } from "../formats/errors.ts";
 import type { Mapping } from "../formats/r8-mapping.ts";
 import type { AllocationFailure } from "../heap/binding.ts";
+import { type CollectorChoice, chooseCollector } from "../heap/collectors/index.ts";
 import type { Host } from "../host/host.ts";
 import type { Mount } from "../host/mount.ts";
 import { withSeed } from "../host/seeded.ts";
 import { writeBackMounts } from "../natives/io/posix-natives.ts";
+import { leakedCyclesText } from "../report/leaked-cycles.ts";
 import type { LimitOptions } from "../runtime/threads/limits.ts";
 import type { Vm, VmOptions } from "../runtime/vm.ts";
 import { bootVm, type LibraryFiles } from "./boot.ts";
@@ -16,7 +19,7 @@ import { type Launch, type LaunchOptions, prepareLaunch } from "./launch.ts";
 import { type HeapDumpListener, heapDumpNatives, offerHeapDump } from "./memory/heap-dumps.ts";
 import { sourceNamesOf } from "./source-names.ts";
 
-export interface ExecutionOptions extends LimitOptions {
+export interface ExecutionOptions extends LimitOptions, CollectorChoice {
   /** The guest's clock and standard streams: all that it can reach. */
   readonly host: Host;
   /** The class library, which the build writes to dist/library. */
@@ -31,6 +34,8 @@ export interface ExecutionOptions extends LimitOptions {
   readonly maxOutputBytes?: number;
   readonly verifyHeap?: boolean;
   readonly gcStress?: boolean;
+  /** Also collects the whole heap on a timer. */
+  readonly gcIntervalMs?: number;
   readonly switchInterval?: number;
   /** Makes the run reproducible: entropy comes from the seed, and the clock is virtual. */
   readonly seed?: number;
@@ -50,7 +55,7 @@ export interface ExecutionOptions extends LimitOptions {
   readonly onHeapDumpChance?: HeapDumpListener;
 }
 
-export interface VmObservers extends Pick<VmOptions, "onCollection" | "onHeapQuery" | "onUncaught"> {
+export interface VmObservers extends Pick<VmOptions, "onCollection" | "onPause" | "onHeapQuery" | "onUncaught"> {
   /** An OutOfMemoryError is about to be thrown. */
   readonly onOutOfMemory?: (failure: AllocationFailure) => void;
   /** The native memory that objects own has changed to this. */
@@ -78,10 +83,22 @@ export async function runLaunch(launch: Launch, options: ExecutionOptions): Prom
   try {
     const exitCode = await vm.runMain(launch.mainClass, [...(options.args ?? [])]);
     offerHeapDump(vm, options.onHeapDumpChance, "exit");
+    if (options.cycleCollection === false) logTo(options.host, `dexheap: ${leakedCyclesText(leakedCyclesOf(vm))}`);
     return exitCode;
   } finally {
     writeBackMounts(vm);
   }
+}
+
+const logTo = (host: Host, line: string): void => host.writeStderr(new TextEncoder().encode(`${line}\n`));
+
+/** Dalvik's error has no message, so the user hears the cause from us. */
+function fragmentationNotice(failure: AllocationFailure): string {
+  const { requestedBytes, usedBytes, limitBytes, largestFreeRunBytes } = failure;
+  return (
+    `dexheap: out of memory by fragmentation: ${limitBytes - usedBytes} bytes are free, but ${requestedBytes} are ` +
+    `wanted and the largest gap has ${largestFreeRunBytes}. This collector never moves objects.`
+  );
 }
 
 /** A VM under the launch's device and runtime, in which the program has not yet started. */
@@ -96,12 +113,14 @@ export function bootLaunch(launch: Omit<Launch, "mainClass">, options: Execution
   if (options.mapping) host = withRetracing(host, sourceNamesOf(options.mapping));
   const sizing = runtime.sizing(heap, baselineBytes);
   const frameCosts = runtime.frameCosts(stackBytes);
-  const log = (line: string): void => host.writeStderr(new TextEncoder().encode(`${line}\n`));
+  const log = (line: string): void => logTo(host, line);
+  const collector = chooseCollector(options, runtime.collector);
   const vm: Vm = bootVm({
     ...options,
     host,
     classPath: [...launch.classPath],
     sizing,
+    collector,
     maxHeapBytes: heap.heapSizeBytes,
     charges: runtime.charges,
     frameCosts,
@@ -111,6 +130,7 @@ export function bootLaunch(launch: Omit<Launch, "mainClass">, options: Execution
     stackOverflowMessage: runtime.stackOverflowMessage,
     outOfMemoryMessage(failure) {
       if (verboseGc) log(runtime.logFailure(failure));
+      if (failure.cause === "fragmentation" && !collector.traits.moves) log(fragmentationNotice(failure));
       options.onOutOfMemory?.(failure);
       offerHeapDump(vm, options.onHeapDumpChance, "out-of-memory");
       return runtime.outOfMemoryMessage(failure);

@@ -7,3 +7,7 @@ export const fs = require("node:fs") as typeof import("node:fs");
 export const loadZlib = (): typeof import("node:zlib") => require("node:zlib");
 export const loadOs = (): typeof import("node:os") => require("node:os");
 export const loadStream = (): typeof import("node:stream") => require("node:stream");
+
+/** Relative to the bundle. */
+const IMPORTER_PATH = "../bin/import-module.js";
+export const importModule = (url: string): Promise<{ default?: unknown }> => require(IMPORTER_PATH)(url);

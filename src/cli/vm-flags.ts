@@ -11,10 +11,12 @@ import type { RunOptions } from "../api/run.ts";
 import { readMapping } from "../api/source-names.ts";
 import { JIT_DEBUG_MODES, type JitDebugMode } from "../compiler/debugging.ts";
 import { InputError } from "../formats/errors.ts";
+import type { CollectorDefinition } from "../heap/collectors/collector.ts";
 import type { Mount } from "../host/mount.ts";
 import { nodeHost } from "../host/node.ts";
 import { WORKING_DIRECTORY } from "../natives/io/files/name-tree.ts";
 import { fs } from "./builtins.ts";
+import { loadCollector } from "./collector-flags.ts";
 import type { CommandLine } from "./command-line.ts";
 import { readFile, readInput } from "./files.ts";
 import { readLibrary } from "./library.ts";
@@ -41,6 +43,9 @@ export interface VmFlags extends ReleaseFlags {
   maxOutput?: string;
   seed?: number;
   timeout?: number;
+  collector?: CollectorDefinition;
+  cycleCollection?: boolean;
+  gcInterval?: number;
   verifyHeap?: boolean;
   gcStress?: boolean;
   switchInterval?: number;
@@ -83,10 +88,22 @@ export function addVmOptions(command: Command): Command {
     .option("--max-steps <N>", "the same after about N calls and loop iterations", parseSteps)
     .option("--max-threads <N>", "the same if more than N threads are alive", parseCount)
     .option("--max-output <SIZE>", "the same after this much output")
+    .option(
+      "--collector <NAME|FILE>",
+      "generational, mark-sweep, copying, mark-compact, refcount, or a module of yours",
+    )
+    .option("--no-cycle-collection", "with refcount: leak cycles as ARC does, and list them at the end")
+    .option("--gc-interval <TIME>", "also collect on a timer: seconds, or as in 50ms", parseTime)
+    .hook("preAction", loadCollectorOption)
     .option("--verify-heap", "check the heap at every collection")
     .option("--gc-stress", "collect far more often than needed")
     .option("--switch-interval <N>", "switch threads after every N calls and loop iterations (8 or more)", parseCount)
     .addOption(new Option("--debug-jit <MODE>", "check, log or print what the compiler does").choices(JIT_DEBUG_MODES));
+}
+
+async function loadCollectorOption(command: Command): Promise<void> {
+  const nameOrPath: unknown = command.getOptionValue("collector");
+  if (typeof nameOrPath === "string") command.setOptionValue("collector", await loadCollector(nameOrPath));
 }
 
 /** Whether a command has these options, and so takes Android's and the guest's arguments too. */
@@ -115,6 +132,9 @@ export function runOptionsOf(paths: readonly string[], flags: VmFlags, line: Com
     properties: Object.fromEntries(properties),
     args: line.guestArguments,
     timeoutMs: flags.timeout,
+    collector: flags.collector,
+    cycleCollection: flags.cycleCollection,
+    gcIntervalMs: flags.gcInterval,
   };
 }
 

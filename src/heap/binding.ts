@@ -30,6 +30,8 @@ export interface GcEvent {
   readonly freedLargeObjects: number;
   readonly freedLargeBytes: number;
   readonly pauseMs: number;
+  /** The steps that came before this pause: the first pause of a concurrent mark, then its slices. */
+  readonly stepsMs: readonly number[];
   /** Whether `takeClearedReference` or `takeFinalizable` has something to give. */
   readonly hasPendingReferences: boolean;
 }

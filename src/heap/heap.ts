@@ -69,6 +69,8 @@ export class Heap {
   private readonly collector: Collector;
   private readonly stress: StressSchedule | undefined;
   private freedBytes = 0;
+  private imageEnd = 0;
+  private stepsMs: number[] = [];
 
   constructor(
     readonly views: MemoryViews,
@@ -229,7 +231,13 @@ export class Heap {
 
   /** Call on a new heap, before any allocation, once the bytes of `freeze`'s ranges are back at their addresses. */
   adoptImage(ranges: readonly AddressRange[]): void {
-    this.pool.adoptPages(ranges.reduce((highest, { end }) => Math.max(highest, end), 0));
+    this.imageEnd = ranges.reduce((highest, { end }) => Math.max(highest, end), 0);
+    this.pool.adoptPages(this.imageEnd);
+  }
+
+  /** Whether the object came with the boot image, and so is free of charge. */
+  isInImage(object: Ref): boolean {
+    return object < this.imageEnd && this.isImmortal(object);
   }
 
   /** Throws HeapCorruptionError unless every root, reference and card is sound. */
@@ -326,6 +334,7 @@ export class Heap {
     const startMs = performance.now();
     this.collector.step?.();
     const pauseMs = performance.now() - startMs;
+    this.stepsMs.push(pauseMs);
     this.reportPause({ kind: "step", startMs, pauseMs, usedBytesBefore: this.usedBytes, copiedBytes: 0 });
   }
 
@@ -343,11 +352,12 @@ export class Heap {
     const { kind, compacted, copiedBytes, isConcurrent } = this.collector.collect(request);
     const pauseMs = performance.now() - startMs;
     if (this.options.verifyHeap) this.verify();
-    const { usedBytes, hasPendingReferences } = this;
+    const { usedBytes, hasPendingReferences, stepsMs } = this;
+    this.stepsMs = [];
     const { reason } = request;
     const freed = { freedLargeObjects: freedLarge.objects, freedLargeBytes: freedLarge.bytes };
     const sizes = { usedBytesBefore, usedBytes, copiedBytes, ...freed };
-    const event = { reason, kind, compacted, isConcurrent, ...sizes, pauseMs, hasPendingReferences };
+    const event = { reason, kind, compacted, isConcurrent, ...sizes, pauseMs, stepsMs, hasPendingReferences };
     this.freedBytes += usedBytesBefore - usedBytes;
     this.reportPause({ kind, startMs, pauseMs, usedBytesBefore, copiedBytes });
     this.sizing.resize(event);

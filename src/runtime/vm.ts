@@ -1,4 +1,5 @@
-import type { AllocationFailure, GcEvent, SlotVisitor, VmBinding } from "../heap/binding.ts";
+import type { AllocationFailure, GcEvent, Pause, SlotVisitor, VmBinding } from "../heap/binding.ts";
+import type { CollectorDefinition } from "../heap/collectors/collector.ts";
 import { Heap } from "../heap/heap.ts";
 import { heapEnd, MEMORY_END, METADATA_END, WASM_PAGE_BYTES } from "../heap/layout.ts";
 import type { SizingPolicy } from "../heap/sizing.ts";
@@ -42,6 +43,10 @@ export interface VmOptions extends LimitOptions {
   readonly properties: Readonly<Record<string, string>>;
   /** Calls and loop iterations in a time slice. */
   readonly switchInterval: number;
+  readonly collector?: CollectorDefinition | undefined;
+  /** Collects the whole heap this often on the guest's clock, whether or not anything was allocated. */
+  readonly gcIntervalMs?: number | undefined;
+  readonly onPause?: ((pause: Pause) => void) | undefined;
   readonly verifyHeap?: boolean | undefined;
   readonly gcStress?: boolean | undefined;
   /** Runs on a virtual clock, and switches threads and collects at the same points in every tier. */
@@ -100,10 +105,10 @@ export class Vm implements VmBinding {
   jit: Jit | undefined;
 
   constructor(readonly options: VmOptions) {
-    const { maxHeapBytes: maxBytes, sizing, verifyHeap, gcStress, reproducible, baselineBytes } = options;
+    const { maxHeapBytes: maxBytes, reproducible } = options;
     const weakRoots = new Region("interned strings", WEAK_ROOTS_START, METADATA_START, 4);
     this.host = options.host;
-    this.heap = new Heap(this.views, this, { maxBytes, sizing, verifyHeap, gcStress, reproducible, baselineBytes });
+    this.heap = new Heap(this.views, this, { ...options, maxBytes });
     this.pacer = reproducible ? new Pacer(this) : undefined;
     if (this.pacer) this.heap.watchers.push(this.pacer);
     this.heap.addRootRange(this.roots.start, () => this.roots.top);

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { LEFT, MIB, NODE_BYTES, TestHeap } from "../../src/heap/conformance/test-heap.ts";
 import { type BarrierContext, emitAllocate, emitRememberRange, emitStoreRef } from "../../src/heap/fast-paths.ts";
 import { CARD_BYTES, CARD_SHIFT, CARD_TABLE, LARGE_OBJECT_BYTES } from "../../src/heap/layout.ts";
 import { NULL, type Ref } from "../../src/heap/views.ts";
 import { type Code, type Local, ValueType } from "../../src/wasm/code.ts";
 import { i32 } from "../../src/wasm/instructions.ts";
 import { ModuleBuilder } from "../../src/wasm/module.ts";
-import { LEFT, MIB, NODE_BYTES, TestHeap } from "../../src/heap/conformance/test-heap.ts";
 
 const SLOW = -1;
 const CARDS: BarrierContext = { barrier: "card", helpers: { rememberRange: { call: () => assert.fail("no call") } } };

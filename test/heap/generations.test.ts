@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { NULL } from "../../src/heap/views.ts";
 import { LEFT, MIB, RIGHT, TestHeap } from "../../src/heap/conformance/test-heap.ts";
+import { NULL } from "../../src/heap/views.ts";
 
 const copiedByScavenges = (t: TestHeap, count: number): number[] =>
   Array.from({ length: count }, () => t.heap.collect("explicit", "young").copiedBytes);

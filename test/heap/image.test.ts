@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { elementSlot, KIB, LEFT, MIB, NODE_BYTES, RIGHT, TestHeap } from "../../src/heap/conformance/test-heap.ts";
 import { arrayBytes } from "../../src/heap/shape.ts";
 import { NULL } from "../../src/heap/views.ts";
-import { elementSlot, KIB, LEFT, MIB, NODE_BYTES, RIGHT, TestHeap } from "../../src/heap/conformance/test-heap.ts";
 
 const TABLE_LENGTH = 20_000;
 

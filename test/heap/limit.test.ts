@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { elementSlot, KIB, MIB, TestHeap } from "../../src/heap/conformance/test-heap.ts";
 import { MAX_HEAP_BYTES, PAGE_BYTES } from "../../src/heap/layout.ts";
 import { FixedLimit } from "../../src/heap/sizing.ts";
 import { NULL } from "../../src/heap/views.ts";
-import { elementSlot, KIB, MIB, TestHeap } from "../../src/heap/conformance/test-heap.ts";
 
 test("large primitive arrays are charged whole 4 KiB pages, and large reference arrays their size", () => {
   const t = new TestHeap();

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import type { Ref } from "../../src/heap/views.ts";
 import { LEFT, NODE_BYTES, TestHeap } from "../../src/heap/conformance/test-heap.ts";
+import type { Ref } from "../../src/heap/views.ts";
 
 function oldNode(t: TestHeap): Ref {
   const handle = t.root(t.node());

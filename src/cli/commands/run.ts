@@ -1,5 +1,6 @@
 import { prepareLaunch } from "../../api/launch.ts";
 import { runLaunch } from "../../api/run.ts";
+import { blamingCollector } from "../collector-flags.ts";
 import type { CommandLine } from "../command-line.ts";
 import { type HeapDumpFlags, heapDumpListenerOf } from "../memory/dump-flags.ts";
 import { printWarnings } from "../terminal.ts";
@@ -9,5 +10,6 @@ export async function runCommand(paths: string[], flags: VmFlags & HeapDumpFlags
   const options = runOptionsOf(paths, flags, line);
   const launch = prepareLaunch(options);
   printWarnings(launch.warnings);
-  return runLaunch(launch, { ...options, onHeapDumpChance: heapDumpListenerOf(flags) });
+  const onHeapDumpChance = heapDumpListenerOf(flags);
+  return blamingCollector(flags.collector, () => runLaunch(launch, { ...options, onHeapDumpChance }));
 }

@@ -31,7 +31,11 @@ export const CAPACITY_CHECKS: Checks = {
     for (const limitBytes of [64 * KIB, 2 * MIB + 8 * KIB]) {
       const t = newHeap(limitBytes);
       expectEqual(fillWithNodes(t), Math.floor(limitBytes / NODE_BYTES), "the number of nodes");
-      expectEqual([t.heap.lastFailure?.cause, t.heap.lastFailure?.requestedBytes], ["limit", NODE_BYTES], "the failure");
+      expectEqual(
+        [t.heap.lastFailure?.cause, t.heap.lastFailure?.requestedBytes],
+        ["limit", NODE_BYTES],
+        "the failure",
+      );
       t.handleCount = 0;
       expectEqual(fillWithNodes(t), Math.floor(limitBytes / NODE_BYTES), "the number of nodes, the second time,");
     }

@@ -4,7 +4,16 @@ import { alignUp, LOCK_WORD_OFFSET } from "../layout.ts";
 import { arrayBytes, arrayDataOffset, sizeOf, stringBytes } from "../shape.ts";
 import { type Address, NULL, type Ref } from "../views.ts";
 import { expect, expectEqual } from "./check.ts";
-import { elementSlot, LEFT, NODE_BYTES, RIGHT, type ShapeName, type TestHeap, WIDE_BYTES, WIDE_OFFSETS } from "./test-heap.ts";
+import {
+  elementSlot,
+  LEFT,
+  NODE_BYTES,
+  RIGHT,
+  type ShapeName,
+  type TestHeap,
+  WIDE_BYTES,
+  WIDE_OFFSETS,
+} from "./test-heap.ts";
 
 export type Placement = "allocate" | "allocatePinned" | "allocateImmortal";
 
@@ -158,10 +167,15 @@ export class ModelGraph {
     expectEqual(
       [views.i32[ref >> 2], views.i32[(ref + LOCK_WORD_OFFSET) >> 2], sizeOf(views, ref)],
       [shapes[shape], 2 * id + (id % 2), bytes],
-"an object's shape, lock word and size",    );
+      "an object's shape, lock word and size",
+    );
     const staysPut = placement !== "allocate" || !this.test.heap.traits.moves;
     if (staysPut) expect(ref === firstAddress, "an object that may not move stays put");
-    if (hasPayload(shape)) expect(views.u8.subarray(ref + 12, ref + bytes).every((byte) => byte === id % 251), "an array keeps its bytes");
+    if (hasPayload(shape))
+      expect(
+        views.u8.subarray(ref + 12, ref + bytes).every((byte) => byte === id % 251),
+        "an array keeps its bytes",
+      );
   }
 
   private chargeOf(objects: Set<ModelObject>): number {

@@ -1,6 +1,6 @@
 /** Finds the cycles among leaked objects, and groups those that are made of the same fields. */
 import { bisectLeft } from "d3-array";
-import { forEachSlot, kindOfShape, isReferentSlot, ShapeKind, shapeOf, sizeOf } from "../shape.ts";
+import { forEachSlot, isReferentSlot, kindOfShape, ShapeKind, shapeOf, sizeOf } from "../shape.ts";
 import type { Address, MemoryViews, Ref } from "../views.ts";
 import { RefStack } from "./ref-stack.ts";
 
@@ -62,7 +62,8 @@ function forEachComponent(graph: LeakGraph, visit: (members: number[]) => void):
       const index: number = work.pop();
       if (index < 0) leave(~index);
       else if (places[index] === 0) enter(index);
-      else if (places[index] !== FINISHED) while (boundaries.at(boundaries.length - 1) > places[index]) boundaries.pop();
+      else if (places[index] !== FINISHED)
+        while (boundaries.at(boundaries.length - 1) > places[index]) boundaries.pop();
     }
   }
 }
@@ -89,7 +90,12 @@ export function groupCycles(views: MemoryViews, leaked: Int32Array): CycleGroup[
     }
     if (edges.size === 0) return;
     const keys = [...edges.keys()].sort();
-    const group = groups.get(keys.join()) ?? { edges: keys.map((key) => edges.get(key)!), cycles: 0, objects: 0, bytes: 0 };
+    const group = groups.get(keys.join()) ?? {
+      edges: keys.map((key) => edges.get(key)!),
+      cycles: 0,
+      objects: 0,
+      bytes: 0,
+    };
     groups.set(keys.join(), group);
     group.cycles++;
     group.objects += members.length;

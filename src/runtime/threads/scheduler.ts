@@ -47,6 +47,7 @@ export class Scheduler {
   private readonly timed = new Set<GuestThread>();
   private readonly freeIds: number[] = [];
   private nextWakeMs = FOREVER;
+  private nextCollectionMs = FOREVER;
   private mustSwitch = true;
   private isPausing = false;
   private hostWork: Promise<unknown> | undefined;
@@ -144,7 +145,7 @@ export class Scheduler {
 
   yield(): void {
     // A limit is reported once the thread has unwound, so that the VM can still be used afterwards.
-    if (this.hasReadyThread() || this.limits.exceeded()) this.requestSwitch();
+    if (this.hasReadyThread() || this.limits.exceeded() || this.isCollectionDue) this.requestSwitch();
   }
 
   /** Makes `runUntilIdle` return as soon as the running thread has unwound. */
@@ -240,6 +241,7 @@ export class Scheduler {
 
   async run(): Promise<number> {
     this.limits.restart();
+    this.scheduleCollection();
     for (this.runUntilIdle(); this.exitCode === undefined && this.countNonDaemons() > 0; this.runUntilIdle()) {
       const idleMs = this.hostWork ? 0 : this.idleMs();
       await (idleMs > 0 ? this.vm.host.sleep(idleMs) : this.hostWork);
@@ -253,8 +255,9 @@ export class Scheduler {
     if (this.ready.length > 0) return 0;
     if (this.timed.size === 0) throw new LimitError("The program can never end: all its threads are waiting for ever.");
     const { pacer, host } = this.vm;
-    pacer?.skipTo(this.nextWakeMs);
-    return pacer ? 0 : Math.min(this.nextWakeMs, this.limits.deadlineMs) - host.now();
+    const wakeMs = Math.min(this.nextWakeMs, this.nextCollectionMs);
+    pacer?.skipTo(wakeMs);
+    return pacer ? 0 : Math.min(wakeMs, this.limits.deadlineMs) - host.now();
   }
 
   /** Runs threads until none is ready, or only daemons are left. */
@@ -263,6 +266,7 @@ export class Scheduler {
       if (this.mustSwitch) {
         const exceeded = this.limits.exceeded();
         if (exceeded) throw exceeded;
+        if (this.isCollectionDue) this.collectPeriodically();
         this.checkClock();
         const next = this.ready.shift();
         if (!next) return;
@@ -332,6 +336,21 @@ export class Scheduler {
 
   private get nowMs(): number {
     return this.vm.pacer?.nowMs ?? this.vm.host.now();
+  }
+
+  private get isCollectionDue(): boolean {
+    return this.nextCollectionMs !== FOREVER && this.nowMs >= this.nextCollectionMs;
+  }
+
+  /** Every thread is suspended. The period starts after the pause, so that the program always gets a turn. */
+  private collectPeriodically(): void {
+    this.vm.heap.collect("periodic");
+    this.scheduleCollection();
+  }
+
+  private scheduleCollection(): void {
+    const { gcIntervalMs } = this.vm.options;
+    if (gcIntervalMs !== undefined) this.nextCollectionMs = this.nowMs + gcIntervalMs;
   }
 
   private checkClock(): void {
