@@ -62,7 +62,13 @@ export async function bundleProduct(): Promise<Map<string, Uint8Array>> {
     minifyWhitespace: true,
     lineLimit: 200,
   });
-  const files = new Map([...cli, ...api, ...web].map((output) => [basename(output.path), output.contents]));
+  const heap = await bundle({
+    ...shared,
+    entryPoints: ["src/api/heap/index.ts"],
+    outfile: join(DIST, "heap.js"),
+    platform: "browser",
+  });
+  const files = new Map([...cli, ...api, ...web, ...heap].map((output) => [basename(output.path), output.contents]));
   // It lies with the class library, which is all that the API's caller supplies.
   return files.set("library/dump-page.js", page.contents);
 }

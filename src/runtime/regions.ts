@@ -17,9 +17,12 @@ export class Region {
   allocate(bytes: number): Address {
     const address = this.top;
     const rounded = Math.ceil(bytes / this.alignment) * this.alignment;
-    if (rounded > this.end - address)
-      throw new GuestError("java.lang.OutOfMemoryError", `No room for more ${this.name}`);
+    if (rounded > this.end - address) throw this.full(this.name);
     this.top += rounded;
     return address;
+  }
+
+  protected full(what: string): unknown {
+    return new GuestError("java.lang.OutOfMemoryError", `No room for more ${what}`);
   }
 }

@@ -1,9 +1,8 @@
 /** Two semi-spaces. Every collection copies all that lives, so its cost does not depend on the garbage. */
-import { LARGE_OBJECT_BYTES, PINNED_MEDIUM_BUFFER, PINNED_SMALL_BUFFER } from "../layout.ts";
+import { LARGE_OBJECT_BYTES } from "../layout.ts";
 import { LargeObjectSpace } from "../spaces/large-object-space.ts";
-import { MarkSweepSpace } from "../spaces/mark-sweep-space.ts";
+import { PinnedSpace } from "../spaces/mark-sweep-space.ts";
 import { Nursery } from "../spaces/nursery.ts";
-import { PageKind } from "../spaces/page-pool.ts";
 import type { Space } from "../spaces/space.ts";
 import { Evacuator } from "../tracing/evacuator.ts";
 import { traceHeap } from "../tracing/full-trace.ts";
@@ -21,14 +20,14 @@ class Copying implements Collector {
   readonly spaces: readonly Space[];
 
   private readonly movable: Nursery;
-  private readonly pinned: MarkSweepSpace;
+  private readonly pinned: PinnedSpace;
   private readonly large: LargeObjectSpace;
   private readonly evacuator: Evacuator;
 
   constructor(private readonly context: CollectorContext) {
     const { pool } = context;
     this.movable = new Nursery(pool);
-    this.pinned = new MarkSweepSpace(pool, PageKind.Pinned, PINNED_SMALL_BUFFER, PINNED_MEDIUM_BUFFER);
+    this.pinned = new PinnedSpace(pool);
     this.large = new LargeObjectSpace(pool);
     this.evacuator = new Evacuator(pool, this.movable);
     this.spaces = [this.movable, this.pinned, this.large];

@@ -1,18 +1,10 @@
 /** The default collector: a copying nursery in front of a mark-sweep old space that is compacted when sparse. */
 
 import type { GcReason } from "../binding.ts";
-import {
-  Card,
-  LARGE_OBJECT_BYTES,
-  OLD_MEDIUM_BUFFER,
-  PAGE_BYTES,
-  PINNED_MEDIUM_BUFFER,
-  PINNED_SMALL_BUFFER,
-  PROMOTION_BUFFER,
-} from "../layout.ts";
+import { Card, LARGE_OBJECT_BYTES, OLD_MEDIUM_BUFFER, PAGE_BYTES, PROMOTION_BUFFER } from "../layout.ts";
 import { ShapeKind } from "../shape.ts";
 import { LargeObjectSpace } from "../spaces/large-object-space.ts";
-import { MarkSweepSpace } from "../spaces/mark-sweep-space.ts";
+import { MarkSweepSpace, PinnedSpace } from "../spaces/mark-sweep-space.ts";
 import { Nursery } from "../spaces/nursery.ts";
 import { PageKind } from "../spaces/page-pool.ts";
 import type { Space } from "../spaces/space.ts";
@@ -40,7 +32,7 @@ class Generational implements Collector {
 
   private readonly nursery: Nursery;
   private readonly old: MarkSweepSpace;
-  private readonly pinned: MarkSweepSpace;
+  private readonly pinned: PinnedSpace;
   private readonly large: LargeObjectSpace;
   private readonly scavenger: Scavenger;
   private readonly marker: Marker;
@@ -55,7 +47,7 @@ class Generational implements Collector {
     const { pool } = context;
     this.nursery = new Nursery(pool);
     this.old = new MarkSweepSpace(pool, PageKind.Old, PROMOTION_BUFFER, OLD_MEDIUM_BUFFER);
-    this.pinned = new MarkSweepSpace(pool, PageKind.Pinned, PINNED_SMALL_BUFFER, PINNED_MEDIUM_BUFFER);
+    this.pinned = new PinnedSpace(pool);
     this.large = new LargeObjectSpace(pool);
     this.marker = new Marker(pool);
     this.scavenger = new Scavenger(pool, this.nursery, this.old);

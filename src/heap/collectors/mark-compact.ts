@@ -1,9 +1,8 @@
 /** Bump allocation, and a collection that marks and then slides the survivors down, in the order of their birth. */
-import { BITMAP_SHIFT, LARGE_OBJECT_BYTES, PINNED_MEDIUM_BUFFER, PINNED_SMALL_BUFFER } from "../layout.ts";
+import { BITMAP_SHIFT, LARGE_OBJECT_BYTES } from "../layout.ts";
 import { AllocationSpace } from "../spaces/allocation-space.ts";
 import { LargeObjectSpace } from "../spaces/large-object-space.ts";
-import { MarkSweepSpace } from "../spaces/mark-sweep-space.ts";
-import { PageKind } from "../spaces/page-pool.ts";
+import { type MarkSweepSpace, PinnedSpace } from "../spaces/mark-sweep-space.ts";
 import { compactSpace, traceHeap } from "../tracing/full-trace.ts";
 import { Marker } from "../tracing/marker.ts";
 import type { Ref } from "../views.ts";
@@ -20,14 +19,14 @@ class MarkCompact implements Collector {
   readonly spaces: readonly (MarkSweepSpace | LargeObjectSpace)[];
 
   private readonly movable: AllocationSpace;
-  private readonly pinned: MarkSweepSpace;
+  private readonly pinned: PinnedSpace;
   private readonly large: LargeObjectSpace;
   private readonly marker: Marker;
 
   constructor(private readonly context: CollectorContext) {
     const { pool } = context;
     this.movable = new AllocationSpace(pool, true);
-    this.pinned = new MarkSweepSpace(pool, PageKind.Pinned, PINNED_SMALL_BUFFER, PINNED_MEDIUM_BUFFER);
+    this.pinned = new PinnedSpace(pool);
     this.large = new LargeObjectSpace(pool);
     this.marker = new Marker(pool);
     this.spaces = [this.movable, this.pinned, this.large];

@@ -109,15 +109,17 @@ export interface LeakedCycle extends Readonly<Omit<CycleGroup, "edges">> {
   readonly references: readonly string[];
 }
 
-export interface ShapeNames {
-  classOf(shape: Address): string;
-  fieldOf(shape: Address, offset: number): string;
+export interface NamedShape {
+  readonly name: string;
+  /** Those of an instance, inherited ones included. */
+  readonly fields: Iterable<{ readonly name: string; readonly offset: number }>;
 }
 
-export function nameCycles(groups: readonly CycleGroup[], names: ShapeNames): LeakedCycle[] {
+export function nameCycles(groups: readonly CycleGroup[], namesOf: (shape: Address) => NamedShape): LeakedCycle[] {
   const describe = ({ holderShape, offset, targetShape }: CycleEdge): string => {
-    const place = offset === undefined ? " element" : `.${names.fieldOf(holderShape, offset)}`;
-    return `${names.classOf(holderShape)}${place} -> ${names.classOf(targetShape)}`;
+    const { name, fields } = namesOf(holderShape);
+    const field = [...fields].find((field) => field.offset === offset);
+    return `${name}${field ? `.${field.name}` : " element"} -> ${namesOf(targetShape).name}`;
   };
   return groups.map(({ edges, ...sizes }) => ({ references: edges.map(describe).sort(), ...sizes }));
 }

@@ -2,12 +2,12 @@
  * Small objects, bump-allocated into the holes between marked ones. A collection frees empty pages and only lists
  * the others; their holes are found in the mark bitmap when an allocation needs one. Dead objects are never read.
  */
-import { LIVE_BITMAP, MARK_BITMAP, PAGE_BYTES } from "../layout.ts";
+import { LIVE_BITMAP, MARK_BITMAP, PAGE_BYTES, PINNED_MEDIUM_BUFFER, PINNED_SMALL_BUFFER } from "../layout.ts";
 import { sizeOf } from "../shape.ts";
 import { type Address, NULL, type Ref } from "../views.ts";
 import { BumpBuffer } from "./bump-buffer.ts";
 import { bitmapWordIndex, clearPageMarks, forEachMarked, liveBytesIndex, nextMarked, setMark } from "./mark-bitmap.ts";
-import type { PageKind, PagePool } from "./page-pool.ts";
+import { PageKind, type PagePool } from "./page-pool.ts";
 import type { ObjectVisitor, Space } from "./space.ts";
 
 /** Larger objects search for holes separately, so that they do not skip the holes that small ones could fill. */
@@ -185,5 +185,12 @@ export class MarkSweepSpace implements Space {
       start = end + sizeOf(views, end as Ref);
     }
     return false;
+  }
+}
+
+/** Small objects that must stay where they are, beside a space that moves. */
+export class PinnedSpace extends MarkSweepSpace {
+  constructor(pool: PagePool) {
+    super(pool, PageKind.Pinned, PINNED_SMALL_BUFFER, PINNED_MEDIUM_BUFFER);
   }
 }
