@@ -4,6 +4,7 @@ import type { Loader } from "../runtime/classes/loader.ts";
 import { binaryNameOf } from "../runtime/classes/names.ts";
 import { Global } from "../runtime/layout.ts";
 import type { Vm } from "../runtime/vm.ts";
+import { recordLoaded } from "./loader-constraints.ts";
 
 /** Calls the guest's `loadClass` and notes its answer, which the retried instruction then finds. */
 export function askGuestLoader(vm: Vm, loader: Loader, descriptor: string): RuntimeClass | undefined {
@@ -12,7 +13,7 @@ export function askGuestLoader(vm: Vm, loader: Loader, descriptor: string): Runt
     const mirror = vm.views.loadRef(Global.Result);
     const cls = mirror === NULL ? undefined : vm.classOfMirror(mirror);
     if (cls?.descriptor !== descriptor) loader.missing.add(descriptor);
-    else if (!loader.classes.has(descriptor)) loader.classes.set(descriptor, cls);
+    else recordLoaded(loader, cls);
   };
   const threw = (exception: Ref): void => {
     const notFound = vm.linker.bootClass("Ljava/lang/ClassNotFoundException;");

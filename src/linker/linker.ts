@@ -16,7 +16,7 @@ import { checkSupertypes } from "./access.ts";
 import { writeClassRecord } from "./class-records.ts";
 import { ClassTable, type SavedClasses } from "./class-table.ts";
 import { askGuestLoader } from "./guest-loaders.ts";
-import { checkSameTypes } from "./loader-constraints.ts";
+import { checkMayDefine, checkSameTypes, recordLoaded } from "./loader-constraints.ts";
 import { codeOf, describeNullAccess, handlerAt, instructionAt } from "./method-bodies.ts";
 import { Mirrors } from "./mirrors.ts";
 import { missingClass } from "./platform.ts";
@@ -83,8 +83,7 @@ export class DexLinker implements Linker {
     const known = loader.classes.get(descriptor);
     if (known) return known;
     const found = this.search(descriptor, loader);
-    if (found) loader.classes.set(descriptor, found);
-    return found;
+    return found && recordLoaded(loader, found);
   }
 
   findLoaded(descriptor: string, loader: Loader): RuntimeClass | undefined {
@@ -200,6 +199,10 @@ export class DexLinker implements Linker {
       throw new UnsupportedError(`more than ${MAX_HIERARCHY_DEPTH} levels of supertypes, as above ${name}`);
     }
     if (loader.classes.has(def.descriptor)) throw new GuestError("java.lang.LinkageError", `Duplicate class ${name}`);
+    // Instructions such as const-string give the library's classes, whatever a loader means by their names.
+    if (!isOurs && def.descriptor.startsWith("Ljava/") && this.findClass(def.descriptor, this.bootLoader)) {
+      throw new GuestError("java.lang.SecurityException", `Only the boot class loader may define ${name}`);
+    }
     this.beingDefined.add(def);
     try {
       const parts = this.partsOf(def, loader);
@@ -213,13 +216,13 @@ export class DexLinker implements Linker {
   private create(parts: ClassParts): RuntimeClass {
     const plan = planVtable(this, parts);
     for (const { proto, owner } of plan.entries.flatMap((entry) => entry.overridden)) {
-      const types = [proto.returnType, ...proto.parameters].filter((type) => type !== parts.descriptor);
-      checkSameTypes(this, types, parts.loader, owner.loader);
+      checkSameTypes(this, [proto.returnType, ...proto.parameters], parts.loader, owner.loader);
     }
+    checkMayDefine(parts.loader, parts.descriptor);
     const [cls, overridden] = writeClassRecord(this.vm, parts, plan);
     this.table.add(cls);
     this.mirrors.create(cls);
-    parts.loader.classes.set(parts.descriptor, cls);
+    recordLoaded(parts.loader, cls);
     this.vm.jit?.classLoaded(cls, overridden);
     return cls;
   }

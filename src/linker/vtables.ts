@@ -7,6 +7,7 @@ import type { RuntimeMethod } from "../runtime/classes/members.ts";
 import { binaryNameOf } from "../runtime/classes/names.ts";
 import { GuestError } from "../runtime/guest-error.ts";
 import { ClassRecord, NO_VTABLE_INDEX } from "../runtime/layout.ts";
+import { checkSameTypes } from "./loader-constraints.ts";
 
 export interface VtableEntry {
   /** Among the class's methods. */
@@ -61,6 +62,13 @@ const vtableEntry = (linker: Linker, cls: RuntimeClass, index: number): RuntimeM
 export function selectMethod(linker: Linker, receiver: RuntimeClass, method: RuntimeMethod): RuntimeMethod {
   if (!method.isVirtual) return method;
   if (!method.owner.isInterface) return vtableEntry(linker, receiver, method.vtableIndex);
+  const selected = selectImplementation(receiver, method);
+  const { returnType, parameters } = method.proto;
+  checkSameTypes(linker, [returnType, ...parameters], selected.owner.loader, method.owner.loader);
+  return selected;
+}
+
+function selectImplementation(receiver: RuntimeClass, method: RuntimeMethod): RuntimeMethod {
   if (!receiver.isSubtypeOf(method.owner)) {
     const message = `Class '${receiver.name}' does not implement interface '${method.owner.name}' in call to '${method}'`;
     throw new GuestError("java.lang.IncompatibleClassChangeError", message);

@@ -1,6 +1,7 @@
 // The natives of dexheap.vm.Loaders.
 import { InputError } from "../../formats/errors.ts";
 import { NULL, type Ref } from "../../heap/views.ts";
+import { recordLoaded } from "../../linker/loader-constraints.ts";
 import { isAndroidApi } from "../../linker/platform.ts";
 import type { RuntimeClass } from "../../runtime/classes/class.ts";
 import type { ClassSource, Loader } from "../../runtime/classes/loader.ts";
@@ -34,10 +35,7 @@ function attach({ linker }: Vm, object: Ref, parentObject: Ref, isStandard: numb
 }
 
 function recordInitiated(vm: Vm, object: Ref, mirror: Ref): Ref {
-  const { classes } = vm.linker.loaderOf(object);
-  const cls = vm.classOfMirror(mirror);
-  if (!classes.has(cls.descriptor)) classes.set(cls.descriptor, cls);
-  return classes.get(cls.descriptor)!.mirror;
+  return recordLoaded(vm.linker.loaderOf(object), vm.classOfMirror(mirror)).mirror;
 }
 
 function shareSource(vm: Vm, object: Ref, location: Ref): boolean {
@@ -56,7 +54,7 @@ function defineFrom(vm: Vm, holder: Ref, definer: Ref, name: Ref): Ref {
   const { sources } = vm.linker.loaderOf(holder);
   return find(vm, definer, name, (_vm, descriptor, loader) => {
     const def = sources[0]?.findClass(descriptor);
-    return def && (vm.linker.findLoaded(descriptor, loader) ?? vm.linker.defineClass(def, loader));
+    return def && (withoutGuestCode(vm, descriptor, loader) ?? vm.linker.defineClass(def, loader));
   });
 }
 
