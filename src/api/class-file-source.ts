@@ -8,6 +8,7 @@ import type { ClassDef } from "../formats/dex/dex-file.ts";
 import { DexFile } from "../formats/dex/dex-file.ts";
 import { InputError } from "../formats/errors.ts";
 import { binaryNameOf } from "../runtime/classes/names.ts";
+import type { ConversionCache } from "./input.ts";
 import { type InputSource, isMainMethod } from "./input-source.ts";
 import { reportStubCalls } from "./stub-classes.ts";
 
@@ -23,6 +24,10 @@ export function readClassAt(files: FileTree, path: string): ClassFile | undefine
   return bytes && readClassFile(entryName(files, path), bytes);
 }
 
+/** A class and its lambdas always share one file. A module descriptor gives none. */
+const dexOf = (classFile: ClassFile): Uint8Array | undefined =>
+  convertClasses([reportStubCalls(classFile)]).dexFiles[0];
+
 /** A jar, AAR or directory of class files. A class is converted to dex when it is first asked for. */
 export class ClassFileSource implements InputSource {
   /** Also holds the classes that conversion made for lambdas, which have no file. */
@@ -31,6 +36,7 @@ export class ClassFileSource implements InputSource {
   constructor(
     private readonly files: FileTree,
     readonly bytes?: Uint8Array,
+    private readonly cache?: ConversionCache,
   ) {}
 
   get name(): string {
@@ -38,10 +44,14 @@ export class ClassFileSource implements InputSource {
   }
 
   findClass(descriptor: string): ClassDef | undefined {
-    if (!this.converted.has(descriptor)) {
-      const className = classNameOf(descriptor);
-      const classFile = readClassAt(this.files, className + SUFFIX);
-      if (classFile?.name === className) this.convert(className + SUFFIX, classFile);
+    const className = classNameOf(descriptor);
+    const path = className + SUFFIX;
+    if (!this.converted.has(descriptor) && this.files.has(path)) {
+      const convert = (): Uint8Array | undefined => {
+        const classFile = readClassAt(this.files, path);
+        return classFile?.name === className ? dexOf(classFile) : undefined;
+      };
+      this.add(path, this.cache ? this.cache.dexOf(path, convert) : convert());
     }
     return this.converted.get(descriptor);
   }
@@ -51,7 +61,7 @@ export class ClassFileSource implements InputSource {
   }
 
   classes(): ClassDef[] {
-    for (const path of classFilePaths(this.files)) this.convert(path, readClassAt(this.files, path)!);
+    for (const path of classFilePaths(this.files)) this.add(path, dexOf(readClassAt(this.files, path)!));
     return [...this.converted.values()];
   }
 
@@ -84,12 +94,11 @@ export class ClassFileSource implements InputSource {
     return placed;
   }
 
-  private convert(path: string, classFile: ClassFile): void {
-    for (const bytes of convertClasses([reportStubCalls(classFile)]).dexFiles) {
-      // Not opened as trusted: its names and code are still the user's.
-      const dex = new DexFile(entryName(this.files, path), bytes);
-      for (let i = 0; i < dex.classCount; i++) this.converted.set(dex.classDef(i).descriptor, dex.classDef(i));
-    }
+  private add(path: string, bytes: Uint8Array | undefined): void {
+    if (bytes === undefined) return;
+    // Not opened as trusted: its names and code are still the user's.
+    const dex = new DexFile(entryName(this.files, path), bytes);
+    for (let i = 0; i < dex.classCount; i++) this.converted.set(dex.classDef(i).descriptor, dex.classDef(i));
   }
 
   private misplacedClass(path: string, className: string): InputError {

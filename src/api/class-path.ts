@@ -9,7 +9,7 @@ import type { InputSource } from "./input-source.ts";
 export function openInput(input: Input): InputSource {
   const contents = contentsOf(input);
   const bytes = "bytes" in input ? input.bytes : undefined;
-  if (contents.kind === "classes") return new ClassFileSource(contents.files, bytes);
+  if (contents.kind === "classes") return new ClassFileSource(contents.files, bytes, input.conversions);
   if (contents.kind === "dex") {
     const dexFiles = openDexFiles(input.name, contents.file.bytes);
     return new DexSource(input.name, [() => dexFiles], undefined, bytes);

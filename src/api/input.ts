@@ -7,6 +7,11 @@ import type { ZipCodec } from "../formats/apk/zip-codec.ts";
 import { readClassFile } from "../formats/classfile/reader.ts";
 import { InputError } from "../formats/errors.ts";
 
+/** Remembers, from run to run, the dex that one input's class files became. */
+export interface ConversionCache {
+  dexOf(path: string, convert: () => Uint8Array | undefined): Uint8Array | undefined;
+}
+
 /** The content of a .dex, .apk, .jar, .aar or .class file. */
 export interface InputFile {
   readonly name: string;
@@ -16,7 +21,7 @@ export interface InputFile {
 }
 
 /** One entry of a class path: a file, or a directory of classes. */
-export type Input = InputFile | FileTree;
+export type Input = (InputFile | FileTree) & { readonly conversions?: ConversionCache };
 
 export type Contents =
   | { readonly kind: "dex"; readonly file: InputFile }

@@ -6,6 +6,9 @@ import { classNamesOf, PACKAGE_INDEX_PATH, type PackageIndex, packageOf } from "
 import { InputError } from "../formats/errors.ts";
 import type { ClassSource } from "../runtime/classes/loader.ts";
 
+/** Differs between any two builds that could convert a class differently. */
+export const BUILD_ID_PATH = "build-id.txt";
+
 export function readLibraryFile(library: FileTree, path: string): Uint8Array {
   const bytes = library.read(path);
   if (bytes) return bytes;

@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 import { createGuestVm, type GuestVm } from "../api/embed/guest-vm.ts";
 import type { Input, Platform, ScriptOptions } from "../api/index.ts";
 import { nodeHost } from "../host/node.ts";
-import { readInput } from "./files.ts";
+import { readCachedInput } from "./cache/conversions.ts";
 import { readLibrary } from "./library.ts";
 import { guardTerminal } from "./terminal.ts";
 
@@ -28,5 +28,5 @@ export async function createVm(options: ScriptOptions): Promise<GuestVm> {
 
 /** A file, or a directory of classes. */
 export async function openFile(location: string | URL): Promise<Input> {
-  return readInput(location instanceof URL ? fileURLToPath(location) : location);
+  return readCachedInput(location instanceof URL ? fileURLToPath(location) : location);
 }

@@ -16,9 +16,10 @@ import type { Mount } from "../host/mount.ts";
 import { nodeHost } from "../host/node.ts";
 import { WORKING_DIRECTORY } from "../natives/io/files/name-tree.ts";
 import { fs } from "./builtins.ts";
+import { readCachedInput } from "./cache/conversions.ts";
 import { loadCollector } from "./collector-flags.ts";
 import type { CommandLine } from "./command-line.ts";
-import { readFile, readInput } from "./files.ts";
+import { readFile } from "./files.ts";
 import { readLibrary } from "./library.ts";
 import { resolveBaseline } from "./memory/dump-flags.ts";
 import { mountDirectory } from "./mount.ts";
@@ -169,7 +170,7 @@ function variableOf(text: string): [string, string] {
 
 /** A later operand that is no file is most often a class or an argument of the program. */
 function readOperand(path: string, index: number): Input {
-  if (index === 0 || fs.existsSync(path)) return readInput(path);
+  if (index === 0 || fs.existsSync(path)) return readCachedInput(path);
   throw new InputError("cannot-read", {
     problem: `Cannot read ${path}: there is no such file or directory.`,
     remedy: "Check the path. A class to start goes after --main, and the program's own arguments after --.",
