@@ -22,6 +22,7 @@ function installMissingDependencies() {
 installMissingDependencies();
 const entry = task.endsWith(".ts") ? resolve(task) : join(root, "scripts", "tasks", `${task}.ts`);
 process.env.INIT_CWD ??= process.cwd();
+process.env.DEXHEAP_CACHE ??= join(root, ".cache", "dexheap");
 process.chdir(root);
 process.argv = [process.argv[0], entry, ...args];
 const { bundleScript } = await import("./support/bundle.js");
