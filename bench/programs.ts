@@ -1,7 +1,9 @@
 // Times one program on each VM. It takes `SIZE ITERATIONS` and prints `iteration N: X ms` on stderr for each.
-import { existsSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { listFiles } from "../scripts/support/files.ts";
+import { BuildError } from "../scripts/support/bundle.js";
+import { CACHE, hashOf, listFiles, withScratchDirectory, writeAtomically } from "../scripts/support/files.ts";
 import { librariesOf, readText, readWords } from "../test/corpus/cases.ts";
 import { differenceFrom } from "../test/support/compare.ts";
 import { compileJava, runDexheap, runHotSpot } from "../test/support/vms.ts";
@@ -40,10 +42,8 @@ export async function timeProgram(
   const vm: { isHotSpot: boolean; flags: string[] } = VMS[vmName];
   const args = readWords(directory, ARGUMENTS_FILE)!;
   const count = vm.flags.includes("-Xint") ? INTERPRETER_ITERATIONS : (iterations ?? args.at(-1));
-  const dex = join(directory, "classes.dex");
-  const libraries = librariesOf(directory);
   const outcome = await (vm.isHotSpot ? runHotSpot : runDexheap)({
-    classPath: [!vm.isHotSpot && existsSync(dex) ? dex : await compileProgram(directory, libraries), ...libraries],
+    classPath: [await classesOf(directory, vm.isHotSpot), ...librariesOf(directory)],
     mainClass: "Main",
     flags: [...vm.flags, ...(readWords(directory, "flags.txt") ?? [])],
     args: [...args.slice(0, -1), String(count)],
@@ -63,10 +63,26 @@ export async function timeProgram(
   return { firstMs: times[0], warmMs: median(times.slice(times.length >> 1)) };
 }
 
-/** Beside a dex file, for Java 8 as that was, so that both VMs run the same code for string concatenation. */
-function compileProgram(directory: string, libraries: string[]): Promise<string> {
+/** The program's own part of the class path. */
+export async function classesOf(directory: string, isHotSpot: boolean): Promise<string> {
+  const dex = join(directory, "classes.dex");
+  if (!isHotSpot && existsSync(dex)) return dex;
+  if (existsSync(join(directory, "Main.kt"))) return compileKotlin(join(directory, "Main.kt"));
   const sources = new Map(listFiles(directory, ".java").map((name) => [name, readText(directory, name)!]));
   if (sources.get("Main.java")?.includes("Iterations.time(")) sources.set(HARNESS, readText("bench", HARNESS)!);
-  const release = existsSync(join(directory, "classes.dex")) ? ["-source", "8", "-target", "8"] : [];
-  return compileJava(sources, [...release, "-cp", libraries.join(delimiter)]);
+  // For Java 8 as the dex file was, so that both VMs run the same code for string concatenation.
+  const release = existsSync(dex) ? ["-source", "8", "-target", "8"] : [];
+  return compileJava(sources, [...release, "-cp", librariesOf(directory).join(delimiter)]);
+}
+
+async function compileKotlin(source: string): Promise<string> {
+  const jar = join(CACHE, "programs", `${hashOf(readFileSync(source))}.jar`);
+  if (existsSync(jar)) return jar;
+  await withScratchDirectory((directory) => {
+    const output = join(directory, "out.jar");
+    const { status, stderr } = spawnSync("kotlinc", [source, "-d", output]);
+    if (status !== 0) throw new BuildError(`HotSpot needs ${source} compiled, and kotlinc failed.\n${stderr ?? ""}`);
+    writeAtomically(jar, readFileSync(output));
+  });
+  return jar;
 }

@@ -16,9 +16,15 @@ export async function runProcess(
   command: string,
   args: readonly string[],
   timeoutMs = DEFAULT_TIMEOUT_MS,
+  env = process.env,
 ): Promise<Outcome> {
   const start = performance.now();
-  const child = spawn(command, args, { stdio: ["ignore", "pipe", "pipe"], timeout: timeoutMs, killSignal: "SIGKILL" });
+  const child = spawn(command, args, {
+    env,
+    stdio: ["ignore", "pipe", "pipe"],
+    timeout: timeoutMs,
+    killSignal: "SIGKILL",
+  });
   const ended = new Promise<number | string>((resolve, reject) => {
     child.on("error", reject).on("close", (code, signal) => resolve(code ?? (child.killed ? "timeout" : signal!)));
   });

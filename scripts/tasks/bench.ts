@@ -2,20 +2,22 @@ import { existsSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
 import { program } from "commander";
+import { allowanceMb, HEAP_LIMITS_MB, residentMbWhenFull, WORKLOADS } from "../../bench/memory.ts";
 import { ARGUMENTS_FILE, type Timing, timeProgram, VMS, type VmName } from "../../bench/programs.ts";
 import { measureStartup } from "../../bench/startup.ts";
 import { geometricMean } from "../../bench/statistics.ts";
+import { EXPECTED_FILE, timeWholeRuns } from "../../bench/whole-runs.ts";
 import { DEFAULT_CORPUS, findCases } from "../../test/corpus/cases.ts";
 import { findJdk } from "../build/jdk/find.ts";
 import { buildAll } from "../build/pipeline.ts";
 import { listOf, positiveInteger, typedPath } from "../support/options.ts";
 
 const RIVALS = Object.keys(VMS).filter((name) => name !== "dexheap") as VmName[];
-const PARTS = ["programs", "startup"];
+const PARTS = ["programs", "apps", "startup", "memory"];
 
 const options = program
   .name("npm run bench --")
-  .description("Times programs on dexheap and on HotSpot, and hello world against a bare Node.")
+  .description("Times programs and whole runs beside HotSpot and hello world beside a bare Node, and measures memory.")
   .argument("[directory]", `programs, one to a folder (default: ${DEFAULT_CORPUS}/bench)`)
   .argument("[filter...]", "time the programs whose name contains one of these")
   .option("--against <list>", `among ${RIVALS.join(", ")}`, listOf(RIVALS), [
@@ -24,31 +26,49 @@ const options = program
     "hotspot-int",
   ] as VmName[])
   .option("--iterations <count>", "instead of each program's own", positiveInteger)
-  .option("--only <part>", PARTS.join(" or "), listOf(PARTS), PARTS)
+  .option("--apps <directory>", `programs to time as whole runs (default: ${DEFAULT_CORPUS}/apps)`, typedPath)
+  .option("--only <list>", `among ${PARTS.join(", ")} (default: all, or with an argument the programs)`, listOf(PARTS))
   .option("--no-build", "use dist/ as it is")
   .parse()
-  .opts<{ against: VmName[]; iterations?: number; only: string[]; build: boolean }>();
+  .opts<{ against: VmName[]; iterations?: number; apps?: string; only?: string[]; build: boolean }>();
 
 /** A line of a Markdown table, printed as soon as it is known. */
 function printRow(name: string, cells: string[], filler = " "): void {
   console.log(`| ${[name.padEnd(16, filler), ...cells.map((cell) => cell.padStart(13, filler))].join(" | ")} |`);
 }
 
-async function benchPrograms(directory: string, names: string[]): Promise<void> {
-  const vms: VmName[] = ["dexheap", ...options.against];
-  const headings = ["dexheap, 1st", ...vms, ...options.against.map((name) => `÷ ${name}`)];
-  console.log("Milliseconds an iteration, warm, and dexheap's time as a multiple of each other's.\n");
-  printRow("program", headings);
+function printHeadings(title: string, name: string, headings: string[]): void {
+  console.log(`${title}\n`);
+  printRow(name, headings);
   printRow(
     "",
     headings.map(() => ":"),
     "-",
   );
+}
+
+/** Times up to `lastTime`, then ratios. */
+const formatter = (lastTime: number) => (values: number[]) =>
+  values.map((value, index) => (Number.isNaN(value) ? "failed" : value.toFixed(index > lastTime ? 2 : 0)));
+
+function printEnd(rows: number[][], format: (values: number[]) => string[], failures: string[]): void {
+  printRow("geometric mean", format(rows[0].map((_, column) => geometricMean(rows.map((row) => row[column])))));
+  console.log(["", ...failures].join("\n"));
+  if (failures.length > 0) process.exitCode = 1;
+}
+
+async function benchPrograms(directory: string, names: string[]): Promise<void> {
+  const vms: VmName[] = ["dexheap", ...options.against];
+  const headings = ["dexheap, 1st", ...vms, ...options.against.map((name) => `÷ ${name}`)];
+  printHeadings(
+    "Milliseconds an iteration, warm, and dexheap's time as a multiple of each other's.",
+    "program",
+    headings,
+  );
 
   const rows: number[][] = [];
   const failures: string[] = [];
-  const format = (values: number[]): string[] =>
-    values.map((value, index) => (Number.isNaN(value) ? "failed" : value.toFixed(index > vms.length ? 2 : 0)));
+  const format = formatter(vms.length);
   for (const name of names) {
     const timings: Timing[] = [];
     for (const vm of vms) {
@@ -61,9 +81,35 @@ async function benchPrograms(directory: string, names: string[]): Promise<void> 
     rows.push(row);
     printRow(name, format(row));
   }
-  printRow("geometric mean", format(headings.map((_, column) => geometricMean(rows.map((row) => row[column])))));
-  console.log(["", ...failures].join("\n"));
-  if (failures.length > 0) process.exitCode = 1;
+  printEnd(rows, format, failures);
+}
+
+async function benchApps(directory: string, names: string[]): Promise<void> {
+  const headings = ["hotspot", "cold cache", "warm cache", "cold ÷", "warm ÷"];
+  printHeadings(
+    "Milliseconds from the start of the process to its end, and as multiples of HotSpot's.",
+    "app",
+    headings,
+  );
+  const [rows, failures, format] = [[] as number[][], [] as string[], formatter(2)];
+  for (const name of names) {
+    const result = await timeWholeRuns(join(directory, name));
+    if (typeof result === "string") failures.push(`${name}:\n${result}`);
+    const [hotspot, cold, warm] = typeof result === "string" ? Array(3).fill(Number.NaN) : result;
+    rows.push([hotspot, cold, warm, cold / hotspot, warm / hotspot]);
+    printRow(name, format(rows.at(-1)!));
+  }
+  printEnd(rows, format, failures);
+}
+
+async function benchMemory(): Promise<void> {
+  const headings = [...Object.keys(WORKLOADS), "allowed"];
+  printHeadings("Peak resident megabytes with a nearly full heap, by the size of its objects.", "heap limit", headings);
+  for (const limitMb of HEAP_LIMITS_MB) {
+    const row: number[] = [];
+    for (const sizes of Object.values(WORKLOADS)) row.push(await residentMbWhenFull(limitMb, sizes));
+    printRow(`${limitMb}m`, formatter(headings.length)([...row, allowanceMb(limitMb)]));
+  }
 }
 
 async function benchStartup(): Promise<void> {
@@ -71,7 +117,7 @@ async function benchStartup(): Promise<void> {
   console.log(`Bare node:   ${bare.elapsedMs.toFixed(0)} ms, ${bare.residentMb.toFixed(0)} MB resident`);
   const ratio = (hello.elapsedMs / bare.elapsedMs).toFixed(2);
   console.log(
-    `Hello world: ${hello.elapsedMs.toFixed(0)} ms (${ratio} times), ${hello.residentMb.toFixed(0)} MB resident`,
+    `Hello world: ${hello.elapsedMs.toFixed(0)} ms (${ratio} times), ${hello.residentMb.toFixed(0)} MB resident\n`,
   );
 }
 
@@ -80,8 +126,15 @@ const hasDirectory =
   program.args.length > 0 && (existsSync(typedPath(program.args[0])) || program.args[0].includes("/"));
 const directory = hasDirectory ? typedPath(program.args[0]) : join(DEFAULT_CORPUS, "bench");
 const filters = program.args.slice(hasDirectory ? 1 : 0);
-const names = options.only.includes("programs") ? findCases(directory, [ARGUMENTS_FILE], filters) : [];
+const parts = options.only ?? (program.args.length > 0 ? ["programs"] : PARTS);
+const names = parts.includes("programs") ? findCases(directory, [ARGUMENTS_FILE], filters) : [];
+const appDirectory = options.apps ?? join(DEFAULT_CORPUS, "apps");
+const apps = parts.includes("apps") ? findCases(appDirectory, [EXPECTED_FILE], filters) : [];
+// Node reads those certificates at start-up, which is no part of our time and would hide much of it.
+delete process.env.NODE_EXTRA_CA_CERTS;
 if (options.build) await buildAll();
 console.log(`${cpus().length} × ${cpus()[0]?.model}; Node ${process.version}; ${findJdk().identity}\n`);
 if (names.length > 0) await benchPrograms(directory, names);
-if (options.only.includes("startup")) await benchStartup();
+if (apps.length > 0) await benchApps(appDirectory, apps);
+if (parts.includes("startup")) await benchStartup();
+if (parts.includes("memory")) await benchMemory();

@@ -23,6 +23,8 @@ export interface Launch {
   flags?: readonly string[];
   args?: readonly string[];
   timeoutMs?: number | undefined;
+  /** The directory of dexheap's cache. */
+  cache?: string;
 }
 
 /** dexheap's fixed defaults, which HotSpot would take from the machine. */
@@ -38,7 +40,8 @@ export function dexheapArguments(launch: Launch): string[] {
 
 export function runDexheap(launch: Launch, mode: Mode = "jit"): Promise<Outcome> {
   const flags = [...MODES[mode], ...(launch.flags ?? [])];
-  return runProcess(process.execPath, dexheapArguments({ ...launch, flags }), launch.timeoutMs);
+  const env = { ...process.env, ...(launch.cache && { DEXHEAP_CACHE: launch.cache }) };
+  return runProcess(process.execPath, dexheapArguments({ ...launch, flags }), launch.timeoutMs, env);
 }
 
 export function runHotSpot(launch: Launch): Promise<Outcome> {
