@@ -25,7 +25,7 @@ export class Batch {
     readonly stubs: Stubs,
     /** Where code that is leaving for the interpreter puts its values. */
     readonly exitBuffer: Address,
-    /** A power of two: the loop iterations between two looks at the time slice. */
+    /** The loop iterations between two looks at the time slice. */
     readonly pollStride: number,
     readonly barrier: Barrier,
   ) {}

@@ -15,7 +15,7 @@ const MAX_POLL_STRIDE = 1024;
 
 export interface JitServices {
   leaveCompiled(frame: number): void;
-  sliceEnded(unitId: number, iterations: number): boolean;
+  sliceEnded(unitId: number, strides: number): boolean;
 }
 
 export class CodeCache {
@@ -34,7 +34,7 @@ export class CodeCache {
     this.table = interpreter.table;
     this.barrier = vm.heap.traits.barrier;
     this.exitBuffer = vm.metadata.allocate(EXIT_BUFFER_BYTES);
-    this.pollStride = Math.min(MAX_POLL_STRIDE, 2 ** Math.floor(Math.log2(vm.options.switchInterval)));
+    this.pollStride = Math.min(MAX_POLL_STRIDE, vm.options.switchInterval);
     this.imports = { ...interpreter.exports, ...services, memory: vm.views.memory, table: this.table };
     Object.assign(this.imports, this.instantiate(emitSupport(this.pollStride, interpreter.cells.ops.link)));
     this.stubs = new Stubs(this.table, (module) => this.instantiate(module));

@@ -14,6 +14,9 @@ export interface Compilation {
   /** Whether branches that were never taken are left out. */
   readonly prunes: boolean;
   readonly hoistsGuards: boolean;
+  readonly replacesScalars: boolean;
+  /** Filled by the compiler. */
+  readonly inlined: Set<RuntimeMethod>;
   /** Filled by the compiler: the code is wrong once any of these is overridden. */
   readonly assumedFinal: Set<RuntimeMethod>;
   /** How many times a method has been called in the interpreter. */

@@ -22,15 +22,14 @@ export interface JitOptions {
 }
 
 /** A method joins the queue after this many calls, and the queue is compiled when one of them has had as many again. */
-const WARM_CALLS = 1500;
-const HOT_LOOP_ITERATIONS = 12_000;
-/** Failed guesses before a method's first code is discarded. Each later version must fail twice as often. */
-const FIRST_FAILURE_LIMIT = 4;
-const MAX_FAILURE_LIMIT = 4096;
+const WARM_CALLS = 3000;
+const HOT_LOOP_ITERATIONS = 24_000;
+const MIN_FAILURE_LIMIT = 16;
+/** Compiling this many nodes takes about as long as one exit to the interpreter. */
+const NODES_PER_FAILURE = 2;
 /** After this many versions, branches that were never taken are compiled too. */
 const MAX_PRUNED_VERSIONS = 5;
 const MAX_HOISTING_FAILURES = 2;
-const MAX_RESTART_ITERATIONS = 2 ** 31;
 /** Stands for a method's own entry among the indices of its loops. */
 const METHOD_ENTRY = -1;
 
@@ -39,11 +38,16 @@ class MethodHistory {
   earlierCalls = 0;
   discardedVersions = 0;
   hoistingFailures = 0;
-  hasHotLoop = false;
+  isWarm = false;
   isTooComplex = false;
   /** By entry. */
   readonly units = new Map<number, Unit>();
   readonly loopIterations = new Map<number, number>();
+}
+
+/** Code is discarded once its exits have cost about what compiling it again would, and later each time. */
+function failureLimitOf({ nodeCount }: Unit, { discardedVersions }: MethodHistory): number {
+  return (MIN_FAILURE_LIMIT + nodeCount / NODES_PER_FAILURE) * 2 ** Math.min(discardedVersions, MAX_PRUNED_VERSIONS);
 }
 
 export class WasmJit implements Jit {
@@ -51,7 +55,8 @@ export class WasmJit implements Jit {
   private readonly histories = new Map<RuntimeMethod, MethodHistory>();
   private readonly units: Unit[] = [];
   private readonly dependants = new Map<RuntimeMethod, Unit[]>();
-  private readonly queue = new Set<RuntimeMethod>();
+  /** Each warm method, with the one that was calling it then. */
+  private readonly queue = new Map<RuntimeMethod, RuntimeMethod | undefined>();
   private knownCache: CodeCache | undefined;
 
   constructor(
@@ -76,9 +81,10 @@ export class WasmJit implements Jit {
     history.earlierCalls += method.word(MethodRecord.Calls);
     method.setWord(MethodRecord.Calls, history.isTooComplex ? -(2 ** 31) : 0);
     if (history.isTooComplex) return;
-    const wasQueued = this.queue.has(method);
-    this.queue.add(method);
-    if (wasQueued || history.hasHotLoop || this.options.isEager) this.compileQueue([]);
+    const { stack } = this.vm;
+    this.queue.set(method, stack.positionsOf(stack.callerOf(stack.top))[0]?.method);
+    if (history.isWarm || this.options.isEager) this.compileQueue([]);
+    history.isWarm = true;
   }
 
   loopIsHot({ method, index }: Position, rounds: number): number {
@@ -119,7 +125,7 @@ export class WasmJit implements Jit {
   private get cache(): CodeCache {
     this.knownCache ??= new CodeCache(this.vm, this.interpreter, {
       leaveCompiled: (frame) => this.leaveCompiled(frame),
-      sliceEnded: (unitId, iterations) => this.sliceEnded(this.units[unitId], iterations >>> 0),
+      sliceEnded: (unitId, strides) => this.sliceEnded(this.units[unitId], strides),
     });
     return this.knownCache;
   }
@@ -135,16 +141,31 @@ export class WasmJit implements Jit {
   private compileAtNextCall(method: RuntimeMethod): void {
     const history = this.historyOf(method);
     history.earlierCalls -= WARM_CALLS - method.word(MethodRecord.Calls);
-    history.hasHotLoop = true;
+    history.isWarm = true;
     method.setWord(MethodRecord.Calls, WARM_CALLS);
   }
 
+  /** Callers come before their callees. */
+  private takeQueue(): RuntimeMethod[] {
+    const ordered: RuntimeMethod[] = [];
+    const take = (method: RuntimeMethod | undefined): void => {
+      const caller = method && this.queue.get(method);
+      if (!method || !this.queue.delete(method)) return;
+      take(caller);
+      ordered.push(method);
+    };
+    for (const method of this.queue.keys()) take(method);
+    return ordered;
+  }
+
   private compileQueue(loops: readonly Unit[]): void {
-    const units = [...loops, ...[...this.queue].map((method) => this.newUnit(method, undefined))];
-    this.queue.clear();
+    const units = [...loops, ...this.takeQueue().map((method) => this.newUnit(method, undefined))];
+    const inlined = new Set<RuntimeMethod>();
     const batch = this.cache.newBatch();
     const compiled = new Map<Unit, Compilation>();
     for (const unit of units) {
+      // It may need no code of its own now. If it does, it will be hot again.
+      if (inlined.has(unit.method)) continue;
       const compilation = this.compilationOf(unit);
       const startMs = this.options.log && performance.now();
       try {
@@ -152,6 +173,7 @@ export class WasmJit implements Jit {
         unit.nodeCount = graph.blocks.reduce((sum, block) => sum + block.nodes.length, 0);
         batch.add(unit, graph);
         compiled.set(unit, compilation);
+        for (const callee of compilation.inlined) if (callee !== unit.method) inlined.add(callee);
         this.options.log?.(
           `compiled ${unit}: ${unit.nodeCount} nodes in ${(performance.now() - startMs!).toFixed(1)} ms`,
         );
@@ -185,6 +207,9 @@ export class WasmJit implements Jit {
       speculates,
       prunes: speculates && discardedVersions < MAX_PRUNED_VERSIONS,
       hoistsGuards: speculates && hoistingFailures < MAX_HOISTING_FAILURES,
+      // A reproducible run must be charged for every object.
+      replacesScalars: speculates && !this.vm.options.reproducible,
+      inlined: new Set(),
       assumedFinal: new Set(),
       callsOf: (callee) => callee.word(MethodRecord.Calls) + (this.histories.get(callee)?.earlierCalls ?? 0),
       compiledSizeOf: (callee) => this.histories.get(callee)?.units.get(METHOD_ENTRY)?.nodeCount ?? 0,
@@ -198,18 +223,18 @@ export class WasmJit implements Jit {
     stack.top = expandFrame(this.vm, site, frame);
     if (reason === ExitReason.Routine || !unit.isValid) return;
     const history = this.historyOf(unit.method);
-    if (++unit.failures < Math.min(MAX_FAILURE_LIMIT, FIRST_FAILURE_LIMIT * 2 ** history.discardedVersions)) return;
+    if (++unit.failures < failureLimitOf(unit, history)) return;
     history.discardedVersions++;
     if (reason === ExitReason.Hoisting) history.hoistingFailures++;
     this.discard(unit, `it keeps failing at ${positions[0].method.qualifiedName}@${positions[0].index}`);
   }
 
   /** The engine starts with baseline code, and swaps in its optimised code only when a function is entered. */
-  private sliceEnded(unit: Unit, iterations: number): boolean {
+  private sliceEnded(unit: Unit, strides: number): boolean {
     this.vm.scheduler.poll();
     if (this.vm.views.i32[Global.Pending >> 2] !== 0) return true;
-    if (iterations < unit.restartIterations || unit.restartIterations >= MAX_RESTART_ITERATIONS) return false;
-    unit.restartIterations *= 2;
+    if (strides < unit.restartStrides) return false;
+    unit.restartStrides *= 2;
     return true;
   }
 

@@ -3,12 +3,17 @@ import type { Compilation } from "./compilation.ts";
 import { buildGraph } from "./frontend/build-graph.ts";
 import type { Graph } from "./ir/graph.ts";
 import { hoistInvariants } from "./passes/hoist-invariants.ts";
+import { hoistRangeChecks } from "./passes/hoist-range-checks.ts";
 import { inferFloats } from "./passes/infer-floats.ts";
 import { numberValues } from "./passes/number-values.ts";
 import { orderBlocks } from "./passes/order-blocks.ts";
 import { removeDeadCode } from "./passes/remove-dead-code.ts";
 import { removePolls } from "./passes/remove-polls.ts";
+import { replaceScalars } from "./passes/replace-scalars.ts";
+import { shareExits } from "./passes/share-exits.ts";
 import { simplifyPhis } from "./passes/simplify-phis.ts";
+
+const MAX_OBJECT_NESTING = 3;
 
 export type GraphObserver = (graph: Graph, afterPass: string, isLast: boolean) => void;
 
@@ -22,8 +27,14 @@ export function optimizedGraph(compilation: Compilation, observe?: GraphObserver
   orderBlocks(graph);
   run(simplifyPhis);
   run(numberValues);
-  if (compilation.hoistsGuards && run(hoistInvariants)) run(numberValues);
+  for (let round = 0; compilation.replacesScalars && round < MAX_OBJECT_NESTING && run(replaceScalars); round++)
+    run(numberValues);
+  if (compilation.hoistsGuards) {
+    if (run(hoistInvariants)) run(numberValues);
+    run(hoistRangeChecks);
+  }
   if (compilation.speculates) run(removePolls);
+  if (compilation.speculates) run(shareExits);
   run(removeDeadCode);
   run(inferFloats);
   return graph;

@@ -12,13 +12,13 @@ export const SUPPORT_SIGNATURES = {
   raise: wordSignature(4, false),
   /** `(frame, method, cell)` */
   ensureLinked: wordSignature(3, false),
-  /** `(unit, iterations)`: whether the code must leave its loop for the interpreter. */
+  /** `(unit, strides)`: whether the code must leave its loop for the interpreter. */
   pollLoop: wordSignature(2, true),
 };
 
 export type Support = Readonly<Record<keyof typeof SUPPORT_SIGNATURES, WasmFunction>>;
 
-/** Imports `leaveCompiled(frame)` and `sliceEnded(unit, iterations)` from the JIT, and the rest from the interpreter. */
+/** Imports `leaveCompiled(frame)` and `sliceEnded(unit, strides)` from the JIT, and the rest from the interpreter. */
 export function emitSupport(pollStride: number, linkOp: number): ModuleBuilder {
   const module = new ModuleBuilder();
   const { interpretNested, link, fault, leaveCompiled, sliceEnded } = declareAll(

@@ -163,6 +163,17 @@ export class Heap {
     return this.initialize(object, shape, length);
   }
 
+  /** For a small object that must exist at once, at a moment when the roots are not all known. Ignores the limit. */
+  allocateWithoutCollecting(shape: Address, bytes: number): Ref {
+    const { collector } = this;
+    const object =
+      collector.bump(bytes) ||
+      collector.tryAllocate(bytes, bytes, "movable") ||
+      collector.tryAllocate(bytes, bytes, "pinned");
+    this.limitBuffer();
+    return object === NULL ? this.allocateImmortal(shape, bytes) : this.initialize(object, shape, undefined);
+  }
+
   isImmortal(object: Ref): boolean {
     return this.pool.kindAt(object) === PageKind.Immortal;
   }

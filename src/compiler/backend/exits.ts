@@ -6,8 +6,8 @@ import type { Code, Local } from "../../wasm/code.ts";
 import { i32 } from "../../wasm/instructions.ts";
 import { TooComplex } from "../compilation.ts";
 import type { FrameState, Node } from "../ir/graph.ts";
-import { ExitReason } from "../ir/operator.ts";
-import { CompiledSite, type SiteTable, Source, type Unit } from "../sites.ts";
+import { ExitReason, VIRTUAL } from "../ir/operator.ts";
+import { CompiledSite, type Recipe, type SiteTable, Source, type Unit } from "../sites.ts";
 import { Copy, type Values } from "./values.ts";
 
 export const EXIT_BUFFER_BYTES = 32 * 1024;
@@ -50,10 +50,10 @@ export class Exits {
 
   /** For a collection, which only looks at the frame. */
   collecting(state: FrameState, roots: readonly Node[]): Code {
-    return this.mark(state, roots, [], ExitReason.Routine);
+    return this.mark(state, roots, undefined, ExitReason.Routine);
   }
 
-  private mark(state: FrameState, roots: readonly Node[], recipe: number[], reason: ExitReason): Code {
+  private mark(state: FrameState, roots: readonly Node[], recipe: Recipe | undefined, reason: ExitReason): Code {
     const offsets = roots.map((root) => this.values.slotOf(root));
     return i32.store(
       this.frame,
@@ -69,36 +69,43 @@ export class Exits {
     return positions;
   }
 
-  private describe(
-    innermost: FrameState,
-    area: Source,
-    start: number,
-    base: Code,
-  ): [recipe: number[], save: Code, end: number] {
+  private describe(innermost: FrameState, area: Source, start: number, base: Code): [Recipe, save: Code, end: number] {
     const { values } = this;
-    const recipe: number[] = [];
+    const { objects = [] } = innermost;
+    const words: number[] = [];
+    const registers: number[] = [];
     const save: Code[] = [];
     const saved = new Map<Node, number>();
     let end = start;
-    const placeOf = (value: Node): number => {
-      if (saved.has(value)) return saved.get(value)!;
-      save.push(registerStorage(value.type!).store(base, values.localOf(value), end));
-      saved.set(value, end);
-      end += value.isWide ? 8 : 4;
-      return saved.get(value)!;
-    };
+    function describeValue(value: Node): void {
+      if (value.isConstant)
+        return void words.push(Source.Constant, value.low, ...(value.isWide ? [Source.Constant, value.high] : []));
+      if (value.root !== 0) return void words.push(Source.Address, value.root);
+      if (value.operator === VIRTUAL) {
+        // One that has no description is never read again.
+        const index = objects.findIndex(({ object }) => object === value);
+        return void words.push(index < 0 ? Source.Constant : Source.Object, Math.max(index, 0));
+      }
+      if (values.has(value, Copy.Slot)) return void words.push(Source.FrameOffset, values.slotOf(value));
+      let place = saved.get(value);
+      if (place === undefined) {
+        place = end;
+        end += value.isWide ? 8 : 4;
+        saved.set(value, place);
+        save.push(registerStorage(value.type!).store(base, values.localOf(value), place));
+      }
+      words.push(area, place);
+      if (value.isWide) words.push(area, place + 4);
+    }
+    for (const object of objects) object.values.forEach(describeValue);
     for (let state: FrameState | undefined = innermost, depth = 0; state; state = state.caller, depth++) {
       for (let i = 0; i < state.values.length; i++) {
-        const [register, value] = [state.registers[i], state.values[i]];
-        if (value.isConstant) recipe.push(depth, register, Source.Constant, value.low);
-        else if (value.root !== 0) recipe.push(depth, register, Source.Address, value.root);
-        else if (values.has(value, Copy.Slot)) recipe.push(depth, register, Source.FrameOffset, values.slotOf(value));
-        else recipe.push(depth, register, area, placeOf(value));
-        if (!value.isWide) continue;
-        if (value.isConstant) recipe.push(depth, register + 1, Source.Constant, value.high);
-        else recipe.push(depth, register + 1, area, placeOf(value) + 4);
+        describeValue(state.values[i]);
+        registers.push(depth, state.registers[i]);
+        if (state.values[i].isWide) registers.push(depth, state.registers[i] + 1);
       }
     }
-    return [recipe, save, end];
+    const shapes = objects.map(({ object, fields }) => ({ cls: object.facts!.cls!, fields }));
+    return [{ objects: shapes, words, registers }, save, end];
   }
 }

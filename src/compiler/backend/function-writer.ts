@@ -44,6 +44,9 @@ const HOST_FRAME_OVERHEAD_BYTES = 96;
 const hasHandlers = (state: FrameState | undefined): boolean =>
   state !== undefined && (instructionAt(state).handlers.length > 0 || hasHandlers(state.caller));
 
+const sharesExit = ({ state, operator }: Node, guard: Node): boolean =>
+  state === guard.state && operator.exitReason === guard.operator.exitReason;
+
 export class FunctionWriter implements Lowering {
   readonly helpers: Helpers;
   readonly barrier: Barrier;
@@ -57,11 +60,14 @@ export class FunctionWriter implements Lowering {
   private readonly exits: Exits;
   private readonly structure = new Structure();
   private readonly deoptimize = new Label();
-  private readonly iterations: Local;
+  /** The loop iterations left until the next poll, and the polls so far. */
+  private readonly countdown: Local;
+  private readonly strides: Local;
   private readonly temps: Local[] = [];
   private readonly busyTemps = new Set<Local>();
-  /** For each call whose exceptions the code catches, by its state: what it saves if the stack unwinds instead. */
-  private readonly parking = new Map<FrameState, Code>();
+  /** For each call whose exceptions the code catches, by its block: what it saves if the stack unwinds instead. */
+  private readonly parking = new Map<Block, Code>();
+  private guardExit: Label | undefined;
   private youngest: Node | undefined;
   private makesCalls = false;
 
@@ -76,7 +82,8 @@ export class FunctionWriter implements Lowering {
     this.support = batch.support;
     [this.callerFrame] = owner.parameters;
     this.frame = owner.local(ValueType.I32);
-    this.iterations = owner.local(ValueType.I32);
+    this.countdown = owner.local(ValueType.I32);
+    this.strides = owner.local(ValueType.I32);
     this.liveness = new Liveness(graph);
     this.values = new Values(graph, this.liveness, owner, this.frame);
     this.exits = new Exits(unit, batch.sites, this.values, this.frame, batch.exitBuffer);
@@ -91,6 +98,7 @@ export class FunctionWriter implements Lowering {
     const { result } = owner.signature;
     return [
       this.makesCalls && unit.loopEntry === undefined ? this.checkEntry() : [],
+      this.countdown.set(i32.const(this.batch.pollStride)),
       frame.set(plus(callerFrame, -unit.frameBytes)),
       labelledBlock(this.deoptimize, [body, UNREACHABLE]),
       this.support.deoptimize.call(frame, callerFrame),
@@ -130,6 +138,10 @@ export class FunctionWriter implements Lowering {
     return [save, mark, br(this.deoptimize)];
   }
 
+  exitIf(condition: Code): Code {
+    return brIf(this.guardExit!, condition, "unlikely");
+  }
+
   isYoung(object: Node): boolean {
     return object === this.youngest;
   }
@@ -148,18 +160,16 @@ export class FunctionWriter implements Lowering {
     return batch.module.callIndirect(signatureOf(kinds), slot, [this.frame, args, record]);
   }
 
-  poll(): Code {
-    const { iterations, batch } = this;
-    const isDue = i32.eqz(i32.and(iterations.tee(plus(iterations, 1)), i32.const(batch.pollStride - 1)));
-    return rarely(
-      isDue,
-      rarely(this.support.pollLoop.call(i32.const(this.unit.id), iterations), this.exit(ExitReason.Routine)),
-    );
+  poll(weight: number): Code {
+    const { countdown, strides, batch } = this;
+    const mustLeave = this.support.pollLoop.call(i32.const(this.unit.id), strides.tee(plus(strides, 1)));
+    const slow = [countdown.set(i32.const(batch.pollStride)), rarely(mustLeave, this.exit(ExitReason.Routine))];
+    return rarely(i32.le_s(countdown.tee(plus(countdown, -weight)), i32.const(0)), slow);
   }
 
   parkIfUnwinding(): Code {
     return rarely(i32.and(wordAt(Global.Pending), i32.const(Pending.Unwind)), [
-      this.parking.get(this.node.state!)!,
+      this.parking.get(this.node.block!.predecessors[0])!,
       this.leave(),
     ]);
   }
@@ -173,7 +183,7 @@ export class FunctionWriter implements Lowering {
 
   /** A method that calls nothing needs no check: its frame fits the stack's guard, and it cannot recurse. */
   private checkEntry(): Code {
-    const { batch, owner, unit, iterations: budget } = this;
+    const { batch, owner, unit, countdown: budget } = this;
     const kinds = kindsOf(unit.method);
     const interpret = ret(
       batch.module.callIndirect(signatureOf(kinds), i32.const(batch.stubs.bridgeOf(kinds)), owner.parameters),
@@ -186,7 +196,7 @@ export class FunctionWriter implements Lowering {
       setWordAt(Global.PollBudget, budget.tee(plus(wordAt(Global.PollBudget), -1))),
       brIf(go, i32.ge_s(budget, i32.const(0)), "likely"),
     ];
-    return [labelledBlock(go, [labelledBlock(due, checks), interpret]), budget.set(i32.const(0))];
+    return labelledBlock(go, [labelledBlock(due, checks), interpret]);
   }
 
   private writeBlocks(): Code {
@@ -199,7 +209,7 @@ export class FunctionWriter implements Lowering {
       values.enter(block, busiest && atEnd[busiest.order]);
       atStart[block.order] = new Map(values.copies);
       this.youngest = undefined;
-      const code = block.nodes.map((node, i) => this.writeNode(block, node, block.nodes[i + 1]));
+      const code = this.writeNodes(block);
       atEnd[block.order] = values.copies;
       return code;
     });
@@ -212,6 +222,29 @@ export class FunctionWriter implements Lowering {
       );
     }
     return structure.nest(blocks, (block) => bodies[block.order]);
+  }
+
+  private writeNodes(block: Block): Code[] {
+    const { nodes } = block;
+    const code: Code[] = [];
+    for (let i = 0; i < nodes.length; ) {
+      const first = nodes[i];
+      if (first.operator.effect !== Effect.Guard) {
+        code.push(this.writeNode(block, first, nodes[++i]));
+        continue;
+      }
+      // The guards that share a state share an exit. No safepoint lies between them, so its values stay put.
+      let end = i + 1;
+      for (let j = end; nodes[j].operator.effect <= Effect.Read || sharesExit(nodes[j], first); j++)
+        if (nodes[j].state) end = j + 1;
+      this.node = first;
+      const [failed, passed, exit] = [new Label(), new Label(), this.exit(first.operator.exitReason!)];
+      this.guardExit = failed;
+      const run: Code[] = [];
+      while (i < end) run.push(this.writeNode(block, nodes[i], nodes[++i]));
+      code.push(labelledBlock(passed, [labelledBlock(failed, [run, br(passed)]), exit]));
+    }
+    return code;
   }
 
   private writeNode(block: Block, node: Node, next: Node | undefined): Code {
@@ -241,7 +274,7 @@ export class FunctionWriter implements Lowering {
     this.youngest = undefined;
     this.makesCalls = true;
     if (catches) {
-      this.parking.set(state, save);
+      this.parking.set(node.block!, save);
       return code;
     }
     // A handler that was not compiled is for the interpreter to run.

@@ -1,4 +1,4 @@
-import type { Block, Graph, Node } from "../ir/graph.ts";
+import { type Block, type FrameState, forEachStateValue, type Graph, type Node } from "../ir/graph.ts";
 import { Effect } from "../ir/operator.ts";
 
 export const isSafepoint = ({ operator: { effect } }: Node): boolean =>
@@ -33,6 +33,7 @@ export class Liveness {
       for (const { inputs } of next.phis) if (inputs[position].block) live.add(inputs[position]);
     }
     let dying: Node[] = [];
+    let lastState: FrameState | undefined;
     const use = (value: Node): void => {
       if (!value.block || live.has(value)) return;
       live.add(value);
@@ -41,7 +42,8 @@ export class Liveness {
     for (let i = block.nodes.length - 1; i >= 0; i--) {
       const node = block.nodes[i];
       dying = live.delete(node) || node.type === undefined ? [] : [node];
-      for (let state = node.state; state; state = state.caller) state.values.forEach(use);
+      if (node.state && node.state !== lastState) forEachStateValue(node.state, use);
+      lastState = node.state ?? lastState;
       if (isFinal && isSafepoint(node))
         this.rootsAt.set(
           node,

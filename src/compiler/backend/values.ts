@@ -5,7 +5,7 @@ import { type Code, type Local, ValueType } from "../../wasm/code.ts";
 import { f32, f64, floatConstant, i32, i64, wordAt } from "../../wasm/instructions.ts";
 import type { WasmFunction } from "../../wasm/module.ts";
 import type { Block, Graph, Loop, Node } from "../ir/graph.ts";
-import { Effect } from "../ir/operator.ts";
+import { Effect, VIRTUAL } from "../ir/operator.ts";
 import { colour } from "./colouring.ts";
 import type { Liveness } from "./liveness.ts";
 
@@ -76,6 +76,7 @@ export class Values {
   /** An expression with no effect, of type `wanted`. */
   read(value: Node, wanted: ValueType = value.type!, copies: Copies = this.copies): Code {
     if (value.isConstant) return constantCode(value, wanted);
+    if (value.operator === VIRTUAL) return i32.const(0);
     if (value.root !== 0) return wordAt(value.root);
     const code = this.has(value, Copy.Local, copies) ? this.localOf(value) : i32.load(this.frame, this.slotOf(value));
     return wanted === value.type ? code : REINTERPRET[wanted]!(code);

@@ -153,6 +153,7 @@ function callKnown(scope: Scope, target: RuntimeMethod, args: Node[]): Node | un
   const plan = planInlining(scope, target, asm.block!.frequency);
   if (!plan) return addCall(scope, callDirectly(target), args, scope.stateDuringCall(), resultFacts(scope, target));
   const { frequency } = asm.block!;
+  scope.compilation.inlined.add(target);
   const inlined = new Scope(scope.translation, target, plan, scope);
   inlined.run(registersOnEntry(inlined, args));
   const [result] = asm.merge(inlined.returns);

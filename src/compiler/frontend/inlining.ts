@@ -15,6 +15,8 @@ const SIZE_LIMITS: readonly (readonly [frequency: number, size: number])[] = [
 ];
 /** In planned instructions. Compile time grows faster than size does, in the engine most of all. */
 const TOTAL_SIZE_LIMIT = 1200;
+/** A recursive method is inlined in itself once, or twice if it is this short. */
+const SMALL_RECURSION = 32;
 const MAX_DEPTH = 14;
 /** A callee whose own code has this many nodes gains little from being copied. */
 const LARGE_CODE_NODES = 900;
@@ -27,7 +29,11 @@ export function planInlining(scope: Scope, callee: RuntimeMethod, frequency: num
   const hasCells = callee.word(MethodRecord.Code) !== callee.record;
   if (!hasCells || callee.hook || callee.def.codeOffset === 0 || scope.depth >= MAX_DEPTH) return undefined;
   const { instructions, registers } = codeOf(callee);
-  if (instructions.length > MAX_INSTRUCTIONS || registers > MAX_REGISTERS || copiesOf(callee, scope) > 1)
+  if (
+    instructions.length > MAX_INSTRUCTIONS ||
+    registers > MAX_REGISTERS ||
+    copiesOf(callee, scope) > (instructions.length <= SMALL_RECURSION ? 2 : 1)
+  )
     return undefined;
 
   const isRoomLeft = translation.size < TOTAL_SIZE_LIMIT && compilation.compiledSizeOf(callee) < LARGE_CODE_NODES;

@@ -213,13 +213,13 @@ export class Scope {
   /** A register that holds a reference is kept even if it is never read again, as it is in the interpreter. */
   private capture(live: readonly number[]): FrameState {
     const { method, index, values } = this;
-    const registers = [...new Set([...live, ...this.code.referencesAt(index)])].filter((register) => values[register]);
-    return {
-      method,
-      index,
-      registers,
-      values: registers.map((each) => values[each]!.current),
-      caller: this.callerState,
-    };
+    const registers: number[] = [];
+    const add = (register: number): void =>
+      void (values[register] && !registers.includes(register) && registers.push(register));
+    live.forEach(add);
+    const liveCount = registers.length;
+    this.code.referencesAt(index).forEach(add);
+    const captured = registers.map((each) => values[each]!.current);
+    return { method, index, registers, values: captured, liveCount, objects: undefined, caller: this.callerState };
   }
 }

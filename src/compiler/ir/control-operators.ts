@@ -4,26 +4,32 @@ import type { RuntimeMethod } from "../../runtime/classes/members.ts";
 import { valueTypeOfKind } from "../../runtime/emit/context.ts";
 import type { Fault } from "../../runtime/faults.ts";
 import { Global, Pending } from "../../runtime/layout.ts";
-import { type Code, rarely, ValueType, when } from "../../wasm/code.ts";
+import { type Code, ValueType, when } from "../../wasm/code.ts";
 import { i32, setWordAt, wordAt } from "../../wasm/instructions.ts";
 import { Effect, ExitReason, type Lowering, memoized, type Operator, operator } from "./operator.ts";
 
 const I32 = ValueType.I32;
 
 /** A second input, if there is one, excuses a failure by being null: that is how a cast treats its object. */
-function guardOperator(expectsNonZero: boolean, reason: ExitReason): Operator {
+function guardOperator(expectsNonZero: boolean, exitReason: ExitReason): Operator {
   const emit = (lowering: Lowering, condition: Code, object?: Code): Code => {
-    const exit = lowering.exit(reason);
-    if (object !== undefined) return when(i32.eqz(condition), rarely(object, exit));
-    return rarely(expectsNonZero ? i32.eqz(condition) : condition, exit);
+    if (object !== undefined) return when(i32.eqz(condition), lowering.exitIf(object));
+    return lowering.exitIf(expectsNonZero ? i32.eqz(condition) : condition);
   };
-  return operator(expectsNonZero ? "guard" : "guard-not", Effect.Guard, [I32, I32], emit, { flag: expectsNonZero });
+  return operator(expectsNonZero ? "guard" : "guard-not", Effect.Guard, [I32, I32], emit, {
+    flag: expectsNonZero,
+    exitReason,
+  });
 }
 
 export const guard = memoized((expectsNonZero: boolean) => guardOperator(expectsNonZero, ExitReason.Speculation));
 export const hoistedGuard = memoized((expectsNonZero: boolean) => guardOperator(expectsNonZero, ExitReason.Hoisting));
 
-export const POLL = operator("poll", Effect.Fixed, [], (lowering) => lowering.poll());
+/** `weight` is the iterations that one stands for, with those of inner loops that do not poll. */
+export const pollEvery = (weight: number): Operator =>
+  operator("poll", Effect.Fixed, [], (lowering) => lowering.poll(weight));
+
+export const POLL = pollEvery(1);
 
 /** Shorty letters for the result and each argument, the receiver included. */
 export const kindsOf = (method: RuntimeMethod): string => method.proto.shorty[0] + method.argumentKinds;

@@ -1,15 +1,27 @@
 // The compiler's SSA form: a control-flow graph whose blocks list nodes in the order in which they run.
 import type { Address, Ref } from "../../heap/views.ts";
 import type { RuntimeClass } from "../../runtime/classes/class.ts";
+import type { RuntimeField } from "../../runtime/classes/members.ts";
 import type { Position } from "../../runtime/tiers.ts";
 import { ValueType } from "../../wasm/code.ts";
 import { CONSTANT, type Operator } from "./operator.ts";
+
+/** The contents, at one moment, of an object that the code does not allocate. */
+export interface VirtualObject {
+  readonly object: Node;
+  readonly fields: readonly RuntimeField[];
+  readonly values: Node[];
+}
 
 /** What the interpreter needs to carry on from a position. It keeps its values alive. */
 export interface FrameState extends Position {
   readonly registers: readonly number[];
   /** One for each of `registers`; a wide value stands at its first register alone. */
   readonly values: Node[];
+  /** The registers after this many hold references that are never read again. */
+  readonly liveCount: number;
+  /** In an innermost state: the virtual objects that it and its callers may still read. */
+  readonly objects: readonly VirtualObject[] | undefined;
   /** The state of the method that this one is inlined in. */
   readonly caller: FrameState | undefined;
 }
@@ -27,7 +39,7 @@ export interface Facts {
 export const UNKNOWN: Facts = {};
 
 export class Node {
-  /** Undefined for a constant or a root, which is written out at each use. */
+  /** Undefined for a constant or a root, which is written out at each use, and for a virtual object. */
   block: Block | undefined = undefined;
   state: FrameState | undefined = undefined;
   /** Defined exactly for references that the collector must know of, and for constant ones. */
@@ -147,6 +159,7 @@ export class Graph {
       for (let state = innermost; state && !seen.has(state); state = state.caller) {
         seen.add(state);
         updateAll(state.values);
+        for (const { values } of state.objects ?? []) updateAll(values);
       }
     };
     const keep = (node: Node): boolean => {
@@ -167,10 +180,14 @@ export function updateAll(nodes: Node[]): void {
   for (let i = 0; i < nodes.length; i++) if (nodes[i].replacement) nodes[i] = nodes[i].current;
 }
 
-/** Visits the inputs, and the values of the state. */
-export function forEachUse(node: Node, visit: (used: Node) => void): void {
-  for (let i = 0; i < node.inputs.length; i++) visit(node.inputs[i]);
-  for (let state = node.state; state; state = state.caller) {
+export function forEachStateValue(innermost: FrameState | undefined, visit: (value: Node) => void): void {
+  if (innermost?.objects) for (const { values } of innermost.objects) values.forEach(visit);
+  for (let state = innermost; state; state = state.caller) {
     for (let i = 0; i < state.values.length; i++) visit(state.values[i]);
   }
+}
+
+export function forEachUse(node: Node, visit: (used: Node) => void): void {
+  for (let i = 0; i < node.inputs.length; i++) visit(node.inputs[i]);
+  forEachStateValue(node.state, visit);
 }

@@ -68,7 +68,7 @@ const fieldPlace = (field: RuntimeField): string => `${field.owner.record}.${fie
 export function loadField(field: RuntimeField): Operator {
   const { load, type } = STORAGE[storedTypeOf(field.type)];
   const emit = (_: Lowering, object: Code = i32.const(0)): Code => load(object, field.offset);
-  return operator(`get ${field.name}`, Effect.Load, [], emit, { result: type, place: fieldPlace(field) });
+  return operator(`get ${field.name}`, Effect.Load, [], emit, { result: type, place: fieldPlace(field), field });
 }
 
 export function storeField(field: RuntimeField): Operator {
@@ -77,7 +77,11 @@ export function storeField(field: RuntimeField): Operator {
   const emit = (lowering: Lowering, ...args: Code[]): Code =>
     emitStore(lowering, stored, field.isStatic ? i32.const(0) : args[0], field.offset, args[args.length - 1]);
   const operands = field.isStatic ? [type] : [I32, type];
-  return operator(`set ${field.name}`, Effect.Store, operands, emit, { place: fieldPlace(field), flag: shift >= 2 });
+  return operator(`set ${field.name}`, Effect.Store, operands, emit, {
+    place: fieldPlace(field),
+    field,
+    flag: shift >= 2,
+  });
 }
 
 const elementAddress = (array: Code, index: Code, shift: number): Code =>

@@ -1,5 +1,5 @@
 // An operator says what a node does to the passes, and how it is written in Wasm to the back end.
-import type { RuntimeMethod } from "../../runtime/classes/members.ts";
+import type { RuntimeField, RuntimeMethod } from "../../runtime/classes/members.ts";
 import type { EmitContext } from "../../runtime/emit/context.ts";
 import type { Code, ValueType } from "../../wasm/code.ts";
 import type { Support } from "../support.ts";
@@ -52,8 +52,10 @@ export interface Lowering extends EmitContext {
   isYoung(object: Node): boolean;
   /** Calls the method whose record is `record`. `known` is that method, if the compiler knows it. */
   invoke(kinds: string, args: readonly Code[], record: Code, known?: RuntimeMethod): Code;
-  /** Counts a loop iteration, and leaves for the interpreter when the scheduler or the engine needs that. */
-  poll(): Code;
+  /** Leaves as `exit` does if the condition is non-zero, by a way that neighbouring guards may share. */
+  exitIf(condition: Code): Code;
+  /** Counts `weight` loop iterations, and leaves for the interpreter when the scheduler or the engine needs that. */
+  poll(weight: number): Code;
   /** If the stack is unwinding, saves what is not yet in the frame of the call before this node, and returns. */
   parkIfUnwinding(): Code;
   /** Returns to the caller, with no value if something is pending. */
@@ -69,6 +71,10 @@ export interface Operator {
   readonly result: ValueType | undefined;
   /** Loads and stores with different places never touch the same memory. */
   readonly place: string | undefined;
+  /** The field that a load or a store names. */
+  readonly field: RuntimeField | undefined;
+  /** Of a guard. */
+  readonly exitReason: ExitReason | undefined;
   /** Of a guard: whether it expects non-zero. Of a store: whether a load gives back exactly the value stored. */
   readonly flag: boolean;
   /** Whether the result may be given either type of its width. */
@@ -76,16 +82,16 @@ export interface Operator {
   readonly emit: (lowering: Lowering, ...args: Code[]) => Code;
 }
 
-type Details = Partial<Pick<Operator, "result" | "place" | "flag" | "isUntyped">>;
+type Details = Partial<Pick<Operator, "result" | "place" | "field" | "exitReason" | "flag" | "isUntyped">>;
 
 export function operator(
   name: string,
   effect: Effect,
   operands: Operator["operands"],
   emit: Operator["emit"],
-  { result, place, flag = false, isUntyped = false }: Details = {},
+  { result, place, field, exitReason, flag = false, isUntyped = false }: Details = {},
 ): Operator {
-  return { name, effect, operands, result, place, flag, isUntyped, emit };
+  return { name, effect, operands, result, place, field, exitReason, flag, isUntyped, emit };
 }
 
 /** For what the back end writes by itself. */
@@ -98,6 +104,8 @@ function structural(name: string, effect: Effect, details?: Details): Operator {
 
 export const CONSTANT = structural("constant", Effect.Pure);
 export const ROOT = structural("root", Effect.Pure);
+/** An allocation that escape analysis has removed. Only states name it, and phis that no code reads. */
+export const VIRTUAL = structural("virtual", Effect.Pure);
 export const PHI = structural("phi", Effect.Pure, { isUntyped: true });
 /** Its input, with more facts. It is replaced by that input from the start, so only the front end sees it. */
 export const REFINED = structural("refined", Effect.Pure);

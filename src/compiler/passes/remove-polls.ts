@@ -1,16 +1,29 @@
-import { POLL } from "../ir/control-operators.ts";
-import type { Graph } from "../ir/graph.ts";
+import { POLL, pollEvery } from "../ir/control-operators.ts";
+import type { Graph, Loop } from "../ir/graph.ts";
 import { counterOf } from "./ranges.ts";
 
-const MAX_USUAL_ITERATIONS = 200;
+const MAX_ITERATIONS_ALONE = 200;
+const MAX_ITERATIONS_NESTED = 20_000;
+
+const iterationsOf = ({ header }: Loop): number => header.frequency / header.predecessors[0].frequency;
 
 /** An innermost loop that is sure to end, and has been short so far, leaves polling to the code around it. */
 export function removePolls(graph: Graph): void {
   const outer = new Set(graph.loops.map((loop) => loop.parent));
+  const weights = new Map<Loop, number>();
   for (const loop of graph.loops) {
-    const { header } = loop;
-    const isShort = header.frequency <= MAX_USUAL_ITERATIONS * header.predecessors[0].frequency;
-    if (isShort && !outer.has(loop) && counterOf(loop))
-      header.nodes = header.nodes.filter((node) => node.operator !== POLL);
+    const { header, parent } = loop;
+    const poll = header.nodes.findIndex((node) => node.operator === POLL);
+    if (poll < 0) continue;
+    if (
+      !outer.has(loop) &&
+      iterationsOf(loop) <= (parent ? MAX_ITERATIONS_NESTED : MAX_ITERATIONS_ALONE) &&
+      counterOf(loop)
+    ) {
+      header.nodes.splice(poll, 1);
+      if (parent) weights.set(parent, (weights.get(parent) ?? 1) + header.frequency / parent.header.frequency);
+    } else if (weights.has(loop)) {
+      header.nodes[poll].operator = pollEvery(Math.min(MAX_ITERATIONS_NESTED, Math.ceil(weights.get(loop)!) || 1));
+    }
   }
 }
