@@ -63,7 +63,8 @@ export function interpreterServices(vm: Vm, writer: CellWriter): Record<keyof Se
       pollIfDue(stop);
       // Leaving a loop's code and entering it again deepens the host stack alone.
       if (stop !== OUTERMOST && frame < words[Global.StackLimit >> 2]) scheduler.requestUnwind();
-      return words[Global.Pending >> 2] === 0 ? (vm.jit?.loopIsHot(stack.positionOf(frame), rounds) ?? 0) : 0;
+      const slot = vm.jit?.loopIsHot(stack.positionOf(frame), rounds) ?? 0;
+      return words[Global.Pending >> 2] === 0 ? slot : 0;
     },
     findHandler: guestService(vm, (_frame, stop) => vm.exceptions.findHandler(stop)),
     expand(frame) {

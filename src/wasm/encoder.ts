@@ -1,8 +1,13 @@
-import { BR_TABLE, Branch, type Code, type Hint, Local, Structure } from "./code.ts";
+import { BR_TABLE, Branch, type Code, type Hint, Label, Local, Structure } from "./code.ts";
 
 const EMPTY_BLOCK_TYPE = 0x40;
+const UTF8 = new TextEncoder();
 const ELSE = 0x05;
 export const END = 0x0b;
+
+/** A label stands for the end of its structure. */
+type Part = Code | Label;
+const NO_LABEL = new Label();
 
 /** Flattens code trees into bytes. */
 export class Encoder {
@@ -35,7 +40,7 @@ export class Encoder {
   }
 
   name(text: string): void {
-    this.sized(new TextEncoder().encode(text));
+    this.sized(UTF8.encode(text));
   }
 
   list<Item>(items: readonly Item[], write: (item: Item) => void): void {
@@ -50,38 +55,46 @@ export class Encoder {
     this.sized(content.bytes);
   }
 
-  code(code: Code): void {
-    if (typeof code === "number") {
-      this.byte(code);
-    } else if (Array.isArray(code)) {
-      for (let i = 0; i < code.length; i++) {
-        const part: Code = code[i];
-        if (typeof part === "number") this.byte(part);
-        else this.code(part);
+  /** Keeps its own stack: structures can nest thousands deep, and the JIT runs on top of the guest's host frames. */
+  code(root: Code): void {
+    const outerLists: (readonly Part[])[] = [];
+    const outerPositions: number[] = [];
+    let list: readonly Part[] = [root];
+    let position = 0;
+    for (;;) {
+      if (position === list.length) {
+        if (outerLists.length === 0) return;
+        list = outerLists.pop()!;
+        position = outerPositions.pop()!;
+        continue;
       }
-    } else if (code instanceof Local) {
-      this.byte(0x20);
-      this.unsigned(code.index);
-    } else if (code instanceof Structure) {
-      this.structure(code);
-    } else if (code instanceof Branch) {
-      this.branch(code);
+      const part = list[position++];
+      if (typeof part === "number") {
+        this.byte(part);
+      } else if (Array.isArray(part) || part instanceof Structure) {
+        outerLists.push(list);
+        outerPositions.push(position);
+        list = part instanceof Structure ? this.open(part) : part;
+        position = 0;
+      } else if (part instanceof Local) {
+        this.byte(0x20);
+        this.unsigned(part.index);
+      } else if (part instanceof Branch) {
+        this.branch(part);
+      } else {
+        this.depth--;
+        (part as Label).depth = -1;
+        this.byte(END);
+      }
     }
   }
 
-  private structure({ opcode, label, result, body, otherwise, hint }: Structure): void {
+  /** Returns what is left to write of the structure. */
+  private open({ opcode, label = NO_LABEL, result, body, otherwise, hint }: Structure): readonly Part[] {
     this.hinted(opcode, hint);
     this.byte(result ?? EMPTY_BLOCK_TYPE);
-    if (label) label.depth = this.depth;
-    this.depth++;
-    this.code(body);
-    if (otherwise !== undefined) {
-      this.byte(ELSE);
-      this.code(otherwise);
-    }
-    this.depth--;
-    if (label) label.depth = -1;
-    this.byte(END);
+    label.depth = this.depth++;
+    return otherwise === undefined ? [body, label] : [body, ELSE, otherwise, label];
   }
 
   private branch({ opcode, labels, hint }: Branch): void {

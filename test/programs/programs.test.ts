@@ -32,7 +32,7 @@ for (const path of listFiles(ROOT, ".java")) {
       exit: Number(setting("exit")[0] ?? 0),
     };
     if (!existsSync(join(ROOT, `${name}.expected`))) {
-      const hotSpot = await runHotSpot(launch);
+      const hotSpot = await runHotSpot({ ...launch, flags: launch.flags?.filter((flag) => /^-[XD]/.test(flag)) });
       assert.equal(hotSpot.exit, expected.exit, `HotSpot's exit code\n${hotSpot.stderr}`);
       expected.stdout = hotSpot.stdout;
     }
