@@ -1,6 +1,8 @@
 // Small heap dumps, written in code.
 import type { HeapGraph } from "../../src/analysis/graph/heap-graph.ts";
+import type { ClassTotals } from "../../src/analysis/graph/histogram.ts";
 import { readGraph } from "../../src/analysis/graph/read-graph.ts";
+import { type DumpInspection, type InspectOptions, inspect } from "../../src/api/memory/inspect.ts";
 import { collectBytes, sourceOfBytes } from "../../src/formats/byte-source.ts";
 import {
   bytesOfType,
@@ -147,4 +149,12 @@ export class DumpBuilder {
 export function nodeWithId(graph: HeapGraph, id: number): number {
   for (let node = 0; node < graph.nodeCount; node++) if (graph.objects.idOf(node) === id) return node;
   throw new Error(`No object has the id ${id}.`);
+}
+
+export function inspectBuilt(dump: DumpBuilder, options: InspectOptions = {}): DumpInspection {
+  return inspect({ name: "test.hprof", bytes: dump.build() }, options) as DumpInspection;
+}
+
+export function totalsOfClass({ classes }: Pick<DumpInspection, "classes">, name: string): ClassTotals {
+  return classes.find((row) => row.name === name) ?? { name, instances: 0, shallowBytes: 0, retainedBytes: 0 };
 }
