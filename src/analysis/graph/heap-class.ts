@@ -67,5 +67,7 @@ export class HeapClass {
 
 /** Android writes "java.lang.String[]" where a JVM writes "[Ljava/lang/String;". */
 export function sourceNameOf(spelling: string): string {
-  return /^\[{1,255}([ZBCSIJFD]|L.+;)$/.test(spelling) ? typeNameOf(spelling) : spelling.replaceAll("/", ".");
+  if (/^\[{1,255}([ZBCSIJFD]|L.+;)$/.test(spelling)) return typeNameOf(spelling);
+  // With either of these it is no internal name, so its slashes are its own.
+  return /[.<]/.test(spelling) ? spelling : spelling.replaceAll("/", ".");
 }

@@ -119,7 +119,8 @@ export function inspectionText(inspection: Inspection, top?: number): string {
 
 /** One HTML file that loads nothing. It has the treemap and the tree if the dump was inspected with `tree`. */
 export function inspectionPage(inspection: Inspection, library: LibraryFiles): string {
-  const title = inspection.name;
+  // Reports get passed around, and the directory is nobody else's business.
+  const title = inspection.name.replace(/^.*[/\\]/, "");
   if (inspection.kind === "log") return page({ title, body: htmlOf(logReport(inspection, PAGE_SECTIONS)) });
   const body = htmlOf(dumpReport(inspection, { classes: PAGE_ROWS, objects: PAGE_SECTIONS }));
   const code = new TextDecoder().decode(readLibraryFile(library, "dump-page.js"));

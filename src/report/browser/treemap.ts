@@ -27,11 +27,13 @@ export function drawTreemap(
   });
   const layout = treemap<(typeof root)["data"]>()
     .size([container.clientWidth, container.clientHeight])
-    .paddingTop(({ depth, y0, y1 }) => (depth > 0 && y1 - y0 > 2 * TITLE_PIXELS ? TITLE_PIXELS : 0))
+    .paddingTop(({ depth }) => (depth > 0 ? TITLE_PIXELS : 0))
     .round(true)(root);
-  const visible = layout
-    .descendants()
-    .filter(({ depth, x0, x1, y0, y1 }) => depth > 0 && Math.min(x1 - x0, y1 - y0) >= MIN_SIDE_PIXELS);
+  const isVisible = ({ parent, x0, x1, y0, y1 }: typeof layout): boolean =>
+    parent !== null &&
+    Math.min(x1 - x0, y1 - y0) >= MIN_SIDE_PIXELS &&
+    y0 - parent.y0 >= (parent.depth > 0 ? TITLE_PIXELS : 0);
+  const visible = layout.descendants().filter(isVisible);
   const tiles = visible.map((tile) => {
     const { data, depth, x0, x1, y0, y1 } = tile;
     const size = formatBytes(bytesOf(data.row));

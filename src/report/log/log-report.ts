@@ -10,6 +10,7 @@ import { explainFailure, OOM_TITLES } from "./oom-text.ts";
 type GcEvents = LogAnalysis["gcEvents"];
 
 const MAX_QUOTED_LINES = 5;
+const LONG_SPAN_MS = 300_000;
 
 /** Lists at most `top` failures and `top` processes. */
 export function logReport(analysis: LogAnalysis, top: number): Block[] {
@@ -102,13 +103,17 @@ function floor({ floor }: ProcessSummary): string {
 
 function timelines({ spanMs, limitBytes }: ProcessSummary, events: GcEvents) {
   if (events.length < 2) return [];
-  const x: Axis = spanMs === undefined ? { label: "collection", format: String } : { label: "time", format: formatMs };
+  const x: Axis =
+    spanMs === undefined
+      ? { label: "collection", format: String }
+      : { label: spanMs > LONG_SPAN_MS ? "minutes" : "seconds", format: String };
+  const unitMs = spanMs! > LONG_SPAN_MS ? 60_000 : 1000;
   const pointsOf = (measure: (event: GcEvents[number]) => number | undefined): Point[] =>
     events.flatMap((event, index) => {
       const value = measure(event);
       return value === undefined
         ? []
-        : [[spanMs === undefined ? index + 1 : event.timeMs! - events[0].timeMs!, value] as const];
+        : [[spanMs === undefined ? index + 1 : (event.timeMs! - events[0].timeMs!) / unitMs, value] as const];
     });
   const sizes = [
     { name: "in use after a collection", points: pointsOf(({ usedBytes }) => usedBytes) },
