@@ -5,22 +5,34 @@ import { TooComplex } from "../compilation.ts";
 import { type Plan, planMethod } from "./plan.ts";
 import type { Scope } from "./scope.ts";
 
-/** A call costs about this many instructions, so inlining these makes the code no larger. */
-const TRIVIAL_SIZE = 8;
-/** The largest callee for a site that runs at least so often for each entry to the compiled code. */
-const SIZE_LIMITS: readonly (readonly [frequency: number, size: number])[] = [
-  [2, 160],
-  [0.15, 90],
-  [0.02, 30],
+interface Rule {
+  /** The least number of times that the site runs for each entry to the compiled code. */
+  readonly frequency: number;
+  /** The most planned instructions of the callee. */
+  readonly size: number;
+  /** The most planned instructions of the whole compilation so far. */
+  readonly total: number;
+}
+
+/** A call costs about as much as this many instructions, so inlining these makes the code no larger. */
+const TRIVIAL: Rule = { frequency: 0, size: 8, total: 3000 };
+
+/** Sites are met in the order of the code, so the larger callees stop early and leave room for small, hot ones. */
+const RULES: readonly Rule[] = [
+  { frequency: 2, size: 160, total: 800 },
+  { frequency: 0.15, size: 90, total: 700 },
+  { frequency: 1, size: 60, total: 1400 },
+  { frequency: 0.15, size: 30, total: 2200 },
+  { frequency: 0.02, size: 30, total: 700 },
+  TRIVIAL,
 ];
-/** In planned instructions. Compile time grows faster than size does, in the engine most of all. */
-const TOTAL_SIZE_LIMIT = 1200;
+/** Most of a method may never have run, but planning one costs time. */
+const MAX_INSTRUCTIONS_PER_PLANNED = 6;
 /** A recursive method is inlined in itself once, or twice if it is this short. */
 const SMALL_RECURSION = 32;
 const MAX_DEPTH = 14;
 /** A callee whose own code has this many nodes gains little from being copied. */
-const LARGE_CODE_NODES = 900;
-const MAX_INSTRUCTIONS = 800;
+const LARGE_CODE_NODES = 600;
 const MAX_REGISTERS = 64;
 
 /** The callee's plan, if it should be inlined at a site that runs `frequency` times for each entry. */
@@ -29,21 +41,13 @@ export function planInlining(scope: Scope, callee: RuntimeMethod, frequency: num
   const hasCells = callee.word(MethodRecord.Code) !== callee.record;
   if (!hasCells || callee.hook || callee.def.codeOffset === 0 || scope.depth >= MAX_DEPTH) return undefined;
   const { instructions, registers } = codeOf(callee);
-  if (
-    instructions.length > MAX_INSTRUCTIONS ||
-    registers > MAX_REGISTERS ||
-    copiesOf(callee, scope) > (instructions.length <= SMALL_RECURSION ? 2 : 1)
-  )
-    return undefined;
-
-  const isRoomLeft = translation.size < TOTAL_SIZE_LIMIT && compilation.compiledSizeOf(callee) < LARGE_CODE_NODES;
-  const limit =
-    compilation.speculates && isRoomLeft ? SIZE_LIMITS.find(([least]) => frequency >= least)?.[1] : undefined;
-  if (limit === undefined && (instructions.length > 3 * TRIVIAL_SIZE || translation.size > 2 * TOTAL_SIZE_LIMIT))
-    return undefined;
+  const rules = compilation.speculates && compilation.compiledSizeOf(callee) < LARGE_CODE_NODES ? RULES : [TRIVIAL];
+  const limit = rules.find((rule) => frequency >= rule.frequency && translation.size < rule.total)?.size ?? 0;
+  if (instructions.length > limit * MAX_INSTRUCTIONS_PER_PLANNED || registers > MAX_REGISTERS) return undefined;
+  if (copiesOf(callee, scope) > (instructions.length <= SMALL_RECURSION ? 2 : 1)) return undefined;
   try {
     const plan = planMethod(compilation, callee, 0);
-    return plan.size <= (limit ?? TRIVIAL_SIZE) ? plan : undefined;
+    return plan.size <= limit ? plan : undefined;
   } catch (error) {
     if (error instanceof TooComplex) return undefined;
     throw error;

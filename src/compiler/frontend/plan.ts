@@ -19,7 +19,7 @@ export interface Step {
   /** Where it ends. Before that if it reaches an instruction that has never run. */
   end: number;
   isLoopHeader: boolean;
-  /** How often the interpreter ran it, if it ends in a branch, which counts that. */
+  /** How often the interpreter ran it, if it ends in a branch, which counts that. A copy counts for less. */
   count: number | undefined;
 }
 
@@ -58,6 +58,8 @@ export function planMethod(compilation: Compilation, method: RuntimeMethod, star
       step.next.set(target, stepAt(code.blockAt(target), step));
     return [...step.next.values()];
   });
+  for (const step of steps)
+    if (step.count && step.sideEntries !== 0) step.count *= weightOfCopy(compilation, method, code, step);
   const passed = new Set<Step>();
   let size = 0;
   for (const step of steps) {
@@ -66,6 +68,20 @@ export function planMethod(compilation: Compilation, method: RuntimeMethod, star
     for (const next of step.next.values()) next.isLoopHeader ||= passed.has(next);
   }
   return { code, steps, size };
+}
+
+/** A copy serves one iteration of its loop. The more there have been, the less it matters how good its code is. */
+function weightOfCopy(
+  { profile }: Compilation,
+  method: RuntimeMethod,
+  code: MethodCode,
+  { nest, sideEntries }: Step,
+): number {
+  const { header } = nest[31 - Math.clz32(sideEntries)];
+  const jumps = header.predecessors.filter(
+    ({ end }) => end > header.start && code.instructions[end - 1].target === header.start,
+  );
+  return 1 / jumps.reduce((sum, { end }) => sum + profile.word({ method, index: end - 1 }, Cell.Taken), 1) ** 2;
 }
 
 /** Also sets the step's end and count. */

@@ -141,7 +141,10 @@ export class Scope {
     const { asm, plan } = this;
     const [first] = plan.steps;
     const entryFrequency = asm.block!.frequency;
-    const entryCount = Math.max(1, (first.nest.length === 0 && first.count) || this.compilation.callsOf(this.method));
+    const entryCount = Math.max(
+      1,
+      (first.block.start === 0 && first.nest.length === 0 && first.count) || this.compilation.callsOf(this.method),
+    );
     this.values = [...values];
     this.arrivals.set(first, [{ block: asm.block!, values: this.valuesNeededAt(first.block.start, undefined) }]);
     for (const step of plan.steps) {
