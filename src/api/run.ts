@@ -39,6 +39,8 @@ export interface ExecutionOptions extends LimitOptions, CollectorChoice {
   readonly switchInterval?: number;
   /** Makes the run reproducible: entropy comes from the seed, and the clock is virtual. */
   readonly seed?: number;
+  /** With `seed`: the collector paces itself as in an ordinary run, although that can depend on the tier. */
+  readonly ordinaryPauses?: boolean;
   /** What the rest of the app holds, charged from the start. */
   readonly baselineBytes?: number;
   /** Files that the guest may read, by their absolute paths in its own tree. */

@@ -7,6 +7,7 @@ import { InputError } from "../formats/errors.ts";
 import { type CommandLine, splitCommandLine } from "./command-line.ts";
 import { type CallFlags, callCommand, describeCall } from "./commands/call.ts";
 import { type CheckFlags, checkGapsCommand, describeCheck } from "./commands/check.ts";
+import { type CompareFlags, compareCommand, describeCompare } from "./commands/compare.ts";
 import { dumpCommand } from "./commands/dump.ts";
 import { dxCommand } from "./commands/dx.ts";
 import { addInspectCommand } from "./commands/inspect.ts";
@@ -43,6 +44,10 @@ export async function execute(argv: readonly string[]): Promise<number> {
 
   describeCheck(program.command("check")).action(async (paths: string[], flags: CheckFlags) => {
     exitCode = await checkGapsCommand(paths, flags, line);
+  });
+
+  describeCompare(program.command("compare")).action(async (paths: string[], flags: CompareFlags) => {
+    exitCode = await compareCommand(paths, flags, line);
   });
 
   addInspectCommand(program);

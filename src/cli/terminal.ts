@@ -45,3 +45,17 @@ export function printJson(value: unknown): void {
   const escaped = (control: string): string => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`;
   writeFully(STDOUT, Buffer.from(`${JSON.stringify(value, undefined, 2).replace(/[\x7f-\x9f]/g, escaped)}\n`));
 }
+
+const QUIET_MS = 2000;
+
+/** For a command that runs a program many times. Quick work stays silent, and long work says where it is. */
+export function progressPrinter(): (activity: string) => void {
+  let runs = 0;
+  let lastMs = performance.now();
+  return (activity) => {
+    runs++;
+    if (performance.now() - lastMs < QUIET_MS) return;
+    lastMs = performance.now();
+    printError(`dexheap: run ${runs}: ${activity}\n`);
+  };
+}

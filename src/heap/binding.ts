@@ -47,6 +47,8 @@ export interface Pause {
   readonly usedBytes: number;
   /** The pages that mortal objects occupy afterwards, with their holes. */
   readonly occupiedBytes: number;
+  /** The part of them that is not charged to any object. */
+  readonly unusedBytes: number;
   readonly copiedBytes: number;
 }
 

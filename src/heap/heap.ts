@@ -349,9 +349,11 @@ export class Heap {
     this.reportPause({ kind: "step", startMs, pauseMs, usedBytesBefore: this.usedBytes, copiedBytes: 0 });
   }
 
-  private reportPause(pause: Omit<Pause, "usedBytes" | "occupiedBytes">): void {
-    const { onPause } = this.options;
-    onPause?.({ ...pause, usedBytes: this.usedBytes, occupiedBytes: this.pool.mortalBytes() });
+  private reportPause(pause: Omit<Pause, "usedBytes" | "occupiedBytes" | "unusedBytes">): void {
+    if (this.options.onPause === undefined) return;
+    const occupiedBytes = this.pool.mortalBytes();
+    const unusedBytes = occupiedBytes - this.collector.usedBytes;
+    this.options.onPause({ ...pause, usedBytes: this.usedBytes, occupiedBytes, unusedBytes });
   }
 
   private run(request: CollectionRequest): GcEvent {

@@ -51,6 +51,8 @@ export interface VmOptions extends LimitOptions {
   readonly gcStress?: boolean | undefined;
   /** Runs on a virtual clock, and switches threads and collects at the same points in every tier. */
   readonly reproducible?: boolean | undefined;
+  /** Exempts the collector from `reproducible`, so that it pauses as it would in an ordinary run. */
+  readonly ordinaryPauses?: boolean | undefined;
   /** Charged to the heap from the start. */
   readonly baselineBytes?: number | undefined;
   readonly charges?: ObjectCharges | undefined;
@@ -108,7 +110,11 @@ export class Vm implements VmBinding {
     const { maxHeapBytes: maxBytes, reproducible } = options;
     const weakRoots = new Region("interned strings", WEAK_ROOTS_START, METADATA_START, 4);
     this.host = options.host;
-    this.heap = new Heap(this.views, this, { ...options, maxBytes });
+    this.heap = new Heap(this.views, this, {
+      ...options,
+      maxBytes,
+      reproducible: reproducible && !options.ordinaryPauses,
+    });
     this.pacer = reproducible ? new Pacer(this) : undefined;
     if (this.pacer) this.heap.watchers.push(this.pacer);
     this.heap.addRootRange(this.roots.start, () => this.roots.top);

@@ -129,6 +129,8 @@ class MarkSweep implements Collector {
     this.small.prepareToMarkInSlices();
     this.large.prepareToMark();
     this.slicedMarker.start(this.context.roots, firstWeakKindFor(this.context, "allocation"));
+    // Which of the objects that die meanwhile a sliced mark keeps depends on the order of the roots.
+    if (this.context.isReproducible) this.slicedMarker.drain();
   }
 }
 

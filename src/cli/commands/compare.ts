@@ -1,0 +1,52 @@
+import { basename } from "node:path";
+import type { Command } from "commander";
+import { compare } from "../../api/memory/compare.ts";
+import { comparisonPage, comparisonText, problemOf } from "../../report/comparison.ts";
+import { blamingCollector } from "../collector-flags.ts";
+import type { CommandLine } from "../command-line.ts";
+import { checkWritable, writeFiles } from "../files.ts";
+import { print, printError, printJson, progressPrinter } from "../terminal.ts";
+import { addVmOptions, runOptionsOf, type VmFlags } from "../vm-flags.ts";
+
+export interface CompareFlags extends VmFlags {
+  json?: boolean;
+  report?: string;
+}
+
+const HELP = `
+It runs the program about 20 times, or 40 with --report, always with the same seed and on a virtual clock.
+--collector FILE adds your own collector to the five. Exits with 1 unless all give the same output.
+
+Examples:
+  dexheap compare app.apk -- 5000
+  dexheap compare classes.dex -Xmx64m --report collectors.html
+  dexheap compare classes.dex --collector ./mine.js --json`;
+
+export function describeCompare(command: Command): Command {
+  return addVmOptions(command)
+    .description("run a program under every collector")
+    .usage("FILE... [OPTION...] [-- ARG...]")
+    .argument("<FILE...>", "the class path; the first definition of a class wins")
+    .option("--json", "print the figures as JSON")
+    .option("--report <FILE>", "write a page with timelines, and time against heap size")
+    .addHelpText("after", HELP);
+}
+
+export async function compareCommand(paths: string[], flags: CompareFlags, line: CommandLine): Promise<number> {
+  const { report, json } = flags;
+  const options = {
+    ...runOptionsOf(paths, flags, line),
+    sweepsSizes: report !== undefined,
+    onProgress: progressPrinter(),
+  };
+  if (report !== undefined) checkWritable(report);
+  const comparison = await blamingCollector(flags.collector, () => compare(options));
+  const { outcome, collectors, output } = comparison;
+  printError(output === "" || output.endsWith("\n") ? output : `${output}\n`);
+  if (outcome === "failed") printError(`dexheap: ${problemOf(collectors[0])} There is nothing to compare.\n`);
+  else if (report !== undefined)
+    writeFiles(new Map([[report, Buffer.from(comparisonPage(flags.main ?? basename(paths[0]), comparison))]]));
+  if (json) printJson({ outcome, collectors: collectors.map(({ timeline: _, ...figures }) => figures) });
+  else if (outcome !== "failed") print(comparisonText(comparison));
+  return outcome === "agree" ? 0 : 1;
+}
