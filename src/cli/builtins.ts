@@ -6,6 +6,7 @@ const require = createRequire(import.meta.url);
 export const fs = require("node:fs") as typeof import("node:fs");
 export const loadZlib = (): typeof import("node:zlib") => require("node:zlib");
 export const loadCrypto = (): typeof import("node:crypto") => require("node:crypto");
+export const loadV8 = (): typeof import("node:v8") => require("node:v8");
 export const loadOs = (): typeof import("node:os") => require("node:os");
 export const loadStream = (): typeof import("node:stream") => require("node:stream");
 

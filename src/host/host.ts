@@ -19,4 +19,6 @@ export interface Host {
   sleepSync(ms: number): void;
   /** Called once before the first method is compiled, to switch on what the engine can offer. */
   prepareJit(): void;
+  /** Lets a host that owns the engine choose its settings for the interpreter's module. */
+  startInterpreter?(instantiate: () => WebAssembly.Instance): WebAssembly.Instance;
 }

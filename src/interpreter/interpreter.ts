@@ -42,7 +42,8 @@ export class WasmInterpreter implements Interpreter {
     i32[Global.LoopMask >> 2] = 2 ** Math.floor(Math.log2(stride)) - 1;
     i32[Global.HotThreshold >> 2] = NEVER_HOT;
     const env = { memory, table: this.table, ...runtimeServices(vm), ...interpreterServices(vm, this.cells) };
-    this.exports = new WebAssembly.Instance(new WebAssembly.Module(code.wasm), { env }).exports;
+    const instantiate = () => new WebAssembly.Instance(new WebAssembly.Module(code.wasm), { env });
+    this.exports = (vm.host.startInterpreter?.(instantiate) ?? instantiate()).exports;
     this.interpret = this.exports.interpret as (stop: number) => void;
   }
 
