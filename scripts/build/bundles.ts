@@ -6,7 +6,8 @@ import { hashOf } from "../support/files.ts";
 import { DIST } from "../support/product.ts";
 
 /** Each takes several milliseconds to load, and few runs use it. */
-const DEFERRED_MODULES = /^(fflate\/browser|node:child_process|lossless-json|@noble\/hashes\/utils)$/;
+const DEFERRED_MODULES =
+  /^(fflate\/browser|node:child_process|lossless-json|@noble\/hashes\/(utils|legacy\.js)|@exodus\/bytes\/encoding-lite\.js|d3-array|fastest-levenshtein)$/;
 
 /** Loads a module when one of its exports is first used. esbuild's imports read through the prototype each time. */
 const deferModules: Plugin = {

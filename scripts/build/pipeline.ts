@@ -53,14 +53,15 @@ async function buildLibrary(jdk: Jdk, keepGoing: boolean): Promise<{ library: Co
   const code = await bundleScript("scripts/build/library/convert.ts");
   const partCodeHash = (await bundleScript("scripts/build/library/dex-part.ts")).hash;
   const [dropped, missing, resources] = [readList("dropped"), readList("missing"), readExtraResources(jdk)];
+  const early = readList("early");
   const contents = [...overlay, ...resources].sort(([a], [b]) => (a < b ? -1 : 1)).flat();
-  const key = hashOf(code.hash, jdk.identity, dropped.join(), missing.join(), ...contents);
+  const key = hashOf(code.hash, jdk.identity, dropped.join(), missing.join(), early.join(), ...contents);
   const library = await cached("library", key, () =>
     runStep(
       `Converting the class library of ${jdk.identity}`,
       code.path,
       (step: typeof import("./library/convert.ts")) =>
-        step.convertLibrary({ jdk, partCodeHash, overlay, resources, dropped, missing }),
+        step.convertLibrary({ jdk, partCodeHash, overlay, resources, dropped, missing, early }),
     ),
   );
 

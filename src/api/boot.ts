@@ -18,7 +18,7 @@ import { DEFAULT_SWITCH_INTERVAL, MAIN_STACK_BYTES, MIN_SWITCH_INTERVAL } from "
 import { Vm, type VmOptions } from "../runtime/vm.ts";
 import { openInput } from "./class-path.ts";
 import { type BootImage, readImage } from "./image-file.ts";
-import { librarySource, readLibraryFile } from "./library-source.ts";
+import { librarySource, partReaderOf } from "./library-source.ts";
 
 /** What the build writes to dist/library: classes*.dex, packages.json, resources.zip and boot.image. */
 export type LibraryFiles = FileTree;
@@ -38,7 +38,7 @@ export const IMAGE_BARRIER: Barrier = "card";
 
 /** A VM whose class library has started, ready for `runMain`. */
 export function bootVm(options: BootOptions): Vm {
-  const image = readImage(readLibraryFile(options.library, "boot.image"));
+  const image = readImage(partReaderOf(options.library, "boot.image"));
   const barrier = options.collector?.traits.barrier ?? IMAGE_BARRIER;
   return assembleVm(options, barrier === IMAGE_BARRIER ? image.interpreter : emitInterpreter(barrier), image).vm;
 }

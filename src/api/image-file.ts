@@ -44,16 +44,19 @@ export function writeImage(views: MemoryViews, state: ImageState, { ops, wasm }:
   return file;
 }
 
-export function readImage(file: Uint8Array): BootImage {
-  const wasmStart = LENGTH_BYTES + new DataView(file.buffer, file.byteOffset).getUint32(0, true);
-  const { state, ops, wasmBytes }: Index = JSON.parse(new TextDecoder().decode(file.subarray(LENGTH_BYTES, wasmStart)));
-  const wasm = new Uint8Array(file.subarray(wasmStart, wasmStart + wasmBytes));
+export function readImage(readPart: (offset: number, into: Uint8Array) => void): BootImage {
+  let offset = 0;
+  function next<Bytes extends Uint8Array>(into: Bytes): Bytes {
+    readPart(offset, into);
+    offset += into.length;
+    return into;
+  }
+  const indexBytes = new DataView(next(new Uint8Array(LENGTH_BYTES)).buffer).getUint32(0, true);
+  const { state, ops, wasmBytes }: Index = JSON.parse(new TextDecoder().decode(next(new Uint8Array(indexBytes))));
+  const wasm = next(new Uint8Array(wasmBytes));
   function restore(views: MemoryViews): void {
-    let offset = wasmStart + wasmBytes;
-    for (const { start, end } of rangesOf(state)) {
-      views.u8.set(file.subarray(offset, offset + end - start), start);
-      offset += end - start;
-    }
+    offset = LENGTH_BYTES + indexBytes + wasmBytes;
+    for (const { start, end } of rangesOf(state)) next(views.u8.subarray(start, end));
   }
   return { state, interpreter: { ops, wasm }, restore };
 }

@@ -18,6 +18,13 @@ export function readLibraryFile(library: FileTree, path: string): Uint8Array {
   });
 }
 
+/** Spares a copy of the file, where the library can. */
+export function partReaderOf(library: FileTree, path: string): (offset: number, into: Uint8Array) => void {
+  if (library.readPart && library.has(path)) return (offset, into) => library.readPart!(path, offset, into);
+  const file = readLibraryFile(library, path);
+  return (offset, into) => into.set(file.subarray(offset, offset + into.length));
+}
+
 /** Reads each file only when it is first needed. */
 export function librarySource(library: FileTree): ClassSource {
   const index: PackageIndex = JSON.parse(new TextDecoder().decode(readLibraryFile(library, PACKAGE_INDEX_PATH)));

@@ -87,6 +87,18 @@ export class Directory implements FileTree {
     return location === undefined ? undefined : readFile(location);
   }
 
+  readPart(path: string, offset: number, into: Uint8Array): void {
+    const location = this.locate(path)!;
+    const descriptor = attempt("read", location, () => fs.openSync(location, "r"));
+    try {
+      if (attempt("read", location, () => fs.readSync(descriptor, into, 0, into.length, offset)) === into.length)
+        return;
+      throw new InputError("cannot-read", { problem: `${location} was cut short.`, remedy: "Copy or build it again." });
+    } finally {
+      fs.closeSync(descriptor);
+    }
+  }
+
   /** Links to directories are not followed, as they may form a cycle. */
   private filesUnder(prefix: string): string[] {
     return fs.readdirSync(this.root + prefix, { withFileTypes: true }).flatMap((entry) => {

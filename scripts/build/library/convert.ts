@@ -24,6 +24,7 @@ export interface LibraryInputs {
   resources: Map<string, Uint8Array>;
   dropped: string[];
   missing: string[];
+  early: string[];
 }
 
 export interface ConvertedLibrary {
@@ -61,13 +62,15 @@ export async function convertLibrary(inputs: LibraryInputs): Promise<ConvertedLi
 
   // The JDK's own classes get dex files of their own, which an edit to the overlay leaves as they are.
   const names = [...classes.keys()].sort();
+  const isEarly = classMatcher(inputs.early);
+  const isFirst = (name: string): boolean => changed.has(name) || isEarly(name);
   const parts: DexPart[] = [];
   for (const group of GROUPS) {
-    const members = names.filter((name) => !changed.has(name) && groupOf(name) === group);
+    const members = names.filter((name) => !isFirst(name) && groupOf(name) === group);
     const key = hashOf(inputs.partCodeHash, jdk.identity, ...members);
     parts.push(await cached(`dex-${group}`, key, () => convertUnchanged(members, jdkClasses)));
   }
-  const own = names.filter((name) => changed.has(name)).map((name) => classes.get(name)!);
+  const own = names.filter(isFirst).map((name) => classes.get(name)!);
   const sites = varHandleSites([...usesByClass(own), ...parts.flatMap((part) => part.uses)]);
   classes.set(sites.name, sites);
   parts.unshift(convertPart([...own, sites]));

@@ -7,6 +7,8 @@ export interface FileTree {
   has(path: string): boolean;
   /** The result may be a view of the tree's own bytes, so it must not be written to. */
   read(path: string): Uint8Array | undefined;
+  /** Fills `into` from a file that exists, where that is cheaper than to read the whole. */
+  readPart?(path: string, offset: number, into: Uint8Array): void;
 }
 
 /** How messages name a file inside a tree. */
