@@ -277,6 +277,7 @@ const SAVED: Record<string, (text: string) => Uint8Array> = {
   "as it is": (text) => Buffer.from(text),
   "with CRLF and a BOM": (text) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`),
   "with CR": (text) => Buffer.from(text.replaceAll("\n", "\r")),
+  "with no-break spaces": (text) => Buffer.from(text.replaceAll(" ", "\u00a0")),
   "with CR CR LF": (text) => Buffer.from(text.replaceAll("\n", "\r\r\n")),
   "as UTF-16": (text) => Buffer.from(`\ufeff${text}`, "utf16le"),
 };
@@ -284,7 +285,7 @@ const SAVED: Record<string, (text: string) => Uint8Array> = {
 for (const [how, save] of Object.entries(SAVED)) {
   test(`a log of several chunks reads the same ${how}`, () => {
     const { gcEvents, unparsed } = read(save(`I/art( 7): ${ART}\n`.repeat(7000)));
-    assert.deepEqual([gcEvents.length, gcEvents.at(-1)!.line, unparsed], [7000, 7000, []]);
+    assert.deepEqual([gcEvents.length, gcEvents.at(-1)!.line, gcEvents[0].pid, unparsed], [7000, 7000, 7, []]);
   });
 
   test(`every line of the real logs is understood ${how}`, { skip: !existsSync(SAMPLES) }, () => {

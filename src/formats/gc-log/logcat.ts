@@ -40,6 +40,8 @@ const LONG_HEADER = /^\[ (.{0,40}?\s)\s*(?:\w+:\s*)??(\d+):\s*\w+ [VDIWEFA]\/.*\
 const SAVED_MEMBER = /^"(pid|processName|seconds|nanos|message)": (\d+|".*"),?$/;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: `-v color` writes terminal escapes
 const COLOUR = /\x1b\[[\d;]*m/g;
+/** What a page or a mail puts in place of a space. */
+const WEB_SPACE = /[\u00a0\u2000-\u200a\u202f]/g;
 const DAY_MS = 86_400_000;
 
 /** Some formats carry the time or the process over from earlier lines, so lines must be given in order. */
@@ -52,7 +54,7 @@ export class LogcatParser {
 
   /** One line, or for a saved message of several, those. */
   parse(line: string): LogLine[] {
-    let text = line.replace(COLOUR, "").trim();
+    let text = line.replace(COLOUR, "").replace(WEB_SPACE, " ").trim();
     const member = text[0] === '"' ? SAVED_MEMBER.exec(text) : null;
     if (member) return this.parseSaved(member[1], member[2]);
     const header = LONG_HEADER.exec(text);
