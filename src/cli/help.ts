@@ -5,6 +5,7 @@ FILE is a .dex, .apk, .jar, .aar or .class file, or a directory of classes.
 Examples:
   dexheap run app.apk -- input.json
   dexheap -Xmx64m -cp classes.dex:gson.jar com.example.Main 100
+  dexheap inspect app.hprof --report heap.html
   dexheap dump app.apk --class com.example.Main
   dexheap dx build/classes -o classes.dex --stats
 

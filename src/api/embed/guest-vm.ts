@@ -1,3 +1,4 @@
+import type { ByteSink } from "../../formats/byte-source.ts";
 import type { GcEvent } from "../../heap/binding.ts";
 import { loadZlib } from "../../natives/io/zip/zlib-natives.ts";
 import type { RuntimeMethod } from "../../runtime/classes/members.ts";
@@ -5,6 +6,7 @@ import type { LimitOptions } from "../../runtime/threads/limits.ts";
 import { openInput } from "../class-path.ts";
 import type { Input } from "../input.ts";
 import { bindProcess, type DeviceOptions } from "../launch.ts";
+import { type HeapDumpFormat, writeHeapDump } from "../memory/heap-dumps.ts";
 import { bootLaunch, type ExecutionOptions } from "../run.ts";
 import { sourceNamesOf } from "../source-names.ts";
 import { Bridge } from "./bridge.ts";
@@ -154,6 +156,11 @@ export class GuestVm {
   /** A full collection, even where the device would put off `System.gc`. */
   collect(): void {
     this.bridge.service(() => this.bridge.vm.heap.collect("explicit"));
+  }
+
+  /** Streams a dump of all that is reachable, the objects that the host holds included. */
+  dumpHeap(sink: ByteSink, format?: HeapDumpFormat): void {
+    writeHeapDump(this.bridge.vm, sink, format);
   }
 
   /** For later calls. An undefined limit is lifted. */
