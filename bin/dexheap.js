@@ -6,7 +6,11 @@ const { join } = require("node:path");
 const { Script } = require("node:vm");
 
 const dist = join(__dirname, "..", "dist");
-const filename = join(dist, "cli.cjs");
+// Only the plain spellings of `run` need be told apart here, as the larger bundle has that command too.
+const args = process.argv.slice(2);
+const firstOperand = args.findIndex((arg) => !arg.startsWith("-"));
+const isRun = args[0] === "run" || ["-cp", "-classpath"].includes(args[firstOperand - 1]);
+const filename = join(dist, isRun ? "run.cjs" : "cli.cjs");
 if (!existsSync(filename)) {
   console.error(`dexheap has not been built. Run \`npm run build\` in ${join(__dirname, "..")}.`);
   process.exit(2);

@@ -1,5 +1,5 @@
 import { basename, join } from "node:path";
-import type { Plugin } from "esbuild";
+import type { OutputFile, Plugin } from "esbuild";
 import { BUILD_ID_PATH } from "../../src/api/library-source.ts";
 import { bundle } from "../support/bundle.js";
 import { hashOf } from "../support/files.ts";
@@ -26,25 +26,33 @@ const deferModules: Plugin = {
   },
 };
 
-/** The CLI, the API and the script of reports, by path below dist/. */
-export async function bundleProduct(): Promise<Map<string, Uint8Array>> {
-  const shared = { sourcemap: "linked", sourcesContent: false } as const;
-  // One CommonJS file with its dependencies inside is what Node starts fastest. Names stay, for profiles.
-  const cli = await bundle({
-    ...shared,
+const SHARED = { sourcemap: "linked", sourcesContent: false } as const;
+
+/** bin/dexheap.js chooses between them: the first has no command but `run`. */
+export const CLI_BUNDLES = ["run.cjs", "cli.cjs"];
+
+/** One CommonJS file with its dependencies inside is what Node starts fastest. Names stay, for profiles. */
+function bundleCli(name: string): Promise<OutputFile[]> {
+  return bundle({
+    ...SHARED,
     entryPoints: ["src/cli/main.ts"],
-    outfile: join(DIST, "cli.cjs"),
+    outfile: join(DIST, name),
     format: "cjs",
     minifyWhitespace: true,
     lineLimit: 200,
     legalComments: "none",
     plugins: [deferModules],
     supported: { "dynamic-import": false },
-    define: { "import.meta.url": "bundleUrl" },
+    define: { "import.meta.url": "bundleUrl", IS_RUN_BUNDLE: String(name === CLI_BUNDLES[0]) },
     banner: { js: '"use strict"; const bundleUrl = require("node:url").pathToFileURL(__filename).href;' },
   });
+}
+
+/** The CLI, the API and the script of reports, by path below dist/. */
+export async function bundleProduct(): Promise<Map<string, Uint8Array>> {
+  const cli = (await Promise.all(CLI_BUNDLES.map(bundleCli))).flat();
   const api = await bundle({
-    ...shared,
+    ...SHARED,
     entryPoints: ["src/cli/node-api.ts"],
     outfile: join(DIST, "node.js"),
     packages: "external",
@@ -58,7 +66,7 @@ export async function bundleProduct(): Promise<Map<string, Uint8Array>> {
   });
   // With its dependencies inside, so that a page can import it without a bundler.
   const web = await bundle({
-    ...shared,
+    ...SHARED,
     entryPoints: ["src/api/index.ts"],
     outfile: join(DIST, "index.js"),
     platform: "browser",
@@ -66,7 +74,7 @@ export async function bundleProduct(): Promise<Map<string, Uint8Array>> {
     lineLimit: 200,
   });
   const heap = await bundle({
-    ...shared,
+    ...SHARED,
     entryPoints: ["src/api/heap/index.ts"],
     outfile: join(DIST, "heap.js"),
     platform: "browser",

@@ -6,17 +6,16 @@ import { join } from "node:path";
 import { BuildError } from "../support/bundle.js";
 import { cached } from "../support/cache.ts";
 import { hashOf, withScratchDirectory, writeAtomically } from "../support/files.ts";
+import { CLI_BUNDLES } from "./bundles.ts";
 import { compileJava } from "./jdk/compile.ts";
 
-const BUNDLE = "cli.cjs";
-
-/** Runs the bundle in the current directory, and saves its bytecode however the run ends. */
-const TRAINER = `
+/** Runs a bundle in the current directory, and saves its bytecode however the run ends. */
+const trainerOf = (bundle: string): string => `
   const fs = require("node:fs");
-  const source = require("node:module").wrap(fs.readFileSync("${BUNDLE}", "utf8"));
-  const script = new (require("node:vm").Script)(source, { filename: "${BUNDLE}" });
+  const source = require("node:module").wrap(fs.readFileSync("${bundle}", "utf8"));
+  const script = new (require("node:vm").Script)(source, { filename: "${bundle}" });
   process.on("exit", () => fs.writeFileSync("bytecode", script.createCachedData()));
-  script.runInThisContext()({}, require, {}, require("node:path").resolve("${BUNDLE}"), process.cwd());`;
+  script.runInThisContext()({}, require, {}, require("node:path").resolve("${bundle}"), process.cwd());`;
 
 export function compileHello(): Promise<string> {
   return compileJava(new Map([["Hello.java", readFileSync("bench/Hello.java", "utf8")]]));
@@ -24,19 +23,21 @@ export function compileHello(): Promise<string> {
 
 /** `files` is the whole of dist/. V8 checks only the length of a cache's source, so the source names its cache. */
 export async function addCodeCache(files: Map<string, Uint8Array>): Promise<void> {
-  const key = hashOf(process.version, TRAINER, files.get(BUNDLE)!);
-  const name = `cli-${key}.cache`;
-  files.set(BUNDLE, Buffer.concat([files.get(BUNDLE)!, Buffer.from(`// ${name}`)]));
-  files.set(name, await cached("code-cache", key, () => train(files)));
+  for (const bundle of CLI_BUNDLES) {
+    const key = hashOf(process.version, trainerOf(bundle), files.get(bundle)!);
+    const name = `${bundle.replace(".cjs", "")}-${key}.cache`;
+    files.set(bundle, Buffer.concat([files.get(bundle)!, Buffer.from(`// ${name}`)]));
+    files.set(name, await cached("code-cache", key, () => train(files, bundle)));
+  }
 }
 
-async function train(files: ReadonlyMap<string, Uint8Array>): Promise<Uint8Array> {
+async function train(files: ReadonlyMap<string, Uint8Array>, bundle: string): Promise<Uint8Array> {
   const hello = await compileHello();
   return withScratchDirectory((cwd) => {
     for (const [name, bytes] of files) writeAtomically(join(cwd, name), bytes);
-    writeAtomically(join(cwd, "trainer.cjs"), TRAINER);
+    writeAtomically(join(cwd, "trainer.cjs"), trainerOf(bundle));
     const node = (...args: string[]): string => spawnSync(process.execPath, args, { cwd, encoding: "utf8" }).stderr;
-    node(BUNDLE, "dx", hello, "-o", "hello.dex");
+    node("cli.cjs", "dx", hello, "-o", "hello.dex");
     // A cache is good only under the V8 flags that it was saved with, and the JIT sets some.
     const stderr = node("trainer.cjs", "-Xint", "--timeout", "60", "-cp", "hello.dex", "Hello");
     if (!existsSync(join(cwd, "bytecode"))) throw new BuildError(`The CLI does not start:\n${stderr}`);

@@ -18,6 +18,9 @@ import { addHeapDumpOptions } from "./memory/dump-flags.ts";
 import { print, printError } from "./terminal.ts";
 import { addVmOptions, runsCode, type VmFlags } from "./vm-flags.ts";
 
+/** True in the bundle that has `run` alone, and so starts sooner. */
+declare const IS_RUN_BUNDLE: boolean;
+
 /** Runs a command line, and returns its exit code. */
 export async function execute(argv: readonly string[]): Promise<number> {
   let exitCode: number = ExitCode.Success;
@@ -38,51 +41,60 @@ export async function execute(argv: readonly string[]): Promise<number> {
       exitCode = await runCommand(paths, flags, line);
     });
 
-  describeCall(program.command("call")).action(async (paths: string[], flags: CallFlags) => {
-    exitCode = await callCommand(paths, flags, line);
-  });
+  if (!IS_RUN_BUNDLE) {
+    describeCall(program.command("call")).action(async (paths: string[], flags: CallFlags) => {
+      exitCode = await callCommand(paths, flags, line);
+    });
 
-  describeCheck(program.command("check")).action(async (paths: string[], flags: CheckFlags) => {
-    exitCode = await checkGapsCommand(paths, flags, line);
-  });
+    describeCheck(program.command("check")).action(async (paths: string[], flags: CheckFlags) => {
+      exitCode = await checkGapsCommand(paths, flags, line);
+    });
 
-  describeCompare(program.command("compare")).action(async (paths: string[], flags: CompareFlags) => {
-    exitCode = await compareCommand(paths, flags, line);
-  });
+    describeCompare(program.command("compare")).action(async (paths: string[], flags: CompareFlags) => {
+      exitCode = await compareCommand(paths, flags, line);
+    });
 
-  addInspectCommand(program);
+    addInspectCommand(program);
 
-  program
-    .command("dump")
-    .description("disassemble a file")
-    .usage("FILE... [OPTION...]")
-    .argument("<FILE...>", "class files among them are converted to dex first")
-    .option("--class <CLASS>", "only this class")
-    .addHelpText("after", DUMP_HELP)
-    .action(dumpCommand);
+    program
+      .command("dump")
+      .description("disassemble a file")
+      .usage("FILE... [OPTION...]")
+      .argument("<FILE...>", "class files among them are converted to dex first")
+      .option("--class <CLASS>", "only this class")
+      .addHelpText("after", DUMP_HELP)
+      .action(dumpCommand);
 
-  program
-    .command("dx")
-    .description("convert class files to dex")
-    .usage("FILE... -o OUT [OPTION...]")
-    .argument("<FILE...>", "class files, jars, AARs and directories")
-    .option("-o, --output <OUT>", "a .dex file, a .jar or .zip archive, or a directory")
-    .option("--stats", "compare the stack code with the register code")
-    .option("--json", "print the comparison as JSON")
-    .addHelpText("after", DX_HELP)
-    .action(dxCommand);
+    program
+      .command("dx")
+      .description("convert class files to dex")
+      .usage("FILE... -o OUT [OPTION...]")
+      .argument("<FILE...>", "class files, jars, AARs and directories")
+      .option("-o, --output <OUT>", "a .dex file, a .jar or .zip archive, or a directory")
+      .option("--stats", "compare the stack code with the register code")
+      .option("--json", "print the comparison as JSON")
+      .addHelpText("after", DX_HELP)
+      .action(dxCommand);
+  }
 
-  const options = program.commands.flatMap((command) => command.options).filter((option) => option.required);
-  const line = await splitCommandLine(argv, (word) =>
-    options.some(({ long, short }) => word === long || word === short),
-  );
+  const line = await splitCommandLine(argv, (word) => takesValue(program, word));
+  return (await parse(program, argv, line)) ?? exitCode;
+}
+
+function takesValue(program: Command, word: string): boolean {
+  const options = program.commands.flatMap((command) => command.options);
+  return options.some(({ required, long, short }) => required && (word === long || word === short));
+}
+
+/** Runs the command that the line names. Returns an exit code only if it printed help or the version instead. */
+async function parse(program: Command, argv: readonly string[], line: CommandLine): Promise<number | undefined> {
   const command = program.commands.find((candidate) => candidate.name() === line.words[0]);
   if (argv.length > 0 && line.words.length === 0)
     throw usageError(`There is no command in '${argv.join(" ")}'`, command);
   checkCommand(line, command);
   try {
     await program.parseAsync(line.words, { from: "user" });
-    return exitCode;
+    return undefined;
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
     if (error.exitCode === 0) return ExitCode.Success;

@@ -19,7 +19,7 @@ import { fs } from "./builtins.ts";
 import { readCachedInput } from "./cache/conversions.ts";
 import { loadCollector } from "./collector-flags.ts";
 import type { CommandLine } from "./command-line.ts";
-import { withLateOptimisation } from "./engine.ts";
+import { withTunedEngine } from "./engine.ts";
 import { readFile } from "./files.ts";
 import { readLibrary } from "./library.ts";
 import { resolveBaseline } from "./memory/dump-flags.ts";
@@ -129,7 +129,7 @@ export function runOptionsOf(paths: readonly string[], flags: VmFlags, line: Com
     maxOutputBytes: flags.maxOutput === undefined ? undefined : parseSize("--max-output ", flags.maxOutput),
     mainClass: flags.main,
     apiLevel: flags.api,
-    host: { ...guardTerminal(nodeHost()), startInterpreter: withLateOptimisation },
+    host: withTunedEngine(guardTerminal(nodeHost())),
     library: readLibrary(),
     properties: Object.fromEntries(properties),
     args: line.guestArguments,
