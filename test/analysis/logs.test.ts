@@ -222,6 +222,15 @@ test("an OutOfMemoryError is judged by its numbers", () => {
   assert.match(read("java.lang.OutOfMemoryError").outOfMemory[0].explanation, /cannot tell/);
 });
 
+test("the prose around a pasted error is not part of it", () => {
+  const messagesOf = (text: string): string[] =>
+    read(text).outOfMemory.map(({ form, message }) => `${form}: ${message}`);
+  assert.deepEqual(messagesOf("It crashes:\njava.lang.OutOfMemoryError\nAny ideas?"), ["bare: "]);
+  assert.deepEqual(messagesOf("java.lang.OutOfMemoryError: Java heap space\nAny ideas?"), ["jvm: Java heap space"]);
+  const threads = "pthread_create (1040KB stack) failed: Try again";
+  assert.deepEqual(messagesOf(`Fatal Exception: java.lang.OutOfMemoryError\n${threads}`), [`thread: ${threads}`]);
+});
+
 test("a size suggests the array that has it", () => {
   const explain = (bytes: number): string => read(artFailure(bytes, 0, 256 * MB)).outOfMemory[0].explanation;
   assert.match(explain(4032 * 3024 * 4 + 12), /4032x3024 image/);
@@ -284,8 +293,8 @@ const SAVED: Record<string, (text: string) => Uint8Array> = {
 
 for (const [how, save] of Object.entries(SAVED)) {
   test(`a log of several chunks reads the same ${how}`, () => {
-    const { gcEvents, unparsed } = read(save(`I/art( 7): ${ART}\n`.repeat(7000)));
-    assert.deepEqual([gcEvents.length, gcEvents.at(-1)!.line, gcEvents[0].pid, unparsed], [7000, 7000, 7, []]);
+    const { gcEvents, unparsed } = read(save(`I/art( 7): ${ART}${" ".repeat(400)}\n`.repeat(2000)));
+    assert.deepEqual([gcEvents.length, gcEvents.at(-1)!.line, gcEvents[0].pid, unparsed], [2000, 2000, 7, []]);
   });
 
   test(`every line of the real logs is understood ${how}`, { skip: !existsSync(SAMPLES) }, () => {

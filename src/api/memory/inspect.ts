@@ -66,7 +66,14 @@ export const isHeapDump = (source: ByteSource): boolean => isHprof(headOf(source
 export function inspect(input: InspectInput, options: InspectOptions = {}): Inspection {
   const source = sourceOf(input);
   const mapping = options.mapping && parseMapping(sourceOf(options.mapping));
-  if (isHeapDump(source) || options.earlier) return inspectDump(source, options, mapping);
+  const notDump = options.earlier && [sourceOf(options.earlier), source].find((each) => !isHeapDump(each));
+  if (notDump) {
+    throw new InputError("usage", {
+      problem: `Only heap dumps can be compared, and ${notDump.name} is not one.`,
+      remedy: "Inspect logs one at a time, or join them first.",
+    });
+  }
+  if (isHeapDump(source)) return inspectDump(source, options, mapping);
   const inspection = inspectLog(source, options.devices ?? builtInDevices(), mapping);
   if (options.className === undefined) return inspection;
   throw new InputError("usage", {

@@ -37,7 +37,7 @@ const MESSAGE_START = new RegExp(
     "Forcing collection|Grow heap|Throwing |Caused by|java\\.lang\\.OutOf|Out of memory on|at \\S+[.(]|\\.\\.\\. \\d)",
 );
 /** Opens a message, where the other marks can also be its middle. */
-const OPENING_MARK = /GC(?:_[A-Z_]{1,30})?freed|Failedtoallocatea\d/g;
+const OPENING_MARK = /GC(?:_[A-Z_]{1,30})?freed|Failedtoallocatea\d|pthread_create\(\d/g;
 /** Spares most lines of a large log all further work. */
 const MAY_MATTER = /gc|memory|alloc|heap|pthread|SoftRef/i;
 
@@ -65,6 +65,18 @@ interface OpenTrace {
 }
 
 const countOpenings = (compact: string): number => compact.match(OPENING_MARK)?.length ?? 0;
+
+/** An error has no mark at its end, so lines that add nothing to its meaning are taken for other text. */
+function parseWrappedOom(parts: readonly string[]): OomMessage {
+  const whole = parseOom(parts.join(" "));
+  const meaningOf = (failure: OomMessage): string => JSON.stringify({ ...failure, message: "" });
+  for (let count = 1; count < parts.length; count++) {
+    const text = parts.slice(0, count).join(" ");
+    const start = OOM_MARK.test(squashed(text)) ? parseOom(text) : undefined;
+    if (start && (whole.form === "other" || meaningOf(start) === meaningOf(whole))) return start;
+  }
+  return whole;
+}
 
 class LogReader {
   private readonly log: HeapLog = { collections: [], notices: [], failures: [], unparsed: [] };
@@ -112,7 +124,7 @@ class LogReader {
     const place = { line, ...origin };
     const reject = (): void => void log.unparsed.push({ line, text: text.slice(0, MAX_QUOTED_LENGTH) });
     if (OOM_MARK.test(compact)) {
-      this.addFailure({ ...place, ...parseOom(text), frames: [] });
+      this.addFailure({ ...place, ...parseWrappedOom(parts), frames: [] });
     } else if (NOTICE_MARK.test(compact) && countOpenings(compact) === 0) {
       const notice = parseNotice(compact);
       if (notice) log.notices.push({ ...place, ...notice });

@@ -151,7 +151,7 @@ function whichLimit({ limitBytes, devices, form }: DiagnosedFailure): string {
   return `The limit was ${formatBytes(limitBytes)}${examples.length > 0 ? `, as ${examples.join(", or ")}` : ""}.`;
 }
 
-function largeHeap({ kind, form, largeHeapCouldHelp, largeHeapBytes, limitBytes }: DiagnosedFailure): string {
+function largeHeap({ kind, form, largeHeapCouldHelp, largeHeapBytes, limitBytes, devices }: DiagnosedFailure): string {
   if (largeHeapCouldHelp === undefined) {
     return kind === "unknown"
       ? ""
@@ -160,7 +160,7 @@ function largeHeap({ kind, form, largeHeapCouldHelp, largeHeapBytes, limitBytes 
   if (largeHeapCouldHelp) {
     const caveat =
       kind === "full-heap" || kind === "one-percent-rule" ? " If memory is leaking, it only delays the crash." : "";
-    return `largeHeap could help, unless it is already set: such phones then allow ${formatBytes(largeHeapBytes!)}.${caveat}`;
+    return `largeHeap could help, unless it is already set: ${devices.normal.length > 0 ? "such" : "most"} phones then allow ${formatBytes(largeHeapBytes!)}.${caveat}`;
   }
   if (kind === "threads" || kind === "native-memory")
     return "largeHeap cannot help: it raises only the Java heap's limit.";
