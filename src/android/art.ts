@@ -17,6 +17,7 @@ export class ArtSizing implements AndroidSizing {
   limitBytes: number;
   /** ART's target footprint, but for one thing: ART lifts it to the bytes in use, which here makes a full GC due. */
   targetBytes: number;
+  targetUtilization: number;
 
   private capacityBytes: number;
 
@@ -25,6 +26,7 @@ export class ArtSizing implements AndroidSizing {
     private readonly apiLevel: number = ApiLevel.Android14,
   ) {
     this.limitBytes = settings.growthLimitBytes;
+    this.targetUtilization = settings.targetUtilization;
     this.capacityBytes = settings.heapSizeBytes;
     // An app starts with the whole limit as its target, whatever -Xms says.
     this.targetBytes = this.limitBytes;
@@ -60,13 +62,13 @@ export class ArtSizing implements AndroidSizing {
   }
 
   resize({ kind, usedBytes }: GcEvent): void {
-    const { targetUtilization, minFreeBytes, maxFreeBytes, foregroundMultiplier } = this.settings;
+    const { minFreeBytes, maxFreeBytes, foregroundMultiplier } = this.settings;
     const multiplier = foregroundMultiplier + 1;
     if (kind === "young") {
       this.targetBytes = Math.min(this.targetBytes, usedBytes + Math.floor(multiplier * maxFreeBytes));
       return;
     }
-    const freeBytes = clamp(Math.floor(usedBytes * (1 / targetUtilization - 1)), minFreeBytes, maxFreeBytes);
+    const freeBytes = clamp(Math.floor(usedBytes * (1 / this.targetUtilization - 1)), minFreeBytes, maxFreeBytes);
     this.targetBytes = Math.min(usedBytes + Math.floor(multiplier * freeBytes), Math.max(this.limitBytes, usedBytes));
   }
 }

@@ -27,6 +27,7 @@ export class DalvikSizing implements AndroidSizing {
   limitBytes: number;
   /** Dalvik's ideal size, zygote included. */
   targetBytes: number;
+  targetUtilization: number;
 
   private footprintBytes = 0;
 
@@ -35,6 +36,7 @@ export class DalvikSizing implements AndroidSizing {
     private readonly zygoteBytes: number,
   ) {
     this.limitBytes = settings.growthLimitBytes;
+    this.targetUtilization = settings.targetUtilization;
     this.targetBytes = Math.min(zygoteBytes + settings.minFreeBytes, this.limitBytes);
   }
 
@@ -64,9 +66,9 @@ export class DalvikSizing implements AndroidSizing {
   resize({ kind, usedBytes, usedBytesBefore }: GcEvent): void {
     this.totalBytes(usedBytesBefore);
     if (kind === "young") return;
-    const { targetUtilization, minFreeBytes, maxFreeBytes } = this.settings;
+    const { minFreeBytes, maxFreeBytes } = this.settings;
     const liveBytes = usedBytes - this.zygoteBytes;
-    const ideal = Math.floor(liveBytes / Math.floor(UTILIZATION_SCALE * targetUtilization)) * UTILIZATION_SCALE;
+    const ideal = Math.floor(liveBytes / Math.floor(UTILIZATION_SCALE * this.targetUtilization)) * UTILIZATION_SCALE;
     const bounded = clamp(ideal, liveBytes + minFreeBytes, liveBytes + maxFreeBytes);
     this.targetBytes = Math.min(bounded + this.zygoteBytes, this.limitBytes);
   }

@@ -6,11 +6,10 @@ import { ApiLevel, type Device, type HeapSettings } from "./device.ts";
 import { HEAP_PROPERTIES } from "./device-file.ts";
 import { NativeAllocations } from "./native-allocations.ts";
 import type { AndroidSizing } from "./runtime.ts";
-import { clamp, formatSize, KB, MB } from "./sizes.ts";
+import { clamp, formatSetting, KB, MB } from "./sizes.ts";
 
 export interface AndroidProcess {
   readonly device: Device;
-  readonly largeHeap: boolean;
   readonly targetSdk: number | undefined;
   readonly sizing: AndroidSizing;
   readonly onNativeBytes?: ((bytes: number) => void) | undefined;
@@ -39,7 +38,7 @@ function systemProperty(vm: Vm, { device }: AndroidProcess, key: string): string
   const value = device.heap[setting];
   if (value === device.declaredHeap[setting] && device.properties?.[key]) return device.properties[key];
   if (device.declaredHeap[setting] === undefined && !/^(growthLimit|heapSize)Bytes$/.test(setting)) return undefined;
-  return setting.endsWith("Bytes") ? formatSize(value) : String(value);
+  return formatSetting(setting, value);
 }
 
 /** A getprop listing does not give the RAM, so the largest AOSP profile that its limit reaches stands in. */
@@ -64,7 +63,6 @@ export function androidNatives(process: AndroidProcess): NativeTable {
     "dexheap.android.Memory.largeMemoryClass": asking(() => memoryClassOf(device, "heapSizeBytes")),
     "dexheap.android.Memory.isLowRam": asking(() => device.isLowRam === true),
     "dexheap.android.Memory.ramBytes": asking(() => ramBytesOf(device)),
-    "dexheap.android.Memory.isLargeHeap": asking(() => process.largeHeap),
     "dexheap.android.Memory.thresholdBytes": () =>
       lowMemoryThresholdBytes(ramBytesOf(device), device.apiLevel >= ApiLevel.Lollipop),
     "dexheap.android.Memory.isSystemLow": (vm) =>
@@ -72,7 +70,14 @@ export function androidNatives(process: AndroidProcess): NativeTable {
       lowMemoryThresholdBytes(ramBytesOf(device), device.apiLevel >= ApiLevel.Lollipop),
     "dexheap.android.Memory.isArt": () => device.runtime === "art",
     "dexheap.android.Memory.targetSdk": () => process.targetSdk ?? device.apiLevel,
-    "dexheap.android.Memory.targetUtilization": () => device.heap.targetUtilization,
+    "dexheap.android.Memory.targetUtilization": () => sizing.targetUtilization,
+    "dexheap.android.Memory.setTargetUtilization": (_vm, utilization: number) => {
+      sizing.targetUtilization = utilization;
+    },
+    "dexheap.android.Memory.freedBytes": ({ heap, options }) => {
+      options.onHeapQuery?.("usage");
+      return heap.allocatedBytes - heap.usedBytes;
+    },
     "dexheap.android.Memory.allocatedBytes": (vm) => vm.heap.mortalAllocatedBytes,
     "dexheap.android.Memory.clearGrowthLimit": asking(() => sizing.clearGrowthLimit()),
     "dexheap.android.Memory.clampGrowthLimit": () => sizing.clampGrowthLimit(),

@@ -6,6 +6,8 @@ import type { FrameCosts } from "../runtime/threads/frame-budget.ts";
 import type { HeapSettings } from "./device.ts";
 
 export interface AndroidSizing extends SizingPolicy {
+  /** An app may change it. */
+  targetUtilization: number;
   /** What `Runtime.totalMemory` answers. */
   totalBytes(usedBytes: number): number;
   /** Lifts the limit to the heap size. */

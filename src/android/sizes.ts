@@ -53,3 +53,7 @@ export function prettySize(bytes: number, isTerse = false): string {
   if (bytes < (isTerse ? 2 : 10) * MB) return `${Math.floor(bytes / KB)}KB`;
   return bytes < (isTerse ? 1 : 10) * GB ? `${Math.floor(bytes / MB)}MB` : `${Math.floor(bytes / GB)}GB`;
 }
+
+/** A heap setting as its property would spell it. */
+export const formatSetting = (setting: string, value: number): string =>
+  setting.endsWith("Bytes") ? formatSize(value) : String(value);

@@ -1,6 +1,7 @@
 // The public API. It imports nothing of Node's; cli/node-api.ts gives Node the same names.
 
 export type { CheckReport, Lack, Verification } from "../analysis/code/check-report.ts";
+export type { DeviceFit, FitFailed, FitMeasured, FitResult } from "../analysis/fit/fit.ts";
 export { builtInDevices, deviceNamed } from "../android/catalog.ts";
 export { DEFAULT_DEVICE, type Device, type HeapSettings, type RuntimeName } from "../android/device.ts";
 export { readDevice } from "../android/device-file.ts";
@@ -23,6 +24,7 @@ export type { FinishedInvocation, Invocation, ReplacedInvocation, Replacement, W
 export { JavaObject } from "./embed/java-object.ts";
 export { type Argument, type JavaValue, type PlainValue, Text } from "./embed/values.ts";
 export { createVm, openFile, type Platform, platform, type ScriptOptions } from "./embed/web.ts";
+export { type FitOptions, fit } from "./fit.ts";
 export type { Input, InputFile } from "./input.ts";
 export type { HeapDumpChance, HeapDumpFormat } from "./memory/heap-dumps.ts";
 export {

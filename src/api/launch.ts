@@ -8,6 +8,7 @@ import { InputError } from "../formats/errors.ts";
 import type { Mapping } from "../formats/r8-mapping.ts";
 import { MAX_HEAP_BYTES } from "../heap/layout.ts";
 import { openInput } from "./class-path.ts";
+import { chooseEntryMethod } from "./entry-method.ts";
 import type { Input } from "./input.ts";
 import type { InputSource } from "./input-source.ts";
 import { chooseMainClass } from "./main-class.ts";
@@ -29,6 +30,9 @@ export interface LaunchOptions extends DeviceOptions {
   readonly inputs: readonly Input[];
   /** By default the manifest's, else the only class with a main method. */
   readonly mainClass?: string;
+  /** CLASS.NAME: starts there instead, with `args` turned into its parameters. */
+  readonly method?: string;
+  readonly args?: readonly string[];
   readonly mapping?: Mapping;
 }
 
@@ -47,14 +51,18 @@ export interface Binding {
 
 export interface Launch extends Binding {
   readonly classPath: readonly InputSource[];
+  /** Or CLASS#NAME(DESCRIPTOR). */
   readonly mainClass: string;
 }
 
 export function prepareLaunch(options: LaunchOptions): Launch {
   const classPath = options.inputs.map(openInput);
-  const { mainClass, mapping } = options;
+  const { mainClass, mapping, method, args = [] } = options;
+  const binding = bindProcess(classPath, options);
+  if (method !== undefined)
+    return { ...binding, classPath, mainClass: chooseEntryMethod(classPath, method, args, mapping) };
   const named = mainClass && mapping ? mapping.shrunkClassName(mainClass) : mainClass;
-  return { ...bindProcess(classPath, options), classPath, mainClass: chooseMainClass(classPath, named) };
+  return { ...binding, classPath, mainClass: chooseMainClass(classPath, named) };
 }
 
 /** A process is bound to its first app, and later ones inherit that limit. */

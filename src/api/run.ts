@@ -59,7 +59,7 @@ export interface ExecutionOptions extends LimitOptions, CollectorChoice {
 
 export interface VmObservers extends Pick<VmOptions, "onCollection" | "onPause" | "onHeapQuery" | "onUncaught"> {
   /** An OutOfMemoryError is about to be thrown. */
-  readonly onOutOfMemory?: (failure: AllocationFailure) => void;
+  readonly onOutOfMemory?: (failure: AllocationFailure, message: string | undefined) => void;
   /** The native memory that objects own has changed to this. */
   readonly onNativeBytes?: (bytes: number) => void;
 }
@@ -133,9 +133,10 @@ export function bootLaunch(launch: Omit<Launch, "mainClass">, options: Execution
     outOfMemoryMessage(failure) {
       if (verboseGc) log(runtime.logFailure(failure));
       if (failure.cause === "fragmentation" && !collector.traits.moves) log(fragmentationNotice(failure));
-      options.onOutOfMemory?.(failure);
+      const message = runtime.outOfMemoryMessage(failure);
+      options.onOutOfMemory?.(failure, message);
       offerHeapDump(vm, options.onHeapDumpChance, "out-of-memory");
-      return runtime.outOfMemoryMessage(failure);
+      return message;
     },
     onCollection(event) {
       if (verboseGc) log(runtime.logCollection(event, sizing.totalBytes(event.usedBytes)));

@@ -3,6 +3,7 @@ FILE is a .dex, .apk, .jar, .aar or .class file, or a directory of classes.
 @NAME stands for the arguments in the text file NAME.
 
 Examples:
+  dexheap fit app.apk --input export.json -- export.json
   dexheap run app.apk -- input.json
   dexheap -Xmx64m -cp classes.dex:gson.jar com.example.Main 100
   dexheap inspect app.hprof --report heap.html
@@ -21,18 +22,31 @@ Android's options (SIZE is a whole number with k, m or g):
   -XmxSIZE                    the limit with largeHeap (512m); alone, sets both
   -XX:HeapGrowthLimit=SIZE    the limit without largeHeap (256m)
   -XmsSIZE                    the starting size (16m), which is only checked
-  -XssSIZE                    the size of the main thread's stack
+  -XssSIZE                    the size of the main thread's stack; on Dalvik, of all
   -XX:HeapMinFree=SIZE, -XX:HeapMaxFree=SIZE, -XX:HeapTargetUtilization=RATIO,
   -XX:ForegroundHeapGrowthMultiplier=RATIO
                               how the heap grows after a collection
   -Xint                       interpret only
   -Xcomp                      compile every method at its first call
+  -verbose:gc                 log each collection as the runtime would
+  -Xtarget-sdk-version:N      the app's target (default: the manifest's)
   -DKEY=VALUE                 set a system property
 
 Examples:
   dexheap run app.apk
   dexheap run classes.dex gson.jar --main com.example.Import -Xmx48m -- 5000
   dexheap run app.apk --large-heap --timeout 30`;
+
+export const FIT_HELP = `
+It takes Android's options too: see dexheap run --help. The seed is 0 by default.
+
+Exit code 0 means that the program fits: on the device if --device or -Xmx names
+one, else on at least one. 1 means that it does not, or fails for another reason.
+
+Examples:
+  dexheap fit app.jar gson.jar --input export.json -- export.json
+  dexheap fit app.apk --method com.example.Importer.load --scale 1000..5000000 -- '{n}'
+  dexheap fit app.apk --device phone.txt --baseline 40m --report fit.html`;
 
 export const DUMP_HELP = `
 Examples:

@@ -8,15 +8,18 @@ import { type CommandLine, splitCommandLine } from "./command-line.ts";
 import { type CallFlags, callCommand, describeCall } from "./commands/call.ts";
 import { type CheckFlags, checkGapsCommand, describeCheck } from "./commands/check.ts";
 import { type CompareFlags, compareCommand, describeCompare } from "./commands/compare.ts";
+import { describeDevices, devicesCommand } from "./commands/devices.ts";
 import { dumpCommand } from "./commands/dump.ts";
 import { dxCommand } from "./commands/dx.ts";
+import { describeFit, type FitFlags, fitCommand } from "./commands/fit.ts";
 import { addInspectCommand } from "./commands/inspect.ts";
+import { describeLayout, layoutCommand } from "./commands/layout.ts";
 import { runCommand } from "./commands/run.ts";
 import { ExitCode } from "./failure.ts";
 import { DUMP_HELP, DX_HELP, PROGRAM_HELP, RUN_HELP } from "./help.ts";
 import { addHeapDumpOptions } from "./memory/dump-flags.ts";
 import { print, printError } from "./terminal.ts";
-import { addVmOptions, runsCode, type VmFlags } from "./vm-flags.ts";
+import { addVmOptions, entryMethodOption, runsCode, type VmFlags } from "./vm-flags.ts";
 
 /** True in the bundle that has `run` alone, and so starts sooner. */
 declare const IS_RUN_BUNDLE: boolean;
@@ -36,12 +39,17 @@ export async function execute(argv: readonly string[]): Promise<number> {
     .description("run a program")
     .usage("FILE... [OPTION...] [-- ARG...]")
     .argument("<FILE...>", "the class path; the first definition of a class wins")
+    .addOption(entryMethodOption())
     .addHelpText("after", RUN_HELP)
     .action(async (paths: string[], flags: VmFlags) => {
       exitCode = await runCommand(paths, flags, line);
     });
 
   if (!IS_RUN_BUNDLE) {
+    describeFit(program.command("fit")).action(async (paths: string[], flags: FitFlags) => {
+      exitCode = await fitCommand(paths, flags, line);
+    });
+
     describeCall(program.command("call")).action(async (paths: string[], flags: CallFlags) => {
       exitCode = await callCommand(paths, flags, line);
     });
@@ -55,6 +63,8 @@ export async function execute(argv: readonly string[]): Promise<number> {
     });
 
     addInspectCommand(program);
+    describeDevices(program.command("devices")).action(devicesCommand);
+    describeLayout(program.command("layout")).action(layoutCommand);
 
     program
       .command("dump")

@@ -33,6 +33,7 @@ export interface ReleaseFlags {
 
 export interface VmFlags extends ReleaseFlags {
   main?: string;
+  method?: string;
   device?: string;
   largeHeap?: boolean;
   baseline?: string;
@@ -56,10 +57,13 @@ export interface VmFlags extends ReleaseFlags {
 
 const MS_PER_UNIT: Record<string, number> = { ms: 1, "": 1000, s: 1000, m: 60_000, h: 3_600_000 };
 
+export const runtimeOption = (meaning: string): Option =>
+  new Option("--runtime <NAME>", meaning).choices(["art", "dalvik"]);
+
 export function addReleaseOptions(command: Command): Command {
   return command
     .option("--api <LEVEL>", "the API level (default: the device's)", parseCount)
-    .addOption(new Option("--runtime <NAME>", "whose rules apply (default: the device's)").choices(["art", "dalvik"]));
+    .addOption(runtimeOption("whose rules apply (default: the device's)"));
 }
 
 export function addMappingOption(command: Command): Command {
@@ -108,6 +112,9 @@ async function loadCollectorOption(command: Command): Promise<void> {
   if (typeof nameOrPath === "string") command.setOptionValue("collector", await loadCollector(nameOrPath));
 }
 
+export const entryMethodOption = (): Option =>
+  new Option("--method <CLASS.NAME>", "start at this method, with the arguments as its parameters").conflicts("main");
+
 /** Whether a command has these options, and so takes Android's and the guest's arguments too. */
 export const runsCode = (command: Command): boolean => command.options.some(({ long }) => long === "--seed");
 
@@ -128,6 +135,7 @@ export function runOptionsOf(paths: readonly string[], flags: VmFlags, line: Com
     maxThreads: flags.maxThreads,
     maxOutputBytes: flags.maxOutput === undefined ? undefined : parseSize("--max-output ", flags.maxOutput),
     mainClass: flags.main,
+    method: flags.method,
     apiLevel: flags.api,
     host: withTunedEngine(guardTerminal(nodeHost())),
     library: readLibrary(),

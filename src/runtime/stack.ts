@@ -128,6 +128,8 @@ export class GuestStack {
 
   /** Visits what `capture` would list, for as long as `visit` answers true. */
   walk(top: Address, visit: (method: RuntimeMethod, index: number) => boolean): void {
+    // The arguments of main are allocated before any thread runs.
+    if (top === 0) return;
     for (let frame = top, tag = this.tagOf(frame); tag !== FixedCell.Bottom; tag = this.tagOf(frame)) {
       if (isDexTag(tag)) {
         const method = this.methodOf(frame);

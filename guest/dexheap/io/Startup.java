@@ -1,5 +1,6 @@
 package dexheap.io;
 
+import dexheap.android.Domains;
 import java.util.Locale;
 
 /** Brings what the boot image holds into line with this launch's system properties. */
@@ -8,6 +9,7 @@ public final class Startup {
 
     public static void run() {
         System.setProperty("java.class.path", Resources.classPath());
+        Domains.areInspected = Domains.isInspectedAt(System.getProperty("ro.build.version.sdk", ""));
         String language = System.getProperty("user.language", "");
         String country = System.getProperty("user.country", "");
         Locale current = Locale.getDefault();

@@ -48,7 +48,8 @@ public final class Vm {
         start();
         int status = 0;
         try {
-            callMain(Classes.forName(className, ClassLoaderAccess.scl), arguments);
+            if (className.indexOf('#') >= 0) MethodEntry.call(className, arguments, ClassLoaderAccess.scl);
+            else callMain(Classes.forName(className, ClassLoaderAccess.scl), arguments);
         } catch (Throwable uncaught) {
             status = EXIT_UNCAUGHT;
             Threads.reportUncaught(mainThread, uncaught);

@@ -1,5 +1,6 @@
 package java.lang;
 
+import dexheap.android.Domains;
 import dexheap.build.Alias;
 import dexheap.build.Delete;
 import dexheap.build.Patch;
@@ -153,7 +154,7 @@ final class ClassPatch {
 
     @Replace
     private ProtectionDomain getProtectionDomain0() {
-        return null;
+        return Domains.areInspected ? Domains.of(Raw.cast(this)) : null;
     }
 
     /** Dex files carry no signers. */

@@ -1,5 +1,6 @@
 package java.lang;
 
+import dexheap.android.Domains;
 import dexheap.build.Alias;
 import dexheap.build.Delete;
 import dexheap.build.Patch;
@@ -71,13 +72,16 @@ final class SystemPatch {
 
     @Replace
     public static SecurityManager getSecurityManager() {
-        return null;
+        return Domains.securityManager;
     }
 
-    /** Android refuses every security manager. */
+    /** Android has refused every security manager since 3.0. */
     @Replace
     public static void setSecurityManager(SecurityManager manager) {
-        if (manager != null) throw new SecurityException();
+        if (manager != null && !Domains.areInspected) throw new SecurityException();
+        SecurityManager current = Domains.securityManager;
+        if (current != null) current.checkPermission(new RuntimePermission("setSecurityManager"));
+        Domains.securityManager = manager;
     }
 
     @Replace

@@ -1,36 +1,43 @@
 package java.security;
 
+import dexheap.android.Domains;
 import java.util.Objects;
 
-/** As on Android: a privileged action simply runs, and every permission is granted. */
+/** Up to Android 2.3 this inspects the stack. Since then a privileged action simply runs, and all is granted. */
 @SuppressWarnings("removal")
 public final class AccessController {
     private AccessController() {}
 
     public static <T> T doPrivileged(PrivilegedAction<T> action) {
-        return action.run();
+        return Domains.areInspected ? doPrivileged(action, null) : action.run();
     }
 
     public static <T> T doPrivileged(PrivilegedAction<T> action, AccessControlContext context) {
-        return action.run();
+        if (!Domains.areInspected) return action.run();
+        try {
+            return doPrivileged((PrivilegedExceptionAction<T>) action::run, context);
+        } catch (PrivilegedActionException undeclared) {
+            throw new IllegalStateException(undeclared.getCause());
+        }
     }
 
     public static <T> T doPrivileged(PrivilegedAction<T> action, AccessControlContext context, Permission... limits) {
-        return action.run();
+        return doPrivileged(action, context);
     }
 
     public static <T> T doPrivilegedWithCombiner(PrivilegedAction<T> action) {
-        return action.run();
+        return doPrivileged(action);
     }
 
     public static <T> T doPrivilegedWithCombiner(
             PrivilegedAction<T> action, AccessControlContext context, Permission... limits) {
-        return action.run();
+        return doPrivileged(action, context);
     }
 
-    public static <T> T doPrivileged(PrivilegedExceptionAction<T> action) throws PrivilegedActionException {
+    public static <T> T doPrivileged(PrivilegedExceptionAction<T> action, AccessControlContext context)
+            throws PrivilegedActionException {
         try {
-            return action.run();
+            return Domains.areInspected ? StackInspection.current().runPrivileged(action, context) : action.run();
         } catch (RuntimeException unchecked) {
             throw unchecked;
         } catch (Exception checked) {
@@ -38,15 +45,14 @@ public final class AccessController {
         }
     }
 
-    public static <T> T doPrivileged(PrivilegedExceptionAction<T> action, AccessControlContext context)
-            throws PrivilegedActionException {
-        return doPrivileged(action);
+    public static <T> T doPrivileged(PrivilegedExceptionAction<T> action) throws PrivilegedActionException {
+        return doPrivileged(action, null);
     }
 
     public static <T> T doPrivileged(
             PrivilegedExceptionAction<T> action, AccessControlContext context, Permission... limits)
             throws PrivilegedActionException {
-        return doPrivileged(action);
+        return doPrivileged(action, context);
     }
 
     public static <T> T doPrivilegedWithCombiner(PrivilegedExceptionAction<T> action) throws PrivilegedActionException {
@@ -56,11 +62,11 @@ public final class AccessController {
     public static <T> T doPrivilegedWithCombiner(
             PrivilegedExceptionAction<T> action, AccessControlContext context, Permission... limits)
             throws PrivilegedActionException {
-        return doPrivileged(action);
+        return doPrivileged(action, context);
     }
 
     public static AccessControlContext getContext() {
-        return Unrestricted.CONTEXT;
+        return Domains.areInspected ? new AccessControlContext(StackInspection.current().domains()) : Unrestricted.CONTEXT;
     }
 
     static AccessControlContext getInheritedAccessControlContext() {
@@ -69,6 +75,7 @@ public final class AccessController {
 
     public static void checkPermission(Permission permission) {
         Objects.requireNonNull(permission);
+        if (Domains.areInspected) StackInspection.current().check(permission);
     }
 
     private static final class Unrestricted {

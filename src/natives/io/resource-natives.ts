@@ -10,6 +10,12 @@ export const RESOURCE_NATIVES: NativeTable = {
     const source = vm.linker.loaders[loaderId]?.sources.find((each) => each.resource(path) && remaining-- === 0);
     return vm.strings.create(source && locationsOf(vm).of(source));
   },
+  "dexheap.android.Domains.locationOf": (vm, mirror: Ref) => {
+    const cls = vm.classOfMirror(mirror);
+    const { loader, descriptor } = cls.host ?? cls;
+    const source = loader.sources.find((each) => each.findClass(descriptor));
+    return vm.strings.create(source && locationsOf(vm).of(source));
+  },
   "dexheap.io.Resources.isLocation": (vm, location: Ref) =>
     locationsOf(vm).sourceAt(textOf(vm, location)) !== undefined,
   "dexheap.io.Resources.read": (vm, location: Ref, name: Ref) => {

@@ -1,0 +1,123 @@
+import { analyseFit, type FitMeasured, type FitResult } from "../analysis/fit/fit.ts";
+import type { CodeLocation } from "../analysis/fit/locator.ts";
+import type { Range } from "../analysis/fit/scale.ts";
+import type { TrialFactory } from "../analysis/fit/trial.ts";
+import type { Progress } from "../analysis/fit/trials.ts";
+import { builtInDevices } from "../android/catalog.ts";
+import { type Device, resolveDevice } from "../android/device.ts";
+import { InputError } from "../formats/errors.ts";
+import type { Mapping } from "../formats/r8-mapping.ts";
+import { bindProcess, type DeviceOptions, type Launch, prepareLaunch } from "./launch.ts";
+import { ReplayedStreams } from "./replayed-streams.ts";
+import { bootLaunch, type RunOptions } from "./run.ts";
+
+export interface FitOptions extends RunOptions {
+  /** Finds the largest whole number in this range that fits when it replaces `{n}` in the arguments. */
+  readonly scale?: Range;
+  /** Called before each run. */
+  readonly onProgress?: (progress: Progress) => void;
+}
+
+export const DEFAULT_SEED = 0;
+const SIZE_PLACEHOLDER = "{n}";
+
+/**
+ * Finds the smallest heap that a program runs in, what it holds at its peak, and whether it fits on `device`, or else
+ * on each built-in one. `run` with the same seed, 0 by default, agrees. The host's streams get no output.
+ */
+export async function fit(options: FitOptions): Promise<FitResult> {
+  const { scale, args = [], onProgress, mapping, baselineBytes = 0 } = options;
+  checkScale(scale, args);
+  const launch = prepareLaunch(options);
+  const device = namesDevice(options) && !options.device ? { ...launch.device, name: "custom" } : launch.device;
+  const devices = namesDevice(options) ? [device] : builtInDevices().map((each) => resolveDevice(each, options));
+  const start = trialFactory(launch, options);
+  const result = await analyseFit({
+    start,
+    device,
+    largeHeap: launch.largeHeap,
+    devices,
+    baselineBytes,
+    scale,
+    onProgress,
+  });
+  if (result.outcome === "failed") return result;
+  return {
+    ...result,
+    ...(mapping && inSourceNames(result, mapping)),
+    warnings: [...launch.warnings, ...result.warnings],
+  };
+}
+
+function inSourceNames(
+  { classes, sites, peakRequest, failedRequest }: FitMeasured,
+  mapping: Mapping,
+): Partial<FitMeasured> {
+  const restore = <Location extends CodeLocation | undefined>(location: Location): Location => {
+    if (!location) return location;
+    const dot = location.method.lastIndexOf(".");
+    const [className, method] = [location.method.slice(0, dot), location.method.slice(dot + 1)];
+    const [frame] = mapping.retrace({ className, method, sourceFile: location.file ?? "", line: location.line ?? 0 });
+    const place = {
+      method: `${frame.className}.${frame.method}`,
+      file: frame.sourceFile || null,
+      line: frame.line || null,
+    };
+    return dot < 0 ? location : { ...location, ...place, calledFrom: restore(location.calledFrom) };
+  };
+  return {
+    classes: classes.map((each) => ({ ...each, name: mapping.className(each.name) })),
+    sites: sites.map((site) => ({ ...restore(site), classes: site.classes.map((name) => mapping.className(name)) })),
+    peakRequest: {
+      ...peakRequest,
+      className: mapping.className(peakRequest.className),
+      site: restore(peakRequest.site),
+    },
+    failedRequest: failedRequest && { ...failedRequest, site: restore(failedRequest.site) },
+  };
+}
+
+/** Whether the user asked about one phone, by naming it or by giving its limits. */
+export const namesDevice = ({ device, heap }: DeviceOptions): boolean =>
+  (device ?? heap?.heapSizeBytes ?? heap?.growthLimitBytes) !== undefined;
+
+function trialFactory(launch: Launch, options: FitOptions): TrialFactory {
+  const streams = new ReplayedStreams(options.host);
+  return ({ device, largeHeap, limitBytes, inputSize }, observers) => {
+    const limits = limitBytes && { growthLimitBytes: limitBytes, heapSizeBytes: limitBytes };
+    const { apiLevel, runtime } = device;
+    const exact: Device = { ...device, declaredHeap: { ...device.heap, ...limits } };
+    const binding = bindProcess(launch.classPath, {
+      device: exact,
+      apiLevel,
+      runtime,
+      largeHeap,
+      targetSdk: launch.targetSdk,
+    });
+    const { host, output } = streams.open();
+    const vm = bootLaunch(
+      { ...launch, ...binding },
+      { ...options, ...observers, host, seed: options.seed ?? DEFAULT_SEED },
+    );
+    const args = (options.args ?? []).map((arg) =>
+      inputSize === undefined ? arg : arg.replaceAll(SIZE_PLACEHOLDER, String(inputSize)),
+    );
+    return { vm, output, run: () => vm.runMain(launch.mainClass, args) };
+  };
+}
+
+function checkScale(scale: Range | undefined, args: readonly string[]): void {
+  if (!scale) return;
+  const { low, high } = scale;
+  if (!(Number.isSafeInteger(low) && Number.isSafeInteger(high) && low >= 0 && low <= high)) {
+    throw new InputError("bad-scale", {
+      problem: `${low}..${high} is not a range of input sizes.`,
+      remedy: "Give two whole numbers, the lower one first, such as 1000..1000000.",
+    });
+  }
+  if (args.some((arg) => arg.includes(SIZE_PLACEHOLDER))) return;
+  throw new InputError("scale-without-placeholder", {
+    problem: `None of the program's arguments holds ${SIZE_PLACEHOLDER}, so the input size would change nothing.`,
+    remedy: `Put it where the size goes, as in: --scale ${low}..${high} -- '${SIZE_PLACEHOLDER}'.`,
+  });
+}

@@ -1,0 +1,75 @@
+import { basename } from "node:path";
+import { type Command, InvalidArgumentError } from "commander";
+import type { Range } from "../../analysis/fit/scale.ts";
+import type { Progress } from "../../analysis/fit/trials.ts";
+import { fit, namesDevice } from "../../api/fit.ts";
+import { fitPage } from "../../report/fit-page.ts";
+import { fitText, verdictOf } from "../../report/fit-text.ts";
+import { oneLine } from "../../report/text-table.ts";
+import type { CommandLine } from "../command-line.ts";
+import { checkWritable, writeFiles } from "../files.ts";
+import { FIT_HELP } from "../help.ts";
+import { print, printError, printJson, printWarnings } from "../terminal.ts";
+import { addVmOptions, entryMethodOption, runOptionsOf, type VmFlags } from "../vm-flags.ts";
+
+export interface FitFlags extends VmFlags {
+  scale?: Range;
+  json?: boolean;
+  report?: string;
+}
+
+const QUIET_MS = 2000;
+const [YES, NO] = [0, 1];
+
+export function describeFit(command: Command): Command {
+  return addVmOptions(command)
+    .description("find how much heap a program needs, and on which phones it fits")
+    .usage("FILE... [OPTION...] [-- ARG...]")
+    .argument("<FILE...>", "the class path; the first definition of a class wins")
+    .addOption(entryMethodOption())
+    .option("--scale <LOW..HIGH>", "find the largest {n} in the arguments that fits on each device", parseRange)
+    .option("--json", "print the result as JSON")
+    .option("--report <FILE.html>", "also write a page with the heap over time")
+    .addHelpText("after", FIT_HELP);
+}
+
+export async function fitCommand(paths: string[], flags: FitFlags, line: CommandLine): Promise<number> {
+  const options = runOptionsOf(paths, flags, line);
+  if (flags.report !== undefined) checkWritable(flags.report);
+  const result = await fit({ ...options, scale: flags.scale, onProgress: progressPrinter() });
+  const { output, ...data } = result;
+  printError(output === "" || output.endsWith("\n") ? output : `${output}\n`);
+  if (result.outcome === "failed") {
+    const size = result.inputSize === undefined ? "" : ` with n = ${result.inputSize}`;
+    printError(`dexheap: the program fails${size}, and not for want of memory: ${oneLine(result.reason)}\n`);
+    if (flags.json) printJson(data);
+    return NO;
+  }
+  printWarnings(result.warnings);
+  if (flags.report !== undefined) {
+    writeFiles(
+      new Map([[flags.report, Buffer.from(fitPage(options.method ?? flags.main ?? basename(paths[0]), result))]]),
+    );
+  }
+  if (flags.json) printJson({ verdict: verdictOf(result), ...data, timeline: undefined });
+  else print(fitText(result));
+  const fitsAnywhere = result.devices.some((device) => device.fits || device.fitsWithLargeHeap);
+  return (namesDevice(options) ? result.outcome === "fits" : fitsAnywhere) ? YES : NO;
+}
+
+/** Quick work stays silent, and long work says where it is every few seconds. */
+function progressPrinter(): (progress: Progress) => void {
+  let lastMs = performance.now();
+  return ({ run, activity }) => {
+    if (performance.now() - lastMs < QUIET_MS) return;
+    lastMs = performance.now();
+    printError(`dexheap: run ${run}: ${activity}\n`);
+  };
+}
+
+function parseRange(text: string): Range {
+  const match = /^(\d[\d_,]{0,18})\.\.(\d[\d_,]{0,18})$/.exec(text);
+  if (match === null) throw new InvalidArgumentError("Give two whole numbers, such as 1000..1000000.");
+  const [low, high] = [match[1], match[2]].map((digits) => Number(digits.replace(/[_,]/g, "")));
+  return { low, high };
+}
