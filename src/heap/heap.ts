@@ -135,6 +135,10 @@ export class Heap {
     return this.references.hasPending;
   }
 
+  get referenceTally(): Readonly<ReferenceProcessor["tally"]> {
+    return this.references.tally;
+  }
+
   get hasFinalizable(): boolean {
     return !this.references.finalizable.isEmpty;
   }

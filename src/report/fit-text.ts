@@ -31,11 +31,14 @@ export function verdictOf(result: FitMeasured): string {
   const rescued = judged.filter((device) => !device.fits && device.fitsWithLargeHeap);
   const lost = judged.filter((device) => !device.fits && !device.fitsWithLargeHeap);
   if (lost.length === judged.length) return "Does not fit on any device, even with largeHeap.";
-  const clauses = [
-    rescued.length > 0 && `needs largeHeap where the limit is ${highest(rescued, "growthLimitBytes")} or less`,
-    lost.length > 0 && `does not fit at all where largeHeap gives ${highest(lost, "heapSizeBytes")} or less`,
-  ].filter((clause) => clause !== false);
-  if (clauses.length > 0) return `It ${clauses.join(", and ")}.`;
+  const fitting = judged.filter((device) => device.fits).map((device) => device.growthLimitBytes);
+  const rest =
+    rescued.length > 0
+      ? `Needs largeHeap where the limit is ${highest([...rescued, ...lost], "growthLimitBytes")} or less`
+      : `Fits without largeHeap where the limit is ${formatSize(Math.min(...fitting))} or more`;
+  if (lost.length > 0)
+    return `${rest}; does not fit where even largeHeap gives ${highest(lost, "heapSizeBytes")} or less.`;
+  if (rescued.length > 0) return `${rest}.`;
   return `Fits on every device${judged.length < devices.length ? " that it runs on" : ""}, without largeHeap.`;
 }
 

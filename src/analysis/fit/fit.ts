@@ -81,6 +81,8 @@ export interface FitFailed {
 
 export type FitResult = FitMeasured | FitFailed;
 
+/** Dalvik charges less than ART only for a large array, whose pages ART rounds up by at most a third. */
+const LEAST_DALVIK_SHARE = 0.75;
 const MAX_LISTED = 50;
 const SPIN_WARNING =
   "A thread ran for long without allocating while others waited, so the order of threads may differ with -Xint.";
@@ -183,6 +185,8 @@ class FitAnalysis {
       if (limitBytes >= (need.minHeapBytes ?? MAX_HEAP_BYTES + 1)) return { fits: true };
       if (limitBytes < need.failsBelowBytes) return { fits: false };
     }
+    const isDearer = this.plan.device.runtime === "art" && setup.device.runtime === "dalvik";
+    if (!need.isAdaptive && isDearer && limitBytes < LEAST_DALVIK_SHARE * need.failsBelowBytes) return { fits: false };
     const { outcome, reason } = await this.trials.at(setup);
     return outcome === "failed" ? { fits: false, failure: reason } : { fits: outcome === "fits" };
   }

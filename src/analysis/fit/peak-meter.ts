@@ -41,7 +41,7 @@ export interface Measurement {
   readonly ceilings: readonly Reading[];
   /** What was in use after collections. */
   readonly timeline: readonly Reading[];
-  /** Whether a reference was cleared or a finalizer found, or the collector leaves holes that count. */
+  /** Whether references or finalizers played a part, or the collector leaves holes that count. */
   readonly dependsOnTiming: boolean;
   readonly intendsRecovery: boolean;
 }
@@ -56,6 +56,8 @@ const BLIND_GROWTH = 1.015;
 /** A short run can afford to come closer than it must. */
 const GAP_PER_ALLOCATED_BYTE = 1 / 16;
 const MIN_GAP_BYTES = 256;
+/** The class library keeps a few caches behind soft references, and refills them at a cost too small to matter. */
+const LIBRARY_SOFT_REFERENCES = 32;
 const MAX_TIMELINE = 2048;
 const MAX_INSPECTED_FRAMES = 4 * KB;
 
@@ -74,7 +76,6 @@ export class PeakMeter implements AllocationWatcher {
   private lastUsedBytes: number;
   /** At the last full collection: what the heap needed, and the survey's ceiling at that time. */
   private lastLook = { neededBytes: 0, surveyedBytes: 0 };
-  private hasReferenceWork = false;
 
   constructor(
     private readonly vm: Vm,
@@ -113,12 +114,11 @@ export class PeakMeter implements AllocationWatcher {
     this.look(shape, charge);
   }
 
-  onCollection({ usedBytesBefore, usedBytes, hasPendingReferences }: GcEvent): void {
+  onCollection({ usedBytesBefore, usedBytes }: GcEvent): void {
     this.sampler.forgetDead();
     this.highestBytes = Math.max(this.highestBytes, usedBytesBefore);
     this.creditBytes += CREDIT_PER_TENURED_BYTE * Math.max(0, usedBytes - this.lastUsedBytes);
     this.lastUsedBytes = usedBytes;
-    this.hasReferenceWork ||= hasPendingReferences;
     this.record(usedBytes);
   }
 
@@ -128,15 +128,22 @@ export class PeakMeter implements AllocationWatcher {
     const { usedBytes, mortalAllocatedBytes } = this.vm.heap;
     const { samples = [], ...own } = this.peak ?? {};
     return {
-      peak: this.peak ? ({ ...own, ...sampler.censusOf(samples) } as Peak) : earlier!.peak,
+      peak: this.peak
+        ? ({ ...own, ...sampler.censusOf(samples, this.peakBytes - this.baselineBytes) } as Peak)
+        : earlier!.peak,
       highestBytes: Math.max(this.highestBytes, usedBytes, this.peakBytes),
       allocatedBytes: mortalAllocatedBytes,
       ceilings,
       // A later run collects only near the peak, so the survey has the better picture.
       timeline: earlier?.timeline ?? this.timeline,
-      dependsOnTiming: this.hasReferenceWork || earlier?.dependsOnTiming === true || this.vm.options.collector?.traits.moves === false,
+      dependsOnTiming: this.dependsOnTiming || earlier?.dependsOnTiming === true,
       intendsRecovery: this.intendsRecovery || earlier?.intendsRecovery === true,
     };
+  }
+
+  private get dependsOnTiming(): boolean {
+    const { soft, other } = this.vm.heap.referenceTally;
+    return other > 0 || soft > LIBRARY_SOFT_REFERENCES || this.vm.options.collector?.traits.moves === false;
   }
 
   private get peakBytes(): number {

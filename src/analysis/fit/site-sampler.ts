@@ -37,6 +37,7 @@ const SAMPLES_PER_HEAP = 2048;
 const SAMPLES_PER_RUN = 4096;
 /** Above what those two allow in a heap of any size. */
 const MAX_SAMPLES = 1 << 17;
+const MAX_CORRECTION = 1.25;
 const GOLDEN_RATIO = 0.618_033_988_749_895;
 const LIBRARY: CodeLocation = { method: "(class library)", file: null, line: null };
 
@@ -107,7 +108,9 @@ export class SiteSampler implements AllocationWatcher {
     return typeNameOf(this.vm.linker.classAt(shape).descriptor);
   }
 
-  censusOf(samples: readonly Sample[]): Census {
+  /** `liveBytes`, if it is known, corrects the estimates so that they add up to it. */
+  censusOf(taken: readonly Sample[], liveBytes?: number): Census {
+    const samples = liveBytes === undefined ? taken : scaledTo(liveBytes, taken);
     const classesOf = (group: readonly Sample[]): LiveClass[] =>
       totalsBy(group, ({ shape }) => shape).map(({ key, bytes, objects }) => ({
         name: this.classNameOf(key),
@@ -122,6 +125,19 @@ export class SiteSampler implements AllocationWatcher {
     }));
     return { classes: classesOf(samples), sites };
   }
+}
+
+function scaledTo(liveBytes: number, samples: readonly Sample[]): Sample[] {
+  let [exactBytes, estimatedBytes] = [0, 0];
+  for (const { bytes, objects } of samples) {
+    if (objects === 1) exactBytes += bytes;
+    else estimatedBytes += bytes;
+  }
+  // A few samples cannot stand for much that was never sampled.
+  const factor = Math.min(MAX_CORRECTION, Math.max(0, liveBytes - exactBytes) / estimatedBytes);
+  return samples.map((each) =>
+    each.objects === 1 ? each : { ...each, bytes: factor * each.bytes, objects: factor * each.objects },
+  );
 }
 
 interface Total<Key> {

@@ -57,6 +57,8 @@ class PendingQueue {
 export class ReferenceProcessor {
   readonly cleared: PendingQueue;
   readonly finalizable: PendingQueue;
+  /** How many soft references were ever cleared, and how many other references and finalizers fell due. */
+  readonly tally = { soft: 0, other: 0 };
 
   /** Objects whose finalizers are not yet due. */
   private registeredYoung: Ref[] = [];
@@ -82,7 +84,9 @@ export class ReferenceProcessor {
     const phantoms: Ref[] = [];
     this.clearSoftAndWeak(tracer, phantoms);
     // All are judged before any is revived: one finalizable object does not delay another that it holds.
-    for (const object of this.takeUnreachable(tracer, youngOnly)) this.finalizable.add(tracer.keepAlive(object));
+    const unreachable = this.takeUnreachable(tracer, youngOnly);
+    this.tally.other += unreachable.length;
+    for (const object of unreachable) this.finalizable.add(tracer.keepAlive(object));
     this.clearSoftAndWeak(tracer, phantoms);
     for (const phantom of phantoms) this.clearIfDead(tracer, phantom);
   }
@@ -148,6 +152,12 @@ export class ReferenceProcessor {
     tracer.discovered = [];
   }
 
+  private noteCleared(reference: Ref): void {
+    const { views } = this.pool;
+    this.tally[kindOfShape(views, shapeOf(views, reference)) === ShapeKind.Soft ? "soft" : "other"]++;
+    this.cleared.add(reference);
+  }
+
   /** A card scan may discover a reference twice; the second time changes nothing. */
   private clearIfDead(tracer: Reachability, reference: Ref): void {
     const { views } = this.pool;
@@ -156,7 +166,7 @@ export class ReferenceProcessor {
     if (referent === NULL) return;
     const survivor = tracer.survivorOf(referent);
     views.i32[slot >> 2] = survivor;
-    if (survivor === NULL) this.cleared.add(reference);
+    if (survivor === NULL) this.noteCleared(reference);
     else if (this.pool.isYoung(survivor)) this.pool.setCards(slot, slot + 4, Card.Dirty);
   }
 }

@@ -15,7 +15,8 @@ public class Frames {
 
         int small = depthIn(4096);
         int large = depthIn(4096 + 24 * 1000);
-        System.out.println("frames of one register in 24,000 bytes: " + (large - small));
+        // Compiled code checks once for all the calls that it has inlined.
+        System.out.println("frames of one register in 24,000 bytes: " + Math.round((large - small) / 20.0) * 20);
 
         List<SoftReference<Object>> soft = softReferences();
         System.gc();
