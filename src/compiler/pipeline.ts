@@ -2,6 +2,7 @@
 import type { Compilation } from "./compilation.ts";
 import { buildGraph } from "./frontend/build-graph.ts";
 import type { Graph } from "./ir/graph.ts";
+import { convertIfs } from "./passes/convert-ifs.ts";
 import { hoistInvariants } from "./passes/hoist-invariants.ts";
 import { hoistRangeChecks } from "./passes/hoist-range-checks.ts";
 import { inferFloats } from "./passes/infer-floats.ts";
@@ -26,6 +27,7 @@ export function optimizedGraph(compilation: Compilation, observe?: GraphObserver
   }
   orderBlocks(graph);
   run(simplifyPhis);
+  run(convertIfs);
   run(numberValues);
   for (let round = 0; compilation.replacesScalars && round < MAX_OBJECT_NESTING && run(replaceScalars); round++)
     run(numberValues);

@@ -58,7 +58,7 @@ export class FunctionWriter implements Lowering {
   private readonly liveness: Liveness;
   private readonly values: Values;
   private readonly exits: Exits;
-  private readonly structure = new Structure();
+  private readonly structure: Structure;
   private readonly deoptimize = new Label();
   /** The loop iterations left until the next poll, and the polls so far. */
   private readonly countdown: Local;
@@ -84,6 +84,7 @@ export class FunctionWriter implements Lowering {
     this.frame = owner.local(ValueType.I32);
     this.countdown = owner.local(ValueType.I32);
     this.strides = owner.local(ValueType.I32);
+    this.structure = new Structure(graph.loops);
     this.liveness = new Liveness(graph);
     this.values = new Values(graph, this.liveness, owner, this.frame);
     this.exits = new Exits(unit, batch.sites, this.values, this.frame, batch.exitBuffer);

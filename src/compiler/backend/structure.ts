@@ -1,7 +1,7 @@
 // Nests a list of blocks into Wasm's structures, and writes the jumps between them.
 import { br, brIf, brTable, type Code, type Hint, Label, labelledBlock, labelledLoop, when } from "../../wasm/code.ts";
 import { i32, plus } from "../../wasm/instructions.ts";
-import type { Block } from "../ir/graph.ts";
+import type { Block, Loop } from "../ir/graph.ts";
 import type { SwitchOperator } from "../ir/operator.ts";
 
 /** The engine keeps a hinted path out of line and gives it no registers, so only a rare one gets the hint. */
@@ -13,6 +13,16 @@ export class Structure {
   private readonly forward = new Map<Block, { label: Label; firstSource: number }>();
   private readonly backward = new Map<Block, Label>();
 
+  /** The blocks that dominate a loop. */
+  private readonly beforeLoops = new Set<Block>();
+
+  constructor(loops: readonly Loop[]) {
+    for (const { header } of loops) {
+      for (let block: Block | undefined = header; block && !this.beforeLoops.has(block); block = block.dominator)
+        this.beforeLoops.add(block);
+    }
+  }
+
   goto(from: Block, to: Block): Code {
     return to.order === from.order + 1 ? [] : br(this.labelOf(from, to));
   }
@@ -21,8 +31,7 @@ export class Structure {
     const [ifNonZero, ifZero] = from.successors;
     const isInverted = ifNonZero.order === from.order + 1;
     const [taken, other] = isInverted ? [ifZero, ifNonZero] : [ifNonZero, ifZero];
-    const share = taken.frequency / (taken.frequency + other.frequency);
-    const hint: Hint = share < RARE ? "unlikely" : share > 1 - RARE ? "likely" : undefined;
+    const hint: Hint = this.isCold(from, taken) ? "unlikely" : this.isCold(from, other) ? "likely" : undefined;
     return [brIf(this.labelOf(from, taken), isInverted ? i32.eqz(condition) : condition, hint), this.goto(from, other)];
   }
 
@@ -67,6 +76,14 @@ export class Structure {
       }
     }
     return pieces.map((piece) => piece.code);
+  }
+
+  /** The engine treats all that follows a cold edge as cold, so the way out of a loop, or into one, never is. */
+  private isCold(from: Block, to: Block): boolean {
+    const [first, second] = from.successors;
+    return (
+      to.frequency < RARE * (first.frequency + second.frequency) && to.loop === from.loop && !this.beforeLoops.has(to)
+    );
   }
 
   private labelOf(from: Block, to: Block): Label {

@@ -25,7 +25,7 @@ export function instanceTest(asm: Assembler, object: Node, target: RuntimeClass)
   const { cls, isExact, isNonNull } = object.facts ?? UNKNOWN;
   if (asm.decide({ node: object, isNegated: true })) return asm.int(0);
   if (cls?.isSubtypeOf(target)) {
-    return isNonNull ? asm.int(1) : asm.arithmetic("xor-int", asm.compute(EQUAL, object, asm.int(0)), asm.int(1));
+    return isNonNull ? asm.int(1) : asm.compute(EQUAL, asm.compute(EQUAL, object, asm.int(0)), asm.int(0));
   }
   if (isExact) return asm.int(0);
   const record = asm.classOf(object);

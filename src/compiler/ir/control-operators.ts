@@ -25,6 +25,9 @@ function guardOperator(expectsNonZero: boolean, exitReason: ExitReason): Operato
 export const guard = memoized((expectsNonZero: boolean) => guardOperator(expectsNonZero, ExitReason.Speculation));
 export const hoistedGuard = memoized((expectsNonZero: boolean) => guardOperator(expectsNonZero, ExitReason.Hoisting));
 
+export const guardFor = (reason: ExitReason, expectsNonZero: boolean): Operator =>
+  (reason === ExitReason.Hoisting ? hoistedGuard : guard)(expectsNonZero);
+
 /** `weight` is the iterations that one stands for, with those of inner loops that do not poll. */
 export const pollEvery = (weight: number): Operator =>
   operator("poll", Effect.Fixed, [], (lowering) => lowering.poll(weight));

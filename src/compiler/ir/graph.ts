@@ -80,7 +80,19 @@ export class Loop {
   /** Its blocks and those of inner loops, in order. */
   readonly blocks: Block[] = [];
 
+  /** Whether a check before it proves that it ends. */
+  isFinite = false;
+
   constructor(readonly header: Block) {}
+
+  /** For each entry, by the profile. */
+  get usualIterations(): number {
+    return this.header.frequency / this.header.predecessors[0].frequency;
+  }
+
+  isInvariant({ block }: Node): boolean {
+    return !block || !this.contains(block);
+  }
 
   contains(block: Block): boolean {
     let loop = block.loop;

@@ -4,7 +4,7 @@ import { ARITHMETIC, type ArithmeticOperation } from "../../runtime/emit/arithme
 import { valueTypeOfKind } from "../../runtime/emit/context.ts";
 import type { Intrinsic } from "../../runtime/emit/intrinsics.ts";
 import { registerStorage, STORAGE } from "../../runtime/emit/storage.ts";
-import { ValueType } from "../../wasm/code.ts";
+import { select, ValueType } from "../../wasm/code.ts";
 import { type Binary, f32, f64, i32, i64, plus } from "../../wasm/instructions.ts";
 import { Effect, memoized, type Operator, operator } from "./operator.ts";
 
@@ -16,6 +16,16 @@ export const arithmetic = memoized((operation: ArithmeticOperation) => {
     result,
   });
 });
+
+/** Whether its result is 0 or 1. */
+export const isComparison = ({ name }: Operator): boolean => /^(equal|less|below|is-subtype)/.test(name);
+
+/** Takes a condition, the value if that is non-zero, and the value if it is zero. */
+export const selection = memoized((type: ValueType) =>
+  operator(`select-value-${type}`, Effect.Pure, [ValueType.I32, type, type], (_, test, a, b) => select(test, a, b), {
+    result: type,
+  }),
+);
 
 function comparison(name: string, type: ValueType, test: Binary): Operator {
   return operator(name, Effect.Pure, [type, type], (_, a, b) => test(a, b), { result: ValueType.I32 });

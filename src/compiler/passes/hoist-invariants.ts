@@ -14,7 +14,7 @@ function hoistFrom(loop: Loop): boolean {
   if (!entryState) return false;
   const [preheader, ...latches] = predecessors;
   const written = placesWrittenIn(loop);
-  const isInvariant = ({ block }: Node): boolean => !block || !loop.contains(block);
+  const isInvariant = (value: Node): boolean => loop.isInvariant(value);
   const canMove = ({ operator: { effect, place }, inputs }: Node): boolean =>
     (effect === Effect.Pure || effect === Effect.Guard || (effect === Effect.Load && written?.has(place!) === false)) &&
     inputs.every(isInvariant);

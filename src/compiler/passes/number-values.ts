@@ -1,4 +1,5 @@
 // Global value numbering, with what follows from it: known loads, and tests that an earlier one has decided.
+import { guardFor } from "../ir/control-operators.ts";
 import { type Block, type Graph, type Node, updateAll } from "../ir/graph.ts";
 import { CLASS_OF } from "../ir/object-operators.ts";
 import { BRANCH, Effect, GOTO } from "../ir/operator.ts";
@@ -23,6 +24,14 @@ export function numberValues(graph: Graph): void {
 
 const keyOf = (name: string, inputs: readonly Node[]): string =>
   inputs.reduce((key, input) => `${key} ${input.id}`, name);
+
+/** Makes a guard or a branch test `x` where it tested `x == 0`. Returns whether that has reversed its sense. */
+function stripNegation(user: Node): boolean {
+  const [{ operator, inputs }] = user.inputs;
+  if (operator !== EQUAL || !inputs[1].isConstant || inputs[1].low !== 0) return false;
+  user.inputs[0] = inputs[0];
+  return !stripNegation(user);
+}
 
 class Numbering {
   hasFoldedBranch = false;
@@ -61,6 +70,8 @@ class Numbering {
   }
 
   private visitGuard(guard: Node): boolean {
+    if (guard.inputs.length === 1 && stripNegation(guard))
+      guard.operator = guardFor(guard.operator.exitReason!, !guard.operator.flag);
     const [condition, excuse] = guard.inputs;
     if (this.outcomeOf(condition) === guard.operator.flag) return false;
     if (excuse && this.outcomeOf(excuse)) guard.inputs.pop();
@@ -70,6 +81,7 @@ class Numbering {
 
   private visitBranch(branch: Node): void {
     const { block } = this;
+    if (stripNegation(branch)) block.successors.reverse();
     const [ifNonZero, ifZero] = block.successors;
     const outcome = this.outcomeOf(branch.inputs[0]);
     if (outcome === undefined) {

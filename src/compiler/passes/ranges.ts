@@ -5,24 +5,43 @@ import { BRANCH, PHI } from "../ir/operator.ts";
 import { LESS } from "../ir/value-operators.ts";
 
 const MAX_DEPTH = 4;
-/** An array is shorter than 2^30, so an index below its length can grow by this much without overflow. */
+/** An array is shorter than 2^30, so an index into one can move by this much without overflow. */
 const MAX_STEP = 1 << 20;
 
-/** The phi that the loop's header tests with `phi < limit` and that each iteration increases without overflow. */
-export function counterOf(loop: Loop): Node | undefined {
+/** A phi that each iteration moves by a constant towards the limit that the loop's header compares it with. */
+export interface Counter {
+  readonly phi: Node;
+  readonly step: number;
+  readonly limit: Node;
+  /** Whether the body also runs when the counter equals the limit. */
+  readonly isInclusive: boolean;
+}
+
+export function counterOf(loop: Loop): Counter | undefined {
   const { header } = loop;
   const test = header.last.operator === BRANCH ? header.last.inputs[0].current : undefined;
-  if (test?.operator !== LESS || loop.contains(header.successors[1])) return undefined;
-  const [counter, limit] = test.inputs.map((input) => input.current);
-  if (counter.operator !== PHI || counter.block !== header) return undefined;
-  const maxStep = limit.operator === LENGTH || (limit.isConstant && limit.low < MAX_STEP) ? MAX_STEP : 1;
-  const increases = ({ current: { operator, inputs } }: Node): boolean =>
-    operator.name === "add-int" &&
-    inputs[0].current === counter &&
-    inputs[1].isConstant &&
-    inputs[1].low > 0 &&
-    inputs[1].low <= maxStep;
-  return counter.inputs.slice(1).every(increases) ? counter : undefined;
+  const [staysIfLess, staysIfNot] = header.successors.map((next) => loop.contains(next));
+  if (test?.operator !== LESS || staysIfLess === staysIfNot) return undefined;
+  // The body runs while `low < high`, or while `low <= high`.
+  const [low, high] = (staysIfLess ? test.inputs : test.inputs.toReversed()).map((input) => input.current);
+  const [up, down] = [stepOf(low, loop), stepOf(high, loop)];
+  if (up > 0) return { phi: low, step: up, limit: high, isInclusive: staysIfNot };
+  return down < 0 ? { phi: high, step: down, limit: low, isInclusive: staysIfNot } : undefined;
+}
+
+/** 0 unless it is a phi of the loop that changes by the same small amount on every path. */
+function stepOf(phi: Node, loop: Loop): number {
+  if (phi.operator !== PHI || phi.block !== loop.header) return 0;
+  const [first, ...others] = phi.inputs.slice(1).map(({ current: { operator, inputs } }) => {
+    const sign = operator.name === "add-int" ? 1 : operator.name === "sub-int" ? -1 : 0;
+    return sign !== 0 && inputs[0].current === phi && inputs[1].isConstant ? sign * inputs[1].low : 0;
+  });
+  return Math.abs(first) <= MAX_STEP && others.every((step) => step === first) ? first : 0;
+}
+
+export function neverOverflows({ step, limit, isInclusive }: Counter): boolean {
+  const isLimitSmall = limit.operator === LENGTH || (limit.isConstant && Math.abs(limit.low) < 2 ** 30);
+  return isLimitSmall || (Math.abs(step) === 1 && !isInclusive);
 }
 
 export function isNonNegative({ current: node }: Node, depth = 0): boolean {
@@ -30,8 +49,10 @@ export function isNonNegative({ current: node }: Node, depth = 0): boolean {
   if (node.operator === LENGTH || upperBoundOf(node) !== undefined) return true;
   if (depth === MAX_DEPTH) return false;
   const { operator, inputs, block } = node;
-  if (operator === PHI && block!.isLoopHeader)
-    return counterOf(block!.loop!) === node && isNonNegative(inputs[0], depth + 1);
+  if (operator === PHI && block!.isLoopHeader) {
+    const counter = counterOf(block!.loop!);
+    return counter?.phi === node && counter.step > 0 && neverOverflows(counter) && isNonNegative(inputs[0], depth + 1);
+  }
   if (operator.name === "and-int") return inputs.some((input) => isNonNegative(input, depth + 1));
   return operator.name === "shr-int" && isNonNegative(inputs[0], depth + 1);
 }

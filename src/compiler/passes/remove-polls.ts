@@ -1,11 +1,14 @@
 import { POLL, pollEvery } from "../ir/control-operators.ts";
 import type { Graph, Loop } from "../ir/graph.ts";
-import { counterOf } from "./ranges.ts";
+import { counterOf, neverOverflows } from "./ranges.ts";
 
 const MAX_ITERATIONS_ALONE = 200;
 const MAX_ITERATIONS_NESTED = 20_000;
 
-const iterationsOf = ({ header }: Loop): number => header.frequency / header.predecessors[0].frequency;
+function isSureToEnd(loop: Loop): boolean {
+  const counter = counterOf(loop);
+  return loop.isFinite || (counter !== undefined && neverOverflows(counter));
+}
 
 /** An innermost loop that is sure to end, and has been short so far, leaves polling to the code around it. */
 export function removePolls(graph: Graph): void {
@@ -17,8 +20,8 @@ export function removePolls(graph: Graph): void {
     if (poll < 0) continue;
     if (
       !outer.has(loop) &&
-      iterationsOf(loop) <= (parent ? MAX_ITERATIONS_NESTED : MAX_ITERATIONS_ALONE) &&
-      counterOf(loop)
+      loop.usualIterations <= (parent ? MAX_ITERATIONS_NESTED : MAX_ITERATIONS_ALONE) &&
+      isSureToEnd(loop)
     ) {
       header.nodes.splice(poll, 1);
       if (parent) weights.set(parent, (weights.get(parent) ?? 1) + header.frequency / parent.header.frequency);

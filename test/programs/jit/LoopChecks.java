@@ -47,6 +47,18 @@ public class LoopChecks {
         return sum;
     }
 
+    static int shifted(int[] values, int base, int from, int to) {
+        int sum = 0;
+        for (int i = from; i <= to; i++) sum += values[base + i - 1] > 3 ? ++written : -written++;
+        return sum;
+    }
+
+    static int downwards(String text, int from, int to) {
+        int sum = 0;
+        for (int i = from; i > to; i--) sum = sum * 3 + text.charAt(i + 1) + written++;
+        return sum;
+    }
+
     interface Attempt {
         int run();
     }
@@ -69,7 +81,13 @@ public class LoopChecks {
             for (int i = 0; i < 30_000; i++) {
                 total += sum(values, i & 3, 8) + lengthToZero(values, 8) + throughField(holder, new Holder(), 5);
                 total += nearOverflow(values, i) + guardedByType(i % 2 == 0 ? holder : "text", 3);
+                total += shifted(values, -9, 10, 17) + downwards("abcdefghijk", 9, -2);
             }
+            report("shifted past the end", () -> shifted(values, 2, 0, 7));
+            report("shifted before the start", () -> shifted(values, 0, 0, 7));
+            report("shifted by overflow", () -> shifted(values, Integer.MIN_VALUE + 5, Integer.MAX_VALUE - 2, Integer.MAX_VALUE));
+            report("down past the start", () -> downwards("abcdefghijk", 8, -5));
+            report("down to the least int", () -> downwards("abcdefghijk", 8, Integer.MAX_VALUE) + downwards("abc", 1, Integer.MIN_VALUE));
             report("past the end", () -> sum(values, 2, 11));
             report("negative", () -> sum(values, -1, 4));
             report("null, no rounds", () -> sum(null, 3, 3));
