@@ -7,6 +7,7 @@ import { readClassFile } from "../formats/classfile/reader.ts";
 import type { ClassDef } from "../formats/dex/dex-file.ts";
 import { DexFile } from "../formats/dex/dex-file.ts";
 import { InputError } from "../formats/errors.ts";
+import { keepProofs, type ProofStore } from "../linker/proofs.ts";
 import { binaryNameOf } from "../runtime/classes/names.ts";
 import type { ConversionCache } from "./input.ts";
 import { type InputSource, isMainMethod } from "./input-source.ts";
@@ -51,7 +52,8 @@ export class ClassFileSource implements InputSource {
         const classFile = readClassAt(this.files, path);
         return classFile?.name === className ? dexOf(classFile) : undefined;
       };
-      this.add(path, this.cache ? this.cache.dexOf(path, convert) : convert());
+      const cached = this.cache?.dexOf(path, convert);
+      this.add(path, this.cache ? cached?.dex : convert(), cached?.proofs);
     }
     return this.converted.get(descriptor);
   }
@@ -94,10 +96,11 @@ export class ClassFileSource implements InputSource {
     return placed;
   }
 
-  private add(path: string, bytes: Uint8Array | undefined): void {
+  private add(path: string, bytes: Uint8Array | undefined, proofs?: ProofStore): void {
     if (bytes === undefined) return;
     // Not opened as trusted: its names and code are still the user's.
     const dex = new DexFile(entryName(this.files, path), bytes);
+    if (proofs) keepProofs(dex, proofs);
     for (let i = 0; i < dex.classCount; i++) this.converted.set(dex.classDef(i).descriptor, dex.classDef(i));
   }
 

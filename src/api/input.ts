@@ -7,9 +7,16 @@ import type { ZipCodec } from "../formats/apk/zip-codec.ts";
 import { readClassFile } from "../formats/classfile/reader.ts";
 import { InputError } from "../formats/errors.ts";
 
-/** Remembers, from run to run, the dex that one input's class files became. */
+export interface ConvertedClass {
+  readonly dex: Uint8Array;
+  readonly proofs: ProofStore;
+}
+
+import type { ProofStore } from "../linker/proofs.ts";
+
+/** Remembers, from run to run, the dex that one input's class files became, and which of its methods are verified. */
 export interface ConversionCache {
-  dexOf(path: string, convert: () => Uint8Array | undefined): Uint8Array | undefined;
+  dexOf(path: string, convert: () => Uint8Array | undefined): ConvertedClass | undefined;
 }
 
 /** The content of a .dex, .apk, .jar, .aar or .class file. */

@@ -9,7 +9,7 @@ import { binaryNameOf, typeNameOf } from "../runtime/classes/names.ts";
 import { GuestError } from "../runtime/guest-error.ts";
 import type { Position } from "../runtime/tiers.ts";
 import { analyseMethod, type MethodCode } from "./flow/method-code.ts";
-import { verifyMethod } from "./verifier/verify-method.ts";
+import { verifyOrRecall } from "./proofs.ts";
 
 const bodies = new WeakMap<RuntimeMethod, MethodCode>();
 
@@ -17,9 +17,9 @@ const bodies = new WeakMap<RuntimeMethod, MethodCode>();
 export function verifiedCodeOf(linker: Linker, method: RuntimeMethod): MethodCode {
   const { owner } = method;
   if (owner.isTrusted) return codeOf(method);
-  const { error, guards } = verifyMethod(owner.def!, method.def, {
-    lookUp: (type) => loadable(linker, type, owner.loader),
-  });
+  const { error, guards } = verifyOrRecall(owner.def!, method.def, "run", (type) =>
+    loadable(linker, type, owner.loader),
+  );
   if (error !== undefined) {
     throw new GuestError(
       "java.lang.VerifyError",
@@ -40,7 +40,7 @@ export function verifyClass(linker: Linker, cls: RuntimeClass): void {
     linker.findLoaded(type, cls.loader) ?? loadable(linker, type, linker.bootLoader);
   for (const method of cls.methods) {
     if (method.def.codeOffset === 0) continue;
-    if (verifyMethod(cls.def!, method.def, { lookUp }).error !== undefined) verifiedCodeOf(linker, method);
+    if (verifyOrRecall(cls.def!, method.def, "load", lookUp).error !== undefined) verifiedCodeOf(linker, method);
   }
 }
 

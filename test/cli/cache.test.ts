@@ -59,6 +59,23 @@ test("a class that changes in a directory is converted again", (context) => {
   }
 });
 
+test("a method is verified again when a class that it relied on has changed", async (context) => {
+  const compile = async (main: string, child: string) => {
+    const source = `class Parent { int value = 7; } class Child ${child} {} public class Main { ${main} }`;
+    return unzipSync(readFileSync(await compileJava(new Map([["Main.java", source]]))));
+  };
+  const main = `static int valueOf(Parent parent) { return parent.value; }
+    static int use() { return valueOf(new Child()); }
+    public static void main(String[] args) {
+      try { System.out.print(use()); } catch (VerifyError e) { System.out.print("rejected"); }
+    }`;
+  const [related, unrelated] = [await compile(main, "extends Parent"), await compile("", "")];
+  const [cache, classes] = [scratchDirectory(context, {}), scratchDirectory(context, related)];
+  assert.equal(run(cache, classes), "7");
+  writeFileSync(join(classes, "Child.class"), unrelated["Child.class"]);
+  assert.equal(run(cache, classes), "rejected");
+});
+
 test("a damaged file is rebuilt", (context) => {
   const [cache, file] = warmCache(context);
   const whole = readFileSync(file);
