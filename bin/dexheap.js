@@ -20,8 +20,8 @@ if (process.env.DEXHEAP_DEBUG === "1") {
   process.setSourceMapsEnabled(true);
   require(filename);
 } else {
-  // The bundle's last word names its bytecode. Another version of V8 ignores that, and compiles the source.
-  const source = readFileSync(filename, "utf8");
+  // The bundle is ASCII. Its last word names its bytecode. Another version of V8 ignores that, and compiles the source.
+  const source = readFileSync(filename, "latin1");
   const cache = join(dist, source.slice(source.lastIndexOf(" ") + 1));
   const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
   new Script(wrap(source), { filename, cachedData }).runInThisContext()({}, require, {}, filename, dist);

@@ -1,5 +1,6 @@
 // V8's bytecode for the functions that hello world runs, which bin/dexheap.js loads with the bundle.
 // The other functions are compiled on use: loading them all would cost every run more than it saves.
+import { isAscii } from "node:buffer";
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -24,6 +25,7 @@ export function compileHello(): Promise<string> {
 /** `files` is the whole of dist/. V8 checks only the length of a cache's source, so the source names its cache. */
 export async function addCodeCache(files: Map<string, Uint8Array>): Promise<void> {
   for (const bundle of CLI_BUNDLES) {
+    if (!isAscii(files.get(bundle)!)) throw new BuildError(`${bundle} must be ASCII. Escape what a regex holds.`);
     const key = hashOf(process.version, trainerOf(bundle), files.get(bundle)!);
     const name = `${bundle.replace(".cjs", "")}-${key}.cache`;
     files.set(bundle, Buffer.concat([files.get(bundle)!, Buffer.from(`// ${name}`)]));

@@ -75,10 +75,10 @@ async function buildLibrary(jdk: Jdk, keepGoing: boolean): Promise<{ library: Co
 
 async function buildImage(library: ConvertedLibrary, libraryKey: string): Promise<Uint8Array> {
   const code = await bundleScript("scripts/build/boot-image.ts");
-  const preinit = readList("preinit");
-  return cached("boot-image", hashOf(code.hash, libraryKey, ...preinit), () =>
+  const lists = { preinit: readList("preinit"), prelink: readList("prelink") };
+  return cached("boot-image", hashOf(code.hash, libraryKey, JSON.stringify(lists)), () =>
     runStep("Making the boot image", code.path, (step: typeof import("./boot-image.ts")) =>
-      step.makeBootImage(library.files, preinit),
+      step.makeBootImage(library.files, lists),
     ),
   );
 }

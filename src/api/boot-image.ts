@@ -2,6 +2,8 @@
 import { FixedLimit } from "../heap/sizing.ts";
 import type { Host } from "../host/host.ts";
 import { emitInterpreter } from "../interpreter/module.ts";
+import { linkAhead } from "../interpreter/services.ts";
+import type { RuntimeMethod } from "../runtime/classes/members.ts";
 import { descriptorOfBinaryName } from "../runtime/classes/names.ts";
 import type { Continuation } from "../runtime/guest-error.ts";
 import { ClassState, MethodRecord } from "../runtime/layout.ts";
@@ -11,10 +13,16 @@ import { writeImage } from "./image-file.ts";
 
 const HEAP_BYTES = 64 << 20;
 
-/** `preinit` names the classes that every run should find initialised. */
-export function buildBootImage(library: LibraryFiles, preinit: readonly string[], host: Host): Uint8Array {
+export interface BootLists {
+  /** The classes that every run should find initialised. */
+  readonly preinit: readonly string[];
+  /** The methods, as CLASS#NAME, that every run should find linked. */
+  readonly prelink: readonly string[];
+}
+
+export function buildBootImage(library: LibraryFiles, { preinit, prelink }: BootLists, host: Host): Uint8Array {
   const code = emitInterpreter(IMAGE_BARRIER);
-  const { vm, linker } = assembleVm(
+  const { vm, linker, interpreter } = assembleVm(
     {
       host: withoutVariation(host),
       library,
@@ -29,6 +37,7 @@ export function buildBootImage(library: LibraryFiles, preinit: readonly string[]
   );
   vm.exceptions.createFallback();
   runBoot(vm, preinit);
+  for (const method of prelink.flatMap((entry) => methodsNamed(vm, entry))) linkAhead(vm, interpreter.cells, method);
 
   vm.strings.keepAll();
   const classes = linker.table.all();
@@ -48,6 +57,13 @@ export function buildBootImage(library: LibraryFiles, preinit: readonly string[]
     roots: { start: vm.roots.start, end: vm.roots.top },
   };
   return writeImage(vm.views, state, code);
+}
+
+function methodsNamed({ linker }: Vm, entry: string): RuntimeMethod[] {
+  const [className, name] = entry.split("#");
+  const methods = linker.bootClass(descriptorOfBinaryName(className)).methods.filter((method) => method.name === name);
+  if (methods.length === 0) throw new Error(`There is no method ${entry} to link.`);
+  return methods;
 }
 
 function runBoot(vm: Vm, preinit: readonly string[]): void {

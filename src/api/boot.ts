@@ -48,7 +48,7 @@ export function assembleVm(
   options: BootOptions,
   code: InterpreterCode,
   image?: BootImage,
-): { vm: Vm; linker: DexLinker } {
+): { vm: Vm; linker: DexLinker; interpreter: WasmInterpreter } {
   const vm = new Vm({
     ...options,
     natives: {
@@ -73,7 +73,7 @@ export function assembleVm(
       ...debugOptions(options.debugJit, vm.host),
     });
   }
-  return { vm, linker };
+  return { vm, linker, interpreter };
 }
 
 function restore(vm: Vm, image: BootImage): void {

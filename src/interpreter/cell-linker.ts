@@ -36,6 +36,22 @@ export function linkCell(
   return writer.ops[op];
 }
 
+/** Leaves alone a cell that would need a class to be initialised or generated. */
+export function linkCellAhead(
+  vm: Vm,
+  writer: CellWriter,
+  method: RuntimeMethod,
+  instruction: Instruction,
+  cell: Address,
+): void {
+  const isDynamic = /^(const-method|invoke-polymorphic|invoke-custom)/.test(instruction.operation);
+  if (isDynamic || vm.views.u16[cell >> 1] !== writer.ops.link) return;
+  const { op, operand, needs } = resolve(vm, writer, method, instruction, cell);
+  if (needs && !needs.isInitialized) return;
+  writer.setWord(cell, Cell.X, operand);
+  writer.setOp(cell, op);
+}
+
 function resolve(vm: Vm, writer: CellWriter, method: RuntimeMethod, instruction: Instruction, cell: Address): Linkage {
   const { linker } = vm;
   const { owner } = method;

@@ -6,8 +6,9 @@ import { intrinsicKeyOf } from "../runtime/emit/intrinsics.ts";
 import { GuestError } from "../runtime/guest-error.ts";
 import { CELL_BYTES, Global, MethodRecord } from "../runtime/layout.ts";
 import { guestService, type Service } from "../runtime/services.ts";
+import { cellOf } from "../runtime/stack.ts";
 import type { Vm } from "../runtime/vm.ts";
-import { linkCell } from "./cell-linker.ts";
+import { linkCell, linkCellAhead } from "./cell-linker.ts";
 import type { CellWriter } from "./cell-writer.ts";
 import type { Services } from "./machine.ts";
 
@@ -76,6 +77,15 @@ export function interpreterServices(vm: Vm, writer: CellWriter): Record<keyof Se
     }),
     exit: guestService(vm, () => scheduler.terminate()),
   };
+}
+
+/** Does, before the method runs, all the preparing and linking that takes no guest code. */
+export function linkAhead(vm: Vm, writer: CellWriter, method: RuntimeMethod): void {
+  if (method.word(MethodRecord.Code) === method.record) method.setWord(MethodRecord.Code, prepare(vm, writer, method));
+  if (method.isNative || intrinsicKeyOf(method) !== undefined) return;
+  for (const [index, instruction] of codeOf(method).instructions.entries()) {
+    linkCellAhead(vm, writer, method, instruction, cellOf({ method, index }));
+  }
 }
 
 /** Returns the method's first cell. */

@@ -5,7 +5,7 @@ import { listFiles } from "../../support/files.ts";
 
 const CONFIG = "guest/config";
 
-export type ListKind = "dropped" | "early" | "missing" | "preinit" | "resources";
+export type ListKind = "dropped" | "early" | "missing" | "preinit" | "prelink" | "resources";
 
 /** The entries of all files of a kind, in the order of the files' names. */
 export function readList(kind: ListKind): string[] {
