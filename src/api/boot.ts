@@ -28,6 +28,7 @@ export interface BootOptions extends Omit<VmOptions, "natives" | "stackBytes" | 
   readonly classPath: readonly ClassSource[];
   readonly moreNatives?: NativeTable | undefined;
   readonly jit: "on" | "off" | "eager";
+  readonly compileThreshold?: number | undefined;
   readonly debugJit?: JitDebugMode | undefined;
   readonly stackBytes?: number | undefined;
   readonly switchInterval?: number | undefined;
@@ -70,6 +71,7 @@ export function assembleVm(
   if (options.jit !== "off") {
     vm.jit = new WasmJit(vm, interpreter, {
       isEager: options.jit === "eager",
+      warmCalls: options.compileThreshold,
       ...debugOptions(options.debugJit, vm.host),
     });
   }

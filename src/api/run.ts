@@ -29,6 +29,8 @@ export interface ExecutionOptions extends LimitOptions, CollectorChoice {
   readonly stackBytes?: number;
   /** "on" by default. "eager" compiles every method at its first call. */
   readonly jit?: "on" | "off" | "eager";
+  /** The calls that make a method warm. A loop needs several times as many iterations. */
+  readonly compileThreshold?: number;
   readonly debugJit?: JitDebugMode;
   /** Of stdout and stderr together. */
   readonly maxOutputBytes?: number;

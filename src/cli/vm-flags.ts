@@ -52,6 +52,7 @@ export interface VmFlags extends ReleaseFlags {
   verifyHeap?: boolean;
   gcStress?: boolean;
   switchInterval?: number;
+  compileThreshold?: number;
   debugJit?: JitDebugMode;
 }
 
@@ -104,6 +105,7 @@ export function addVmOptions(command: Command): Command {
     .option("--verify-heap", "check the heap at every collection")
     .option("--gc-stress", "collect far more often than needed")
     .option("--switch-interval <N>", "switch threads after every N calls and loop iterations (8 or more)", parseCount)
+    .option("--compile-threshold <N>", "queue a method for the compiler after N calls (default: 7000)", parseCount)
     .addOption(new Option("--debug-jit <MODE>", "check, log or print what the compiler does").choices(JIT_DEBUG_MODES));
 }
 
@@ -120,10 +122,10 @@ export const runsCode = (command: Command): boolean => command.options.some(({ l
 
 export function runOptionsOf(paths: readonly string[], flags: VmFlags, line: CommandLine): RunOptions {
   const { properties, ...vmOptions } = parseVmOptions(line.vmOptions);
-  const { runtime, largeHeap, seed, verifyHeap, gcStress, switchInterval, debugJit } = flags;
+  const { runtime, largeHeap, seed, verifyHeap, gcStress, switchInterval, compileThreshold, debugJit } = flags;
   return {
     ...vmOptions,
-    ...{ runtime, largeHeap, seed, verifyHeap, gcStress, switchInterval, debugJit },
+    ...{ runtime, largeHeap, seed, verifyHeap, gcStress, switchInterval, compileThreshold, debugJit },
     device: flags.device === undefined ? undefined : deviceOf(flags.device),
     baselineBytes: flags.baseline === undefined ? undefined : baselineOf(flags.baseline),
     inputs: paths.map(readOperand),

@@ -16,14 +16,16 @@ import { expandFrame, Unit } from "./sites.ts";
 export interface JitOptions {
   /** Compiles each method at its first call, with no speculation. */
   readonly isEager: boolean;
+  /** A method joins the queue after this many calls. The queue is compiled when one of them has had as many again. */
+  readonly warmCalls?: number | undefined;
   readonly observeGraph?: GraphObserver | undefined;
   /** Told of each compilation, exit and invalidation. */
   readonly log?: ((line: string) => void) | undefined;
 }
 
-/** A method joins the queue after this many calls, and the queue is compiled when one of them has had as many again. */
-const WARM_CALLS = 3000;
-const HOT_LOOP_ITERATIONS = 24_000;
+/** By then the interpreter has spent about as long in a method as compiling it takes. */
+const DEFAULT_WARM_CALLS = 7000;
+const LOOP_ITERATIONS_PER_CALL = 7;
 const MIN_FAILURE_LIMIT = 16;
 /** Compiling this many nodes takes about as long as one exit to the interpreter. */
 const NODES_PER_FAILURE = 2;
@@ -52,6 +54,7 @@ function failureLimitOf({ nodeCount }: Unit, { discardedVersions }: MethodHistor
 
 export class WasmJit implements Jit {
   private readonly profile: Profile;
+  private readonly warmCalls: number;
   private readonly histories = new Map<RuntimeMethod, MethodHistory>();
   private readonly units: Unit[] = [];
   private readonly dependants = new Map<RuntimeMethod, Unit[]>();
@@ -65,7 +68,8 @@ export class WasmJit implements Jit {
     private readonly options: JitOptions,
   ) {
     this.profile = new Profile(vm, interpreter.cells.ops.link);
-    vm.views.i32[Global.HotThreshold >> 2] = options.isEager ? 1 : WARM_CALLS;
+    this.warmCalls = options.isEager ? 1 : (options.warmCalls ?? DEFAULT_WARM_CALLS);
+    vm.views.i32[Global.HotThreshold >> 2] = this.warmCalls;
   }
 
   siteOf(tag: number): Site {
@@ -92,7 +96,7 @@ export class WasmJit implements Jit {
     if (!history.units.has(index)) {
       const iterations = (history.loopIterations.get(index) ?? 0) + rounds;
       history.loopIterations.set(index, iterations);
-      if (history.isTooComplex || (iterations < HOT_LOOP_ITERATIONS && !this.options.isEager)) return 0;
+      if (history.isTooComplex || iterations < LOOP_ITERATIONS_PER_CALL * this.warmCalls) return 0;
       history.loopIterations.delete(index);
       this.compileQueue([this.newUnit(method, index)]);
       // Its next call, which will know how the loop ends, is the time to compile the whole method.
@@ -140,9 +144,9 @@ export class WasmJit implements Jit {
 
   private compileAtNextCall(method: RuntimeMethod): void {
     const history = this.historyOf(method);
-    history.earlierCalls -= WARM_CALLS - method.word(MethodRecord.Calls);
+    history.earlierCalls -= this.warmCalls - method.word(MethodRecord.Calls);
     history.isWarm = true;
-    method.setWord(MethodRecord.Calls, WARM_CALLS);
+    method.setWord(MethodRecord.Calls, this.warmCalls);
   }
 
   /** Callers come before their callees. */

@@ -82,6 +82,10 @@ function resolve(vm: Vm, writer: CellWriter, method: RuntimeMethod, instruction:
   if (spec.pool === "type") return { op: operation, operand: resolveType(linker, owner, dex.type(index)).record };
   if (spec.pool === "method") return calling(resolveCall(linker, owner, calledMethod(dex.method(index)), operation));
   const field = resolveField(linker, owner, dex.field(index), operation);
+  if (!spec.writes && field.isSurprisedBy(method)) {
+    field.isRewritten = true;
+    vm.jit?.invalidateAll(`${field} is final, but written`);
+  }
   return field.isStatic
     ? { op: operation, operand: field.offset, needs: field.owner }
     : { op: operation, operand: field.offset };

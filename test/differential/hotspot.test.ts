@@ -24,7 +24,7 @@ describe("a generated program prints what HotSpot prints, in every mode", { conc
 
 test("a generated program is entered in mid-loop, and proves compiled code wrong", async () => {
   const launch = { classPath: [jar], mainClass: classNameFor(SEEDS[1]), flags: ["--debug-jit", "log"] };
-  const { stderr } = await runDexheap(launch);
+  const { stderr } = await runDexheap(launch, "early");
   assert.match(stderr, /compiled Generated\d+\.main@/);
   assert.match(stderr, /discarded Generated/);
 });

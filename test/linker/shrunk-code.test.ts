@@ -4,8 +4,9 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type TestContext, test } from "node:test";
 import type { Outcome } from "../../scripts/support/process.ts";
+import { Access } from "../../src/formats/dex/access-flags.ts";
 import { scratchDirectory } from "../cli/scratch.ts";
-import { dexBytes, tinyClass, tinyMethod } from "../formats/dex/tiny-dex.ts";
+import { dexBytes, fieldId, tinyClass, tinyMethod } from "../formats/dex/tiny-dex.ts";
 import { runDexheap } from "../support/vms.ts";
 
 const STRING = "Ljava/lang/String;";
@@ -54,4 +55,23 @@ test("Class.forName rejects a class for a method that never runs", async (contex
     tinyClass("LBad;", { methods: [tinyMethod("static LBad;->unused()V", 1, "throw v0")] }),
   );
   assert.match(stderr, /VerifyError: Verifier rejected class Bad: void Bad\.unused\(\)/);
+});
+
+test("compiled code sees a final static that its class writes again", async (context) => {
+  const fields = [{ id: fieldId("LLib;->step:I"), accessFlags: Access.Static | Access.Final, annotations: [], initialValue: undefined }];
+  const count = tinyMethod(
+    "static LLib;->count()I",
+    4,
+    `const v0 0 | const v1 400000 | const v3 100
+     :head | sget v2 LLib;->step:I | add-int v0 v0 v2 | add-int/lit8 v1 v1 -1 | if-ne v1 v3 :test
+     sput v3 LLib;->step:I
+     :test | if-nez v1 :head | return v0`,
+  );
+  const { stdout } = await run(
+    context,
+    `invoke-static LLib;->count()I | invoke-static LLib;->count()I | move-result v0
+     invoke-static v0 ${STRING}->valueOf(I)${STRING} | ${PRINT_RESULT}`,
+    tinyClass("LLib;", { fields, methods: [count] }),
+  );
+  assert.equal(stdout, "40000000\n");
 });

@@ -8,7 +8,8 @@ export { compileJava } from "../../scripts/build/jdk/compile.ts";
 
 /** The ways of running a program that must all give the same result. */
 export const MODES = {
-  jit: ["--debug-jit", "verify"],
+  jit: [],
+  early: ["--compile-threshold", "150", "--switch-interval", "5003", "--debug-jit", "verify"],
   int: ["-Xint"],
   // An odd interval, so that switches do not keep falling on the same point of a loop.
   comp: ["-Xcomp", "--switch-interval", "97"],

@@ -43,6 +43,7 @@ export function translateField(scope: Scope, { operation, index, a, b, spec }: I
   const { owner } = scope.method;
   const field = resolved(scope, () => resolveField(linker, owner, owner.def!.dex.field(index), operation));
   if (!field) return;
+  if (!spec.writes && field.isSurprisedBy(scope.method)) return scope.deoptimize();
   const holder = field.isStatic ? [] : [scope.get(b)];
   if (field.isStatic) initialize(scope, field.owner);
   else if (!checkNonNull(scope, holder[0])) return;
@@ -55,10 +56,10 @@ export function translateField(scope: Scope, { operation, index, a, b, spec }: I
 
 /** Where the field lies, if its value can never change again. */
 function constantAddressOf(
-  { accessFlags, owner, offset, isStatic }: RuntimeField,
+  { accessFlags, owner, offset, isStatic, isRewritten }: RuntimeField,
   holder: Node | undefined,
 ): Address | undefined {
-  if ((accessFlags & Access.Final) === 0) return undefined;
+  if ((accessFlags & Access.Final) === 0 || isRewritten) return undefined;
   const isLibrary = (prefix: string): boolean => owner.loader.isBoot && owner.descriptor.startsWith(prefix);
   // System.setOut changes a final field, and reflection may change any of an instance that it can see.
   if (isStatic) return owner.isInitialized && !isLibrary("Ljava/lang/System;") ? offset : undefined;

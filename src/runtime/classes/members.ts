@@ -9,6 +9,9 @@ import { typeNameOf } from "./names.ts";
 const ATOMIC_CLASSES = /^L(jdk\/internal\/misc\/Unsafe|java\/lang\/invoke\/VarHandle)/;
 
 export class RuntimeField {
+  /** Dex lets a class write its final statics at any time. Once such a write is linked, the field is no constant. */
+  isRewritten = false;
+
   constructor(
     readonly owner: RuntimeClass,
     readonly def: FieldDef,
@@ -30,6 +33,11 @@ export class RuntimeField {
 
   get isStatic(): boolean {
     return (this.accessFlags & Access.Static) !== 0;
+  }
+
+  /** Whether a store by `writer` could change a value that compiled code takes for a constant. */
+  isSurprisedBy(writer: RuntimeMethod): boolean {
+    return this.isStatic && (this.accessFlags & Access.Final) !== 0 && !this.isRewritten && writer.name !== "<clinit>";
   }
 
   /** As ART's messages name it: "int com.example.Point.x". */

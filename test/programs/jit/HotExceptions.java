@@ -5,8 +5,8 @@ public class HotExceptions {
 
     static int innermost(int i, int[] values, Object[] store) {
         if (i % 7 == 0) throw new IllegalStateException();
-        if (i > 40_000 && i % 1001 == 0) store[0] = i;
-        if (i > 50_000 && i % 1003 == 0) return new int[-i].length;
+        if (i > 140_000 && i % 1001 == 0) store[0] = i;
+        if (i > 150_000 && i % 1003 == 0) return new int[-i].length;
         return values[i % 11] / (i % 13);
     }
 
@@ -30,9 +30,9 @@ public class HotExceptions {
         int[] values = {9, 8, 7, 6, 5, 4, 3, 2, 1, 100};
         Object[] store = new String[1];
         long sum = 0;
-        for (int i = 0; i < 60_000; i++) {
+        for (int i = 0; i < 160_000; i++) {
             try {
-                sum = sum * 3 + locked(i, i > 55_000 && i % 1009 == 0 ? null : values, store);
+                sum = sum * 3 + locked(i, i > 155_000 && i % 1009 == 0 ? null : values, store);
             } catch (IllegalStateException | ArrayIndexOutOfBoundsException e) {
                 sum += e instanceof IllegalStateException ? e.getStackTrace()[0].getLineNumber() : 1;
             } catch (RuntimeException e) {
