@@ -1,4 +1,4 @@
-// `npm start`: packs examples/gallery into two APKs that differ only in android:largeHeap, and runs both.
+// `npm start`: asks `fit` about two ways of importing the same large JSON export.
 
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
@@ -8,41 +8,56 @@ import { javac } from "../scripts/build/jdk/javac.ts";
 import { BuildError } from "../scripts/support/bundle.js";
 import { listFiles, withScratchDirectory, writeAtomically } from "../scripts/support/files.ts";
 import { CLI } from "../scripts/support/product.ts";
+import { androidJar } from "../test/support/android-jar.ts";
 import { packApk } from "./apk.ts";
 
-const SOURCES = "examples/gallery";
-const OUTPUT = ".cache/examples";
-const PACKAGE = "com.example.gallery";
-const PHOTOS = "7";
+const SOURCES = "examples/importer";
+const PACKAGE = "com.example.importer";
+const APK = ".cache/examples/importer.apk";
+const EXPORT = ".cache/examples/export.json";
+const REPORT = ".cache/examples/fit.html";
+const EXPENSES = 150_000;
+const CATEGORIES = ["books", "food", "rent", "travel"];
 
-function dexheap(args: string[], expectedExitCode: number): void {
+function dexheap(args: string[]): void {
   const { status } = spawnSync(process.execPath, [CLI, ...args], { stdio: "inherit" });
-  if (status !== expectedExitCode) {
-    throw new BuildError(`dexheap ${args.join(" ")} exited with ${status}, not with ${expectedExitCode}.`);
-  }
+  if (status !== 0) throw new BuildError(`dexheap ${args.join(" ")} exited with ${status}.`);
 }
 
-function compileToDex(): Promise<Uint8Array> {
+async function compileToDex(): Promise<Uint8Array> {
+  const platform = await androidJar();
   return withScratchDirectory((classes) => {
     const sources = listFiles(SOURCES, ".java").map((path) => join(SOURCES, path));
-    const errors = javac(findJdk(), ["-d", classes, ...sources]);
+    const errors = javac(findJdk(), ["-cp", platform, "-d", classes, ...sources]);
     if (errors.length > 0) throw new BuildError(errors.map(({ text }) => text).join(""));
     const dex = join(classes, "classes.dex");
-    dexheap(["dx", classes, "-o", dex], 0);
+    dexheap(["dx", classes, "-o", dex]);
     return readFileSync(dex);
   });
 }
 
-function show(title: string, fileName: string, apk: Uint8Array, expectedExitCode: number): void {
-  const path = `${OUTPUT}/${fileName}`;
-  writeAtomically(path, apk);
-  const args = ["run", path, "--", PHOTOS];
-  console.log(`\n${title}\n$ node bin/dexheap.js ${args.join(" ")}`);
-  dexheap(args, expectedExitCode);
+function exportText(): string {
+  const expenses = Array.from({ length: EXPENSES }, (_, id) => ({
+    id,
+    date: new Date(Date.UTC(2015, 0, 1, id)).toISOString(),
+    category: CATEGORIES[id % CATEGORIES.length],
+    cents: (id * 7919) % 20_000,
+    note: `Receipt ${id}`,
+    tags: ["card", "synced"],
+  }));
+  return `[\n${expenses.map((expense) => JSON.stringify(expense)).join(",\n")}\n]\n`;
 }
 
-const files = { "classes.dex": await compileToDex() };
-console.log(`The app in ${SOURCES} holds ${PHOTOS} photos of 12 megapixels at once.`);
-show("1. Within a phone's normal limit, it runs out of memory.", "gallery.apk", packApk(PACKAGE, files), 1);
-const largeApk = packApk(PACKAGE, files, { kind: "boolean", value: true });
-show('2. With android:largeHeap="true" in its manifest, it fits.', "gallery-large-heap.apk", largeApk, 0);
+function show(title: string, method: string, flags: string[]): void {
+  const args = ["fit", APK, "--method", `${PACKAGE}.Importer.${method}`, "--input", EXPORT, ...flags, "--", EXPORT];
+  console.log(`\n${title}\n$ node bin/dexheap.js ${args.join(" ")}`);
+  dexheap(args);
+}
+
+writeAtomically(APK, packApk(PACKAGE, { "classes.dex": await compileToDex() }));
+const text = exportText();
+writeAtomically(EXPORT, text);
+console.log(`The app in ${SOURCES} imports a JSON export of ${Math.round(text.length / 2 ** 20)} MB.`);
+show("1. Parsed whole: on which phones does it fit?", "importWhole", ["--report", REPORT]);
+show("2. Streamed, on a phone with 512 MB:", "importStreamed", ["--device", "phone-hdpi-512"]);
+console.log(`\nOpen ${REPORT} to see the first one's heap over time.`);
