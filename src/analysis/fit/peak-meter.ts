@@ -10,7 +10,7 @@
  * sure to close the bracket. Each starts from the peak that the last one found.
  */
 import type { Device } from "../../android/device.ts";
-import { clamp, KB, MB } from "../../android/sizes.ts";
+import { KB, MB } from "../../android/sizes.ts";
 import type { GcEvent } from "../../heap/binding.ts";
 import type { Address } from "../../heap/views.ts";
 import type { AllocationWatcher } from "../../heap/watcher.ts";
@@ -52,6 +52,7 @@ export type Strategy = "survey" | "guided" | "strict";
 const CREDIT_PER_TENURED_BYTE = 2;
 const CREDIT_PER_ALLOCATED_BYTE = 1 / 8;
 const FIRST_CREDIT_BYTES = 16 * MB;
+const MIN_LIVE_SHARE = 0.5;
 const BLIND_GROWTH = 1.015;
 /** A short run can afford to come closer than it must. */
 const GAP_PER_ALLOCATED_BYTE = 1 / 16;
@@ -187,7 +188,9 @@ export class PeakMeter implements AllocationWatcher {
     const last = this.lastLook.neededBytes > 0 ? this.lastLook : { neededBytes: peak.bytes, surveyedBytes: peak.bytes };
     this.lastLook = { neededBytes, surveyedBytes };
     const liveShare = (neededBytes - last.neededBytes) / Math.max(1, surveyedBytes - last.surveyedBytes);
-    return clamp(liveShare, 0, 1) * Math.max(0, highestBytes - Math.max(surveyedBytes, neededBytes));
+    // A leap that nothing comes to justify costs another run. The survey has seen what comes before its own peak.
+    if (liveShare < MIN_LIVE_SHARE || nowBytes < peak.allocatedBytes) return 0;
+    return Math.min(liveShare, 1) * Math.max(0, highestBytes - Math.max(surveyedBytes, neededBytes));
   }
 
   private raiseCeiling(bytes: number): void {
