@@ -3,6 +3,7 @@ export const EXTRA_MODULES = [
   "java.logging",
   "jdk.unsupported",
   "java.sql",
+  "java.xml",
   "jdk.charsets",
   "jdk.crypto.ec",
   "jdk.random",

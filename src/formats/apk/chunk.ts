@@ -31,7 +31,8 @@ export type ResourceValue =
   | { readonly kind: "string"; readonly value: string }
   | { readonly kind: "boolean"; readonly value: boolean }
   | { readonly kind: "integer"; readonly value: number }
-  | { readonly kind: "other"; readonly type: number };
+  /** An array has `items`. */
+  | { readonly kind: "other"; readonly type: number; readonly items?: readonly ResourceValue[] };
 
 const CHUNK_HEADER_BYTES = 8;
 const UTF8_POOL = 0x100;

@@ -38,6 +38,10 @@ export class ZipArchive implements FileTree {
     this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   }
 
+  get directoryOffset(): number {
+    return this.locateDirectory()[1];
+  }
+
   names(): string[] {
     return [...this.headers().keys()];
   }
@@ -107,15 +111,16 @@ export class ZipArchive implements FileTree {
     return this.index;
   }
 
-  private readDirectory(): Map<string, number> {
+  private locateDirectory(): [count: number, offset: number] {
     const end = this.findEndRecord();
-    let count = this.u16(end + 10);
-    let header = this.u32(end + 16);
-    if (end >= ZIP64_LOCATOR_BYTES && this.u32(end - ZIP64_LOCATOR_BYTES) === ZIP64_LOCATOR) {
-      const wideEnd = this.u64(end - ZIP64_LOCATOR_BYTES + 8);
-      count = this.u64(wideEnd + 32);
-      header = this.u64(wideEnd + 48);
-    }
+    const isWide = end >= ZIP64_LOCATOR_BYTES && this.u32(end - ZIP64_LOCATOR_BYTES) === ZIP64_LOCATOR;
+    if (!isWide) return [this.u16(end + 10), this.u32(end + 16)];
+    const wideEnd = this.u64(end - ZIP64_LOCATOR_BYTES + 8);
+    return [this.u64(wideEnd + 32), this.u64(wideEnd + 48)];
+  }
+
+  private readDirectory(): Map<string, number> {
+    let [count, header] = this.locateDirectory();
     const decoder = new TextDecoder();
     const headers = new Map<string, number>();
     for (let i = 0; i < count; i++) {

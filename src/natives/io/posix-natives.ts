@@ -6,6 +6,7 @@ import type { Vm } from "../../runtime/vm.ts";
 import { Errno, fail, SystemFailure } from "./files/errno.ts";
 import { GuestFiles } from "./files/guest-files.ts";
 import { MountedTree } from "./files/mounts.ts";
+import { APP_DATA_DIRECTORY } from "./files/name-tree.ts";
 import { type Node, permits, statFields } from "./files/nodes.ts";
 import { CURRENT } from "./files/open-files.ts";
 import { addressRange, arrayRange, nonNull, textOf } from "./guest-bytes.ts";
@@ -36,6 +37,8 @@ const mountedFilesOf = perVm((vm) => {
   for (const source of vm.linker.appLoader.sources) {
     if (source.bytes) files.addReadOnly(locationsOf(vm).of(source), source.bytes);
   }
+  files.tree.install(APP_DATA_DIRECTORY, { kind: "directory", entries: new Map() }, 0o771, false);
+  files.tree.install("/data/data", { kind: "link", target: APP_DATA_DIRECTORY }, 0o777);
   const mounts = [...(vm.options.mounts ?? [])].sort(([a], [b]) => a.length - b.length);
   mountedTrees.set(
     vm,

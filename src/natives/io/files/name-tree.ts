@@ -6,6 +6,9 @@ import type { Quota } from "./quota.ts";
 /** Also known to dexheap.io.PathNames. */
 export const WORKING_DIRECTORY = "/data/local/tmp";
 
+/** Holds a directory for each package. /data/data is a link to it. */
+export const APP_DATA_DIRECTORY = "/data/user/0";
+
 const NAME_MAX = 255;
 const PATH_MAX = 4095;
 const MAX_LINKS_FOLLOWED = 40;
@@ -39,7 +42,7 @@ export class NameTree {
   }
 
   place(path: string, node: Node): void {
-    const names = path.split("/").slice(1);
+    const names = path.replace(/^\/data\/data(?=\/)/, APP_DATA_DIRECTORY).split("/").slice(1);
     const last = names.pop() as string;
     let directory = this.root;
     for (const name of names) {
