@@ -1,5 +1,6 @@
 // Finds the classes that users name.
 
+import { dexPath } from "../formats/apk/file-tree.ts";
 import { classNameOf } from "../formats/classfile/descriptors.ts";
 import type { ClassDef } from "../formats/dex/dex-file.ts";
 import { InputError } from "../formats/errors.ts";
@@ -29,12 +30,20 @@ export function requireClass(sources: readonly InputSource[], name: string): Cla
     (other) => other !== name && [simpleName, `${simpleName}kt`].includes(simpleNameOf(other)),
   );
   throw new InputError("class-not-found", {
-    problem: `Class ${name} is not in ${namesOf(sources)}.`,
+    problem: `Class ${name} is not in ${namesOf(sources)}.${sources.map(describeSkippedDex).join("")}`,
     remedy:
       similar.length > 0
         ? `Did you mean ${listNames(similar, " or ")}?`
         : "Give its full name, with its package, and the file or root directory that holds it.",
   });
+}
+
+function describeSkippedDex(source: InputSource): string {
+  const present = new Set([...source.resourceNames()].filter((path) => /^classes\d*\.dex$/.test(path)));
+  let loaded = 0;
+  while (present.delete(dexPath(loaded))) loaded++;
+  if (present.size === 0) return "";
+  return ` As on Android, ${listNames([...present])} of ${source.name} is passed over, since there is no ${dexPath(loaded)}: unpack it and pass it as a file.`;
 }
 
 function simpleNameOf(name: string): string {

@@ -15,6 +15,8 @@ export type { LimitOptions } from "../runtime/threads/limits.ts";
 export { callAllSites, type SiteResult } from "./call/all-sites.ts";
 export type { Outcome } from "./call/outcome.ts";
 export { type CallRequest, CallSession } from "./call/session.ts";
+export type { TestResult } from "../analysis/tests/result.ts";
+export { runTests, type TestOptions } from "./test/tests.ts";
 export { type CheckOptions, check } from "./check.ts";
 export { type Conversion, convertToDex } from "./convert.ts";
 export { disassemble } from "./disassemble.ts";

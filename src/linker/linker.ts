@@ -19,7 +19,7 @@ import { askGuestLoader } from "./guest-loaders.ts";
 import { checkMayDefine, checkSameTypes, recordLoaded } from "./loader-constraints.ts";
 import { codeOf, describeNullAccess, handlerAt, instructionAt } from "./method-bodies.ts";
 import { Mirrors } from "./mirrors.ts";
-import { missingClass } from "./platform.ts";
+import { missingClass, refuseTestTool } from "./platform.ts";
 import { setStaticValues } from "./static-values.ts";
 import { planVtable, selectMethod } from "./vtables.ts";
 
@@ -188,6 +188,7 @@ export class DexLinker implements Linker {
       const platformClass = this.findClass(descriptor, this.bootLoader);
       if (platformClass) return platformClass;
     }
+    if (!loader.isBoot) refuseTestTool(descriptor);
     if (!loader.isStandard) return askGuestLoader(this.vm, loader, descriptor);
     return (loader.parent && this.findClass(descriptor, loader.parent)) ?? this.findInSources(descriptor, loader);
   }

@@ -14,6 +14,16 @@ const PARTIAL_API = /^L(android\/|dalvik\/|java\/lang\/invoke\/|org\/json\/)/;
 /** Not on Android, and unsafe in the hands of verified code. */
 const INTERNAL = /^L(dexheap\/|jdk\/internal\/)/;
 
+/** They rewrite JVM bytecode, or need a debugger's agent. A test would otherwise fail for some obscure reason. */
+const TEST_TOOLS =
+  /^L(org\/robolectric\/\w*Runner|net\/bytebuddy\/agent\/ByteBuddyAgent|(org\/mockito|com\/android\/dx)\/.*\/Inline\w*MockMaker|io\/mockk\/proxy\/.*(Jvm|Android)MockKAgentFactory);$/;
+
+export function refuseTestTool(descriptor: string): void {
+  if (!TEST_TOOLS.test(descriptor)) return;
+  const tool = descriptor.startsWith("Lorg/robolectric") ? "Robolectric" : "inline mocking";
+  throw new UnsupportedError(`${tool} (${binaryNameOf(descriptor)})`);
+}
+
 export const isAndroidApi = (descriptor: string): boolean => ANDROID_API.test(descriptor);
 
 export const mayLackMembers = (descriptor: string): boolean => PARTIAL_API.test(descriptor);

@@ -3,7 +3,6 @@ package android.app;
 import android.content.ComponentCallbacks2;
 import android.content.Context;
 import android.content.ContextWrapper;
-import android.content.res.Configuration;
 
 /** Nothing calls its life cycle. */
 public class Application extends ContextWrapper implements ComponentCallbacks2 {
@@ -20,9 +19,6 @@ public class Application extends ContextWrapper implements ComponentCallbacks2 {
     }
 
     public void onCreate() {}
-
-    @Override
-    public void onConfigurationChanged(Configuration configuration) {}
 
     @Override
     public void onLowMemory() {}

@@ -2,7 +2,6 @@ package android.app;
 
 import android.content.ComponentCallbacks2;
 import android.content.ContextWrapper;
-import android.content.res.Configuration;
 
 /** Never started. It is here so that the helper methods of its subclasses can be called. */
 public abstract class Service extends ContextWrapper implements ComponentCallbacks2 {
@@ -15,9 +14,6 @@ public abstract class Service extends ContextWrapper implements ComponentCallbac
     }
 
     public void onCreate() {}
-
-    @Override
-    public void onConfigurationChanged(Configuration configuration) {}
 
     @Override
     public void onLowMemory() {}

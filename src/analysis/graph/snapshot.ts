@@ -1,4 +1,5 @@
 import { collectBytes, sourceOfBytes } from "../../formats/byte-source.ts";
+import type { Mapping } from "../../formats/r8-mapping.ts";
 import type { Vm } from "../../runtime/vm.ts";
 import type { HeapGraph } from "./heap-graph.ts";
 import { readGraph } from "./read-graph.ts";
@@ -11,12 +12,13 @@ const MAX_COPIED_ARRAY_BYTES = 1024;
  * The graph of what a VM can reach now. It neither allocates in the guest nor collects, and stays valid while the VM
  * runs on. It goes by way of hprof, so a live heap and its dump cannot disagree.
  */
-export function snapshotOf(vm: Vm): HeapGraph {
+export function snapshotOf(vm: Vm, mapping?: Mapping): HeapGraph {
   const options = { dialect: "android", maxArrayBytes: MAX_COPIED_ARRAY_BYTES } as const;
   return readGraph(
     sourceOfBytes(
       "heap",
       collectBytes((sink) => writeVmHprof(vm, sink, options)),
     ),
+    mapping,
   );
 }

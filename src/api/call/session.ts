@@ -9,7 +9,7 @@ import { passedTypes } from "../embed/members.ts";
 import { methodError, splitMember } from "../embed/method-name.ts";
 import { toJava } from "../embed/to-java.ts";
 import { toPlain } from "../embed/to-plain.ts";
-import type { Argument, JavaValue } from "../embed/values.ts";
+import { type Argument, CONTEXT_TYPES, type JavaValue } from "../embed/values.ts";
 import { failureOf, type Outcome } from "./outcome.ts";
 
 export interface CallRequest {
@@ -75,9 +75,12 @@ export function callRequested(
   if (member.startsWith("<init>")) return bridge.constructIn(cls, member.slice("<init>".length), args);
   const target = members.choose(members.inClass(cls, member), args);
   if (target.isStatic) return bridge.invoke(target, undefined, args);
-  if (described !== undefined) return bridge.invoke(target, describedReceiver(bridge, cls, described), args);
-  if (!receivers.has(cls)) receivers.set(cls, defaultReceiver(bridge, cls).keep());
-  return bridge.invoke(target, receivers.get(cls), args);
+  if (described === undefined && !receivers.has(cls)) receivers.set(cls, defaultReceiver(bridge, cls).keep());
+  const receiver = described === undefined ? receivers.get(cls)! : describedReceiver(bridge, cls, described);
+  // On a phone a component has its Context before any other of its methods runs.
+  const needsContext = target.name !== "attachBaseContext" && receiver.isInstanceOf("android.content.ContextWrapper");
+  if (needsContext && receiver.get("mBase") === null) receiver.set("mBase", bridge.context.call("getBaseContext"));
+  return bridge.invoke(target, receiver, args);
 }
 
 function describedReceiver(bridge: Bridge, cls: RuntimeClass, described: Argument): JavaObject {
@@ -88,7 +91,7 @@ function describedReceiver(bridge: Bridge, cls: RuntimeClass, described: Argumen
 
 /** A singleton if there is one, as Kotlin's objects and companions are; else a new instance. */
 function defaultReceiver(bridge: Bridge, cls: RuntimeClass): JavaObject {
-  if (cls.name === "android.content.Context" || cls.name === "android.app.Application") return bridge.context;
+  if (CONTEXT_TYPES.has(cls.descriptor)) return bridge.context;
   const sourceName = bridge.names.type(cls.descriptor);
   const outer = sourceName.endsWith("$Companion") ? [bridge.members.classNamed(sourceName.replace(/\$\w+$/, ""))] : [];
   const holders = [cls, ...outer].flatMap(({ fields }) => fields);

@@ -5,7 +5,7 @@ import type { RuntimeMethod } from "../../runtime/classes/members.ts";
 import type { LimitOptions } from "../../runtime/threads/limits.ts";
 import { openInput } from "../class-path.ts";
 import type { Input } from "../input.ts";
-import { bindProcess, type DeviceOptions } from "../launch.ts";
+import { type BoundClassPath, bindProcess, type DeviceOptions } from "../launch.ts";
 import { type HeapDumpFormat, writeHeapDump } from "../memory/heap-dumps.ts";
 import { bootLaunch, type ExecutionOptions } from "../run.ts";
 import { sourceNamesOf } from "../source-names.ts";
@@ -39,7 +39,11 @@ export interface HeapUsage {
 
 export async function createGuestVm(options: CreateOptions): Promise<GuestVm> {
   const classPath = options.inputs.map(openInput);
-  const launch = { ...bindProcess(classPath, options), classPath };
+  return startGuestVm({ ...bindProcess(classPath, options), classPath }, options);
+}
+
+/** `observe` is told of a collection at once, when it must not touch the guest. */
+export async function startGuestVm(launch: BoundClassPath, options: CreateOptions, observe?: (event: GcEvent) => void): Promise<GuestVm> {
   const listeners = new Set<(event: GcEvent) => void>();
   const events: GcEvent[] = [];
   // A listener may call the guest, which it must not do in the middle of a collection.
@@ -47,13 +51,14 @@ export async function createGuestVm(options: CreateOptions): Promise<GuestVm> {
     for (const event of events.splice(0)) for (const listener of listeners) listener(event);
   };
   const onCollection = (event: GcEvent): void => {
+    observe?.(event);
     if (listeners.size > 0 && events.push(event) === 1) bridge.calls.soon(deliver);
   };
   // A synchronous call could not wait for it.
   await loadZlib();
   const bridge: Bridge = new Bridge(
     bootLaunch(launch, { ...options, onCollection }),
-    classPath,
+    launch.classPath,
     sourceNamesOf(options.mapping),
   );
   return new GuestVm(bridge, listeners, launch.warnings);

@@ -101,7 +101,7 @@ class ClassRun {
       this.note(failure.call("getDescription") as JavaObject, verdict);
     });
     if (!this.plan.index.find(vm.bridge.names.obfuscated(descriptorOfName(LEAKS)))) return;
-    vm.replace(`${LEAKS}.pathTo`, ({ args }) => pathToReferent(args[0] as JavaObject));
+    vm.replace(`${LEAKS}.pathTo`, ({ args }) => pathToReferent(args[0] as JavaObject, this.plan.options.mapping));
   }
 
   private start(description: JavaObject): void {
@@ -176,10 +176,10 @@ function testNames(description: JavaObject): string[] {
 }
 
 /** The referent is read without a handle, which would itself be a root. */
-function pathToReferent(reference: JavaObject): string {
-  const { vm, names } = reference.bridge;
+function pathToReferent(reference: JavaObject, mapping: CreateOptions["mapping"]): string {
+  const { vm } = reference.bridge;
   const address = vm.views.loadRef(vm.objects.fieldOf(reference.ref, "referent"));
-  const graph = snapshotOf(vm, names);
+  const graph = snapshotOf(vm, mapping);
   let node = graph.nodeCount - 1;
   while (node >= 0 && graph.objects.idOf(node) !== address) node--;
   const path = node < 0 ? [] : new RootPaths(graph).to(node);

@@ -24,12 +24,15 @@ export interface CallFlags extends VmFlags {
   json?: boolean;
 }
 
+const DEFAULT_TIMEOUT_MS = 30_000;
+
 const HELP = `
 An ARG is read as its parameter's type: a number, true, false, null, text, or JSON for an
 array, a collection or an object. Bytes are hex:00ff, base64:AP8= or utf8:text. string: before
 a word keeps it text. A Context parameter is left out, and gets the app's.
 
-A string or number is printed bare, bytes in hex, and all else as JSON.
+A string or number is printed bare, bytes in hex, and all else as JSON. --timeout is for each
+call, and 30 seconds by default.
 
 Examples:
   dexheap call app.apk --method com.example.Strings.decrypt -- base64:q83v 7
@@ -62,6 +65,7 @@ export async function callCommand(paths: string[], flags: CallFlags, line: Comma
   // Results are all that stdout carries, so that a script can read them.
   const session = await CallSession.open({
     ...options,
+    timeoutMs: options.timeoutMs ?? DEFAULT_TIMEOUT_MS,
     host: { ...options.host, writeStdout: options.host.writeStderr },
   });
   printWarnings(session.vm.warnings);

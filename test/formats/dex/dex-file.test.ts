@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
 import { Access } from "../../../src/formats/dex/access-flags.ts";
-import { dexChecksum } from "../../../src/formats/dex/checksum.ts";
 import { lineAt } from "../../../src/formats/dex/debug-info.ts";
 import { DexFile, openDexFiles } from "../../../src/formats/dex/dex-file.ts";
 import { disassembleClass } from "../../../src/formats/dex/disassemble.ts";
@@ -10,19 +9,10 @@ import type { EncodedValue } from "../../../src/formats/dex/records.ts";
 import { InputError } from "../../../src/formats/errors.ts";
 import { analyseMethod } from "../../../src/linker/flow/method-code.ts";
 import { verifyMethod } from "../../../src/linker/verifier/verify-method.ts";
-import { note, sampleClass } from "./sample.ts";
+import { containerOf, resealed, setWord, note, sampleClass } from "./sample.ts";
 import { dexBytes, fieldId, openTiny, tinyClass, tinyMethod } from "./tiny-dex.ts";
 
 const SEED = 35;
-
-function setWord(bytes: Uint8Array, at: number, value: number): void {
-  new DataView(bytes.buffer, bytes.byteOffset).setUint32(at, value, true);
-}
-
-function resealed(bytes: Uint8Array): Uint8Array {
-  setWord(bytes, 8, dexChecksum(bytes));
-  return bytes;
-}
 
 function withMagic(magic: string): Uint8Array {
   const bytes = dexBytes(sampleClass());
@@ -107,28 +97,7 @@ test("every number survives its shortest encoding", () => {
 });
 
 test("a version 041 container opens as each of its files", () => {
-  const second = dexBytes(tinyClass("LSecond;"));
-  // Offsets count from the start of the container, so a second header at the end can share the first's data.
-  const headerBytes = 0x78;
-  const container = new Uint8Array(second.length + headerBytes);
-  container.set(second);
-  container.set(second.subarray(0, 0x70), second.length);
-  // The longer header overwrites the start of the string table, which therefore moves to the end.
-  const stringTable = second.slice(0x70, 0x70 + 4 * new DexFile("second.dex", second).stringCount);
-  const whole = new Uint8Array([...container, ...stringTable]);
-  for (const [start, end] of [
-    [0, second.length],
-    [second.length, whole.length],
-  ]) {
-    const file = whole.subarray(start, end);
-    file.set(new TextEncoder().encode("041"), 4);
-    setWord(file, 0x20, file.length);
-    setWord(file, 0x3c, container.length);
-    setWord(file, 0x70, whole.length);
-    setWord(file, 0x74, start);
-    if (start === 0) setWord(file, 0x60, 0);
-    resealed(file);
-  }
+  const whole = containerOf(dexBytes(tinyClass("LSecond;")));
   const found = openDexFiles("both.dex", whole).map((dex) => dex.findClass("LSecond;")?.descriptor);
   assert.deepEqual(found, [undefined, "LSecond;"]);
 });

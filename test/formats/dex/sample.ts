@@ -1,3 +1,5 @@
+import { dexChecksum } from "../../../src/formats/dex/checksum.ts";
+import { DexFile } from "../../../src/formats/dex/dex-file.ts";
 import { Access } from "../../../src/formats/dex/access-flags.ts";
 import type { Annotation, EncodedValue } from "../../../src/formats/dex/records.ts";
 import type { OutputClass } from "../../../src/formats/dex-writer/model.ts";
@@ -55,4 +57,39 @@ export function sampleClass(): OutputClass {
       { ...run, annotations: [note({ kind: "boolean", value: true })] },
     ],
   });
+}
+
+export function setWord(bytes: Uint8Array, at: number, value: number): void {
+  new DataView(bytes.buffer, bytes.byteOffset).setUint32(at, value, true);
+}
+
+export function resealed(bytes: Uint8Array): Uint8Array {
+  setWord(bytes, 8, dexChecksum(bytes));
+  return bytes;
+}
+
+/** A version 041 container whose first file is empty, and whose second has these classes. */
+export function containerOf(second: Uint8Array): Uint8Array {
+  // Offsets count from the start of the container, so a second header at the end can share the first's data.
+  const headerBytes = 0x78;
+  const container = new Uint8Array(second.length + headerBytes);
+  container.set(second);
+  container.set(second.subarray(0, 0x70), second.length);
+  // The longer header overwrites the start of the string table, which therefore moves to the end.
+  const stringTable = second.slice(0x70, 0x70 + 4 * new DexFile("second.dex", second).stringCount);
+  const whole = new Uint8Array([...container, ...stringTable]);
+  for (const [start, end] of [
+    [0, second.length],
+    [second.length, whole.length],
+  ]) {
+    const file = whole.subarray(start, end);
+    file.set(new TextEncoder().encode("041"), 4);
+    setWord(file, 0x20, file.length);
+    setWord(file, 0x3c, container.length);
+    setWord(file, 0x70, whole.length);
+    setWord(file, 0x74, start);
+    if (start === 0) setWord(file, 0x60, 0);
+    resealed(file);
+  }
+  return whole;
 }
