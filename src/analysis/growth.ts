@@ -28,7 +28,7 @@ export interface Growth extends Change {
   readonly sites: readonly Change[];
 }
 
-export const DEFAULT_TOLERANCE: Tolerance = { share: 0.1, bytes: 16 * 1024 };
+export const DEFAULT_TOLERATED_SHARE = 0.1;
 
 const FORMAT = "dexheap-footprints-1";
 /** Sites are estimated from samples, so one that explains less of the growth than this may be noise. */

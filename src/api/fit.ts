@@ -7,13 +7,17 @@ import { builtInDevices } from "../android/catalog.ts";
 import { type Device, resolveDevice } from "../android/device.ts";
 import { InputError } from "../formats/errors.ts";
 import type { Mapping } from "../formats/r8-mapping.ts";
+import { openInput } from "./class-path.ts";
 import { bindProcess, type DeviceOptions, type Launch, prepareLaunch } from "./launch.ts";
 import { ReplayedStreams } from "./replayed-streams.ts";
 import { bootLaunch, type RunOptions } from "./run.ts";
+import { TEST_MAIN_CLASS, testArguments } from "./test/entry.ts";
 
 export interface FitOptions extends RunOptions {
   /** Finds the largest whole number in this range that fits when it replaces `{n}` in the arguments. */
   readonly scale?: Range;
+  /** CLASS or CLASS#METHOD: starts at this JUnit test. */
+  readonly test?: string;
   /** Called before each run. */
   readonly onProgress?: (progress: Progress) => void;
 }
@@ -28,10 +32,11 @@ const SIZE_PLACEHOLDER = "{n}";
 export async function fit(options: FitOptions): Promise<FitResult> {
   const { scale, args = [], onProgress, mapping, baselineBytes = 0 } = options;
   checkScale(scale, args);
-  const launch = prepareLaunch(options);
+  const [launch, mainArguments] =
+    options.test === undefined ? [prepareLaunch(options), args] : testLaunch(options, options.test);
   const device = namesDevice(options) && !options.device ? { ...launch.device, name: "custom" } : launch.device;
   const devices = namesDevice(options) ? [device] : builtInDevices().map((each) => resolveDevice(each, options));
-  const start = trialFactory(launch, options);
+  const start = trialFactory(launch, { ...options, args: mainArguments });
   const result = await analyseFit({
     start,
     device,
@@ -80,6 +85,14 @@ function inSourceNames(
 /** Whether the user asked about one phone, by naming it or by giving its limits. */
 export const namesDevice = ({ device, heap }: DeviceOptions): boolean =>
   (device ?? heap?.heapSizeBytes ?? heap?.growthLimitBytes) !== undefined;
+
+function testLaunch(options: FitOptions, test: string): [Launch, readonly string[]] {
+  if (options.args?.length)
+    throw new InputError("usage", { problem: "A test takes no arguments.", remedy: "Leave them out." });
+  const classPath = options.inputs.map(openInput);
+  const launch = { ...bindProcess(classPath, options), classPath, mainClass: TEST_MAIN_CLASS };
+  return [launch, testArguments(classPath, test, options.mapping)];
+}
 
 function trialFactory(launch: Launch, options: FitOptions): TrialFactory {
   const streams = new ReplayedStreams(options.host);

@@ -2,6 +2,7 @@
 
 export type { CheckReport, Lack, Verification } from "../analysis/code/check-report.ts";
 export type { DeviceFit, FitFailed, FitMeasured, FitResult } from "../analysis/fit/fit.ts";
+export type { TestResult } from "../analysis/tests/result.ts";
 export { builtInDevices, deviceNamed } from "../android/catalog.ts";
 export { DEFAULT_DEVICE, type Device, type HeapSettings, type RuntimeName } from "../android/device.ts";
 export { readDevice } from "../android/device-file.ts";
@@ -15,8 +16,6 @@ export type { LimitOptions } from "../runtime/threads/limits.ts";
 export { callAllSites, type SiteResult } from "./call/all-sites.ts";
 export type { Outcome } from "./call/outcome.ts";
 export { type CallRequest, CallSession } from "./call/session.ts";
-export type { TestResult } from "../analysis/tests/result.ts";
-export { runTests, type TestOptions } from "./test/tests.ts";
 export { type CheckOptions, check } from "./check.ts";
 export { type Conversion, convertToDex } from "./convert.ts";
 export { disassemble } from "./disassemble.ts";
@@ -39,3 +38,4 @@ export {
 } from "./memory/inspect.ts";
 export { type RunOptions, run } from "./run.ts";
 export { readMapping } from "./source-names.ts";
+export { runTests, type TestOptions } from "./test/tests.ts";

@@ -49,8 +49,11 @@ export interface Binding {
   readonly warnings: readonly string[];
 }
 
-export interface Launch extends Binding {
+export interface BoundClassPath extends Binding {
   readonly classPath: readonly InputSource[];
+}
+
+export interface Launch extends BoundClassPath {
   /** Or CLASS#NAME(DESCRIPTOR). */
   readonly mainClass: string;
 }
@@ -71,10 +74,15 @@ export function bindProcess(classPath: readonly InputSource[], options: DeviceOp
   const device = { ...resolveDevice(options.device ?? DEFAULT_DEVICE, options), heap: settings };
   const { apiLevel } = device;
   const runtime = runtimeOf(device);
-  const [first, ...later] = classPath.filter((source) => source.manifest() !== undefined);
+  const apks = classPath.map((source) => ({ source, manifest: source.manifest() })).filter(({ manifest }) => manifest);
+  apks.sort((a, b) => a.manifest!.rank - b.manifest!.rank);
+  // A split has no settings of its own.
+  const [first, ...later] = apks.filter(({ manifest }, i) => i === 0 || !manifest!.isSplit).map(({ source }) => source);
   const asks = (app: InputSource): boolean => app.manifest()!.largeHeap(apiLevel);
   const largeHeap = options.largeHeap ?? (first !== undefined && asks(first));
-  const warnings = (options.largeHeap === undefined ? later.filter((app) => asks(app) !== largeHeap) : []).map(
+  // Few test APKs repeat their app's flag, and none needs to.
+  const differs = (app: InputSource): boolean => asks(app) !== largeHeap && !(app.manifest()!.isTest && largeHeap);
+  const warnings = (options.largeHeap === undefined ? later.filter(differs) : []).map(
     ({ name }) =>
       `${name} has largeHeap ${largeHeap ? "off" : "on"}, but ${first.name} has it ${largeHeap ? "on" : "off"}, ` +
       "and the first app in a process decides.",

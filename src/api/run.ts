@@ -1,4 +1,5 @@
 import { leakedCyclesOf } from "../analysis/leaked-cycles.ts";
+import { APP_NATIVES } from "../android/app/natives.ts";
 import { androidNatives } from "../android/natives.ts";
 import { formatSize, KB, MB } from "../android/sizes.ts";
 import type { JitDebugMode } from "../compiler/debugging.ts";
@@ -146,6 +147,7 @@ export function bootLaunch(launch: Omit<Launch, "mainClass">, options: Execution
     },
     moreNatives: {
       ...androidNatives({ ...launch, sizing, onNativeBytes: options.onNativeBytes }),
+      ...APP_NATIVES,
       ...heapDumpNatives(options.onHeapDumpChance),
     },
     properties: { "ro.build.version.sdk": String(launch.apiLevel), ...options.properties },

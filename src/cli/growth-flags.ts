@@ -1,6 +1,14 @@
 // --save and --against, which `fit` and `test` share.
 import { type Command, InvalidArgumentError } from "commander";
-import { DEFAULT_TOLERANCE, type Footprints, findGrowth, type Growth, readFootprints, type Tolerance, writeFootprints } from "../analysis/growth.ts";
+import {
+  DEFAULT_TOLERATED_SHARE,
+  type Footprints,
+  findGrowth,
+  type Growth,
+  readFootprints,
+  type Tolerance,
+  writeFootprints,
+} from "../analysis/growth.ts";
 import { parseSize } from "../android/sizes.ts";
 import { InputError } from "../formats/errors.ts";
 import { checkWritable, readFile, writeFiles } from "./files.ts";
@@ -20,7 +28,11 @@ export function addGrowthOptions(command: Command): Command {
 }
 
 /** Checks the files before the work starts. The result saves and compares, and gives undefined without --against. */
-export function prepareGrowth({ save, against, tolerance }: GrowthFlags): (current: Footprints) => Growth[] | undefined {
+export function prepareGrowth({
+  save,
+  against,
+  tolerance,
+}: GrowthFlags, precisionBytes: number): (current: Footprints) => Growth[] | undefined {
   if (save !== undefined) checkWritable(save);
   const saved = against === undefined ? undefined : readFootprints(against, readFile(against));
   return (current) => {
@@ -32,10 +44,12 @@ export function prepareGrowth({ save, against, tolerance }: GrowthFlags): (curre
         remedy: "Save it again from the same command, with the same device.",
       });
     }
-    if (unsaved.length > 0) printWarnings([`${unsaved.length} of ${names.length} are not in ${against}, such as ${unsaved[0]}.`]);
-    const grown = saved && findGrowth(saved, current, tolerance ?? DEFAULT_TOLERANCE);
+    if (unsaved.length > 0)
+      printWarnings([`${unsaved.length} of ${names.length} are not in ${against}, such as ${unsaved[0]}.`]);
+    const grown = saved && findGrowth(saved, current, tolerance ?? { share: DEFAULT_TOLERATED_SHARE, bytes: precisionBytes });
     // Saving over the file that was just failed against would let the next run pass.
-    if (save !== undefined && !(save === against && grown?.length)) writeFiles(new Map([[save, Buffer.from(writeFootprints(current))]]));
+    if (save !== undefined && !(save === against && grown?.length))
+      writeFiles(new Map([[save, Buffer.from(writeFootprints(current))]]));
     return grown;
   };
 }

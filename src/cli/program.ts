@@ -15,6 +15,7 @@ import { describeFit, type FitFlags, fitCommand } from "./commands/fit.ts";
 import { addInspectCommand } from "./commands/inspect.ts";
 import { describeLayout, layoutCommand } from "./commands/layout.ts";
 import { runCommand } from "./commands/run.ts";
+import { describeTest, type TestFlags, testCommand } from "./commands/test.ts";
 import { ExitCode } from "./failure.ts";
 import { DUMP_HELP, DX_HELP, PROGRAM_HELP, RUN_HELP } from "./help.ts";
 import { addHeapDumpOptions } from "./memory/dump-flags.ts";
@@ -56,6 +57,10 @@ export async function execute(argv: readonly string[]): Promise<number> {
 
     describeCheck(program.command("check")).action(async (paths: string[], flags: CheckFlags) => {
       exitCode = await checkGapsCommand(paths, flags, line);
+    });
+
+    describeTest(program.command("test")).action(async (paths: string[], flags: TestFlags) => {
+      exitCode = await testCommand(paths, flags, line);
     });
 
     describeCompare(program.command("compare")).action(async (paths: string[], flags: CompareFlags) => {

@@ -1,3 +1,4 @@
+import type { Mapping } from "../formats/r8-mapping.ts";
 import type { AllocationFailure, GcEvent, Pause, SlotVisitor, VmBinding } from "../heap/binding.ts";
 import type { CollectorDefinition } from "../heap/collectors/collector.ts";
 import { Heap } from "../heap/heap.ts";
@@ -62,6 +63,8 @@ export interface VmOptions extends LimitOptions {
   /** Files that the guest may read, by their absolute paths in its own tree. */
   readonly files?: ReadonlyMap<string, Uint8Array> | undefined;
   readonly mounts?: ReadonlyMap<string, Mount> | undefined;
+  /** For reports, which name code as it was before R8. */
+  readonly mapping?: Mapping | undefined;
   readonly environment?: Readonly<Record<string, string>> | undefined;
   readonly outOfMemoryMessage?: ((failure: AllocationFailure) => string | undefined) | undefined;
   readonly stackOverflowMessage?: ((stackBytes: number) => string | undefined) | undefined;

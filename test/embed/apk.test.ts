@@ -16,26 +16,50 @@ import { jarOfSources, vmOf } from "./guest.ts";
 
 const text = (value: string): ResourceValue => ({ kind: "string", value });
 const plain = (name: string, value: string): XmlAttribute => ({ name, resourceId: 0, value: text(value) });
-const android = (resourceId: AndroidAttribute, value: ResourceValue): XmlAttribute => ({ name: `a${resourceId}`, resourceId, value });
-const element = (name: string, attributes: XmlAttribute[], ...children: XmlElement[]): XmlElement => ({ name, attributes, children });
+const android = (resourceId: AndroidAttribute, value: ResourceValue): XmlAttribute => ({
+  name: `a${resourceId}`,
+  resourceId,
+  value,
+});
+const element = (name: string, attributes: XmlAttribute[], ...children: XmlElement[]): XmlElement => ({
+  name,
+  attributes,
+  children,
+});
 
 function apkOf(attributes: XmlAttribute[], children: XmlElement[], files: Record<string, Uint8Array>): Uint8Array {
   return zipSync({ "AndroidManifest.xml": writeBinaryXml(element("manifest", attributes, ...children)), ...files });
 }
 
-const open = (...files: Uint8Array[]) => vmOf([], { inputs: files.map((bytes, i) => ({ name: `part${i}.apk`, bytes })) });
+const open = (...files: Uint8Array[]) =>
+  vmOf([], { inputs: files.map((bytes, i) => ({ name: `part${i}.apk`, bytes })) });
 const answering = (name: string, value: number): Uint8Array =>
-  dexBytes(tinyClass(`L${name};`, { methods: [tinyMethod(`static L${name};->get()I`, 1, `const v0 ${value} | return v0`)] }));
+  dexBytes(
+    tinyClass(`L${name};`, { methods: [tinyMethod(`static L${name};->get()I`, 1, `const v0 ${value} | return v0`)] }),
+  );
 
 test("objects work whose constructors R8 has removed or made to skip a parent", async () => {
   const objectInit = "Ljava/lang/Object;-><init>()V";
   const fields = [{ id: fieldId("LBase;->n:I"), accessFlags: Access.Public, annotations: [], initialValue: undefined }];
   const make = (name: string, type: string, init: string) =>
-    tinyMethod(`static LBase;->${name}()I`, 1, `new-instance v0 ${type} | invoke-direct v0 ${init} | invoke-virtual v0 LBase;->next()I | move-result v0 | return v0`);
+    tinyMethod(
+      `static LBase;->${name}()I`,
+      1,
+      `new-instance v0 ${type} | invoke-direct v0 ${init} | invoke-virtual v0 LBase;->next()I | move-result v0 | return v0`,
+    );
   const next = tinyMethod("LBase;->next()I", 2, "iget v0 v1 LBase;->n:I | add-int/lit8 v0 v0 1 | return v0");
-  const skipping = tinyMethod("LChild;-><init>()V", 2, `invoke-direct v1 ${objectInit} | const v0 6 | iput v0 v1 LBase;->n:I | return-void`);
+  const skipping = tinyMethod(
+    "LChild;-><init>()V",
+    2,
+    `invoke-direct v1 ${objectInit} | const v0 6 | iput v0 v1 LBase;->n:I | return-void`,
+  );
   const methods = [make("removed", "LBase;", objectInit), make("skipping", "LChild;", "LChild;-><init>()V"), next];
-  const vm = await open(dexBytes(tinyClass("LBase;", { fields, methods }), tinyClass("LChild;", { superclass: "LBase;", methods: [skipping] })));
+  const vm = await open(
+    dexBytes(
+      tinyClass("LBase;", { fields, methods }),
+      tinyClass("LChild;", { superclass: "LBase;", methods: [skipping] }),
+    ),
+  );
   assert.deepEqual([vm.call("Base.removed"), vm.call("Base.skipping"), vm.allocate("Base").call("next")], [1, 7, 1]);
 });
 
@@ -45,7 +69,11 @@ test("names need not be Java identifiers", async () => {
 });
 
 test("dex files are found as Android finds them", async () => {
-  const files = { "classes.dex/x.png": Uint8Array.of(1), "classes.dex": containerOf(answering("A", 1)), "classes3.dex": answering("C", 3) };
+  const files = {
+    "classes.dex/x.png": Uint8Array.of(1),
+    "classes.dex": containerOf(answering("A", 1)),
+    "classes3.dex": answering("C", 3),
+  };
   const vm = await open(zipSync(files));
   assert.equal(vm.call("A.get"), 1);
   assert.throws(() => vm.call("C.get"), /Class C is not in part0\.apk.*classes3\.dex.*no classes2\.dex/);
@@ -55,24 +83,42 @@ test("false flags, strange methods on other entries and Zip64 fields do no harm"
   const [dex, name] = [[...answering("A", 1)], [...Buffer.from("classes.dex")]];
   const packed = new DataView(zipSync({ a: Uint8Array.from(dex) }).buffer);
   const [encrypted, wide, crc] = [1, 0xffffffff, packed.getUint32(14, true)];
-  const local = [...u32(0x04034b50), ...u16(45, encrypted, 0, 0, 0), ...u32(crc, wide, wide), ...u16(name.length, 0), ...name, ...dex];
+  const local = [
+    ...u32(0x04034b50),
+    ...u16(45, encrypted, 0, 0, 0),
+    ...u32(crc, wide, wide),
+    ...u16(name.length, 0),
+    ...name,
+    ...dex,
+  ];
   const extra = [...u16(1, 24), ...u32(dex.length, 0, dex.length, 0, 0, 0)];
   const header = (method: number, path: number[]): number[] => [
     ...[...u32(0x02014b50), ...u16(45, 45, encrypted, method, 0, 0), ...u32(crc, wide, wide)],
     ...[...u16(path.length, extra.length, 0, 0, 0), ...u32(0, wide), ...path, ...extra],
   ];
   const directory = [...header(0x4242, [...Buffer.from("decoy")]), ...header(0, name)];
-  const wideEnd = [...u32(0x06064b50, 44, 0), ...u16(45, 45), ...u32(0, 0, 2, 0, 2, 0, directory.length, 0, local.length, 0)];
+  const wideEnd = [
+    ...u32(0x06064b50, 44, 0),
+    ...u16(45, 45),
+    ...u32(0, 0, 2, 0, 2, 0, directory.length, 0, local.length, 0),
+  ];
   const locator = u32(0x07064b50, 0, local.length + directory.length, 0, 1);
   const end = [...u32(0x06054b50), ...u16(0, 0, 0xffff, 0xffff), ...u32(wide, wide), ...u16(0)];
-  assert.equal((await open(Uint8Array.from([...local, ...directory, ...wideEnd, ...locator, ...end]))).call("A.get"), 1);
+  assert.equal(
+    (await open(Uint8Array.from([...local, ...directory, ...wideEnd, ...locator, ...end]))).call("A.get"),
+    1,
+  );
 });
 
 /** Holds string/greeting, as 0x7f010000. */
 function resourcesOf(greeting: string, language: string): Uint8Array {
   const config = [...u32(28, 0), ...Buffer.from(language), ...u16(0), ...u32(0, 0, 0, 0)];
   const entry = [...u16(8, 0), ...u32(0), ...typedValue(text(greeting), () => 0)];
-  const type = chunk(ChunkType.Type, [1, 0, ...u16(0), ...u32(1, 24 + config.length), ...config], [...u32(0), ...entry]);
+  const type = chunk(
+    ChunkType.Type,
+    [1, 0, ...u16(0), ...u32(1, 24 + config.length), ...config],
+    [...u32(0), ...entry],
+  );
   const names = [...stringPool(["string"]), ...stringPool(["greeting"])];
   const resourcePackage = chunk(ChunkType.Package, [...u32(0x7f), ...new Array(276).fill(0)], [...names, ...type]);
   return Uint8Array.from(chunk(ChunkType.Table, u32(1), [...stringPool([greeting]), ...resourcePackage]));
@@ -85,7 +131,14 @@ function signed(apk: Uint8Array, certificate: number[]): Uint8Array {
   const size = u32(pair.length + 24, 0);
   const block = [...size, ...pair, ...size, ...Buffer.from("APK Sig Block 42")];
   const directory = new DataView(apk.buffer).getUint32(apk.length - 6, true);
-  return Uint8Array.from([...apk.subarray(0, directory), ...block, ...apk.subarray(directory, -6), ...u32(directory + block.length), 0, 0]);
+  return Uint8Array.from([
+    ...apk.subarray(0, directory),
+    ...block,
+    ...apk.subarray(directory, -6),
+    ...u32(directory + block.length),
+    0,
+    0,
+  ]);
 }
 
 const user = await jarOfSources({
@@ -111,14 +164,24 @@ const user = await jarOfSources({
 
 test("splits and a test APK given in any order are one app, whose Context answers from them", async () => {
   const app = plain("package", "com.example");
-  const metaData = element("meta-data", [android(AndroidAttribute.Name, text("key")), android(AndroidAttribute.Value, text("value"))]);
-  const application = element("application", [android(AndroidAttribute.LargeHeap, { kind: "boolean", value: true })], metaData);
+  const metaData = element("meta-data", [
+    android(AndroidAttribute.Name, text("key")),
+    android(AndroidAttribute.Value, text("value")),
+  ]);
+  const application = element(
+    "application",
+    [android(AndroidAttribute.LargeHeap, { kind: "boolean", value: true })],
+    metaData,
+  );
   const base = apkOf([app, android(AndroidAttribute.VersionCode, { kind: "integer", value: 7 })], [application], {
-    "classes.dex": convertToDex([readInput(user)]).dexFiles[0],
+    "classes.dex": convertToDex([readInput(user)]).dexFiles.get("classes.dex")!,
     "resources.arsc": resourcesOf("hello", "\0\0"),
     "assets/deep/a.txt": Buffer.from("base"),
   });
-  const feature = apkOf([app, plain("split", "extra")], [], { "classes.dex": answering("Extra", 2), "assets/b.txt": Buffer.from("split") });
+  const feature = apkOf([app, plain("split", "extra")], [], {
+    "classes.dex": answering("Extra", 2),
+    "assets/b.txt": Buffer.from("split"),
+  });
   const french = apkOf([app, plain("split", "config.fr")], [], { "resources.arsc": resourcesOf("bonjour", "fr") });
   const instrumentation = element("instrumentation", [android(AndroidAttribute.TargetPackage, text("com.example"))]);
   const tests = apkOf([plain("package", "com.example.test")], [instrumentation], { "classes.dex": answering("T", 0) });

@@ -12,7 +12,9 @@ const absent = await jarOfSources({
   "android.view.View": "package android.view; public class View { public static void touch() {} }",
   "lost.Helper": "package lost; public class Helper { public static void help() {} }",
 });
-const payload = await jarOfSources({ Hidden: `public class Hidden { public static String name() { return "unpacked"; } }` });
+const payload = await jarOfSources({
+  Hidden: `public class Hidden { public static String name() { return "unpacked"; } }`,
+});
 const app = await jarOfSources(
   {
     "a.Crypt": `package a; public class Crypt {
@@ -68,7 +70,8 @@ const app = await jarOfSources(
 const directory = scratchDirectory(
   { after },
   {
-    "steps.txt": "\uFEFF$ cat steps.txt\r\nfine\r\nthrow\r\n\r\ngap\r\nspin\r\n[1, 2]\r\nstill fine\r\nexit\r\nnew VM\r\n",
+    "steps.txt":
+      "\uFEFF$ cat steps.txt\r\nfine\r\nthrow\r\n\r\ngap\r\nspin\r\n[1, 2]\r\nstill fine\r\nexit\r\nnew VM\r\n",
     "mixed.txt": `a.Crypt.echo "two words"\n{"method": "a.Crypt.tag", "this": ["<"], "args": ["x"]}\n{"method": 1\na.Crypt.nothing\n`,
     "mapping.txt": `com.example.Vault -> a.Crypt:\n    int add(int) -> pick\n    int length(java.lang.String) -> pick\n    1:99:int advance(java.lang.String):501:599 -> step\n`,
   },
@@ -87,7 +90,10 @@ test("stdout holds the bare result, and arguments are read by their parameter's 
 
 test("an ambiguous method, a bad argument or a missing receiver is exit 2, with what to write", () => {
   const refusals = [call("a.Crypt.pick", "5"), call("a.Crypt.bytes", "00ff"), call("a.Crypt.tag", "x")];
-  assert.deepEqual(refusals.map(({ status }) => status), [2, 2, 2]);
+  assert.deepEqual(
+    refusals.map(({ status }) => status),
+    [2, 2, 2],
+  );
   assert.match(refusals[0].stderr, /a\.Crypt\.pick\(int\)\n {2}a\.Crypt\.pick\(java\.lang\.String\)/);
   assert.match(refusals[1].stderr, /hex:00ff/);
   assert.match(refusals[2].stderr, /--this/);
@@ -95,21 +101,41 @@ test("an ambiguous method, a bad argument or a missing receiver is exit 2, with 
 
 test("a gap is exit 69 by name, and an endless loop exit 124", () => {
   const gap = call("a.Crypt.step", "gap");
-  assert.deepEqual([gap.status, gap.stderr], [69, "dexheap: not supported: the class android.view.View, needed by int a.Crypt.step(java.lang.String).\n"]);
+  assert.deepEqual(
+    [gap.status, gap.stderr],
+    [69, "dexheap: not supported: the class android.view.View, needed by int a.Crypt.step(java.lang.String).\n"],
+  );
   assert.equal(dexheap("call", app, "--method", "a.Crypt.step", "--timeout", "100ms", "--", "spin").status, 124);
 });
 
 test("a batch shares one VM, and an item that fails costs only itself", () => {
-  const { stdout, status } = dexheap("call", app, "--method", "a.Crypt.step", "--batch", "steps.txt", "--max-steps", "1e6");
-  const lines = stdout.trimEnd().split("\n").map((line) => line.split(":")[0]);
+  const { stdout, status } = dexheap(
+    "call",
+    app,
+    "--method",
+    "a.Crypt.step",
+    "--batch",
+    "steps.txt",
+    "--max-steps",
+    "1e6",
+  );
+  const lines = stdout
+    .trimEnd()
+    .split("\n")
+    .map((line) => line.split(":")[0]);
   assert.deepEqual(lines, ["1", "! threw", "! unsupported", "! limit", "! invalid", "2", "! exited", "1"]);
   assert.equal(status, 69);
   const { calls } = JSON.parse(dexheap("call", app, "--batch", "mixed.txt", "--json").stdout);
-  assert.deepEqual(calls.map((each: { result?: string; outcome: string }) => each.result ?? each.outcome), ["two words", "<x", "invalid", "invalid"]);
+  assert.deepEqual(
+    calls.map((each: { result?: string; outcome: string }) => each.result ?? each.outcome),
+    ["two words", "<x", "invalid", "invalid"],
+  );
 });
 
 test("every call site with constant arguments runs under its real caller, and the rest say why not", () => {
-  const { sites, unresolved } = JSON.parse(dexheap("call", app, "--method", "a.Crypt.open", "--all-call-sites", "--json").stdout);
+  const { sites, unresolved } = JSON.parse(
+    dexheap("call", app, "--method", "a.Crypt.open", "--all-call-sites", "--json").stdout,
+  );
   assert.deepEqual(sites.map(({ args, result }: { args: unknown[]; result: string }) => [args[1], result]).sort(), [
     [0, "a@a.User.nested:7@a.User.nested:7"],
     [0, "xy@a.User.sum:6"],
@@ -117,24 +143,35 @@ test("every call site with constant arguments runs under its real caller, and th
     [2, "bc@a.User.table:5"],
     [3, "a@a.User.nested:7"],
   ]);
-  const reasons = Object.fromEntries(unresolved.map(({ caller, reason }: Record<string, string>) => [caller.match(/(\w+)\(/)![1], reason]));
+  const reasons = Object.fromEntries(
+    unresolved.map(({ caller, reason }: Record<string, string>) => [caller.match(/(\w+)\(/)![1], reason]),
+  );
   assert.deepEqual(Object.keys(reasons).sort(), ["aliased", "branch", "escaped", "parameter", "reassigned"]);
   assert.match(reasons.parameter, /^argument 2 .* parameter of the caller/);
   assert.match(reasons.reassigned, /static field changing/);
 });
 
 test("code that the app unpacks is saved", () => {
-  const [dex] = convertToDex([readInput(payload)]).dexFiles;
+  const [dex] = convertToDex([readInput(payload)]).dexFiles.values();
   const argument = `base64:${Buffer.from(dex).toString("base64")}`;
-  assert.equal(dexheap("call", app, "--method", "a.Crypt.unpack", "--save-loaded-dex", "out", "--", argument).stdout, "unpacked\n");
-  const saved = readdirSync(join(directory, "out")).map((name) => new Uint8Array(readFileSync(join(directory, "out", name))));
+  assert.equal(
+    dexheap("call", app, "--method", "a.Crypt.unpack", "--save-loaded-dex", "out", "--", argument).stdout,
+    "unpacked\n",
+  );
+  const saved = readdirSync(join(directory, "out")).map(
+    (name) => new Uint8Array(readFileSync(join(directory, "out", name))),
+  );
   assert.deepEqual(saved, [dex]);
 });
 
 test("a mapping gives the names from before R8, both ways", () => {
-  const mapped = (method: string, argument: string) => dexheap("call", app, "--mapping", "mapping.txt", "--method", method, "--", argument);
+  const mapped = (method: string, argument: string) =>
+    dexheap("call", app, "--mapping", "mapping.txt", "--method", method, "--", argument);
   assert.equal(mapped("com.example.Vault.length", "5").stdout, "2\n");
-  assert.match(mapped("com.example.Vault.advance", "throw").stderr, /\tat com\.example\.Vault\.advance\(Vault\.java:518\)/);
+  assert.match(
+    mapped("com.example.Vault.advance", "throw").stderr,
+    /\tat com\.example\.Vault\.advance\(Vault\.java:518\)/,
+  );
 });
 
 test("check lists what an entry point can reach and we lack, and nothing else", () => {
@@ -142,10 +179,20 @@ test("check lists what an entry point can reach and we lack, and nothing else", 
   const names = (lacks: { name: string }[]): string[] => lacks.map(({ name }) => name);
   assert.equal(check("--method", "a.User.table").status, 0);
   const helped = JSON.parse(check("--method", "a.Crypt.helped").stdout);
-  assert.deepEqual([helped.classes, helped.nativeLibraries, helped.nativeMethods, helped.notOnClassPath].map(names), [[], ["fast"], ["a.Crypt.quick()"], ["lost.Helper"]]);
+  assert.deepEqual([helped.classes, helped.nativeLibraries, helped.nativeMethods, helped.notOnClassPath].map(names), [
+    [],
+    ["fast"],
+    ["a.Crypt.quick()"],
+    ["lost.Helper"],
+  ]);
   const { stdout, status } = check("--verify");
   const { classes, methods, verification } = JSON.parse(stdout);
   assert.deepEqual([status, names(classes), classes[0].uses], [1, ["android.view.View"], 3]);
   assert.deepEqual(names(methods).sort(), ["android.view.View.<init>()", "android.view.View.touch()"]);
-  assert.deepEqual(verification, { classes: 3, verified: 2, unloadable: [{ name: "a.Screen", missing: "android.view.View" }], rejected: [] });
+  assert.deepEqual(verification, {
+    classes: 3,
+    verified: 2,
+    unloadable: [{ name: "a.Screen", missing: "android.view.View" }],
+    rejected: [],
+  });
 });

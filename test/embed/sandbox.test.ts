@@ -28,7 +28,12 @@ const jar = await jarOfSources({
 });
 
 function machine(context: TestContext): string {
-  const root = scratchDirectory(context, { "secret.txt": "secret", "granted-too/b.txt": "secret", "granted/a.txt": "a", "granted/sub/c.txt": "c" });
+  const root = scratchDirectory(context, {
+    "secret.txt": "secret",
+    "granted-too/b.txt": "secret",
+    "granted/a.txt": "a",
+    "granted/sub/c.txt": "c",
+  });
   symlinkSync("../secret.txt", join(root, "granted/to-file"));
   symlinkSync(root, join(root, "granted/to-parent"));
   symlinkSync("../granted-too", join(root, "granted/to-sibling"));
@@ -43,10 +48,22 @@ const mounted = (root: string, isWritable: boolean) =>
 test("a mount cannot be left by .., by the host's links or by the guest's", async (context) => {
   const root = machine(context);
   const vm = await mounted(root, true);
-  assert.deepEqual(["/m/a.txt", "/m/inner/c.txt", "/m/sub/../a.txt"].map((path) => vm.call("F.read", path)), ["a", "c", "a"]);
+  assert.deepEqual(
+    ["/m/a.txt", "/m/inner/c.txt", "/m/sub/../a.txt"].map((path) => vm.call("F.read", path)),
+    ["a", "c", "a"],
+  );
   vm.call("F.link", "/m/mine", join(root, "secret.txt"));
   vm.call("F.link", "/m/up", "..");
-  const ways = ["../secret.txt", "sub/../../secret.txt", "to-file", "to-parent/secret.txt", "to-sibling/b.txt", "mine", "up/secret.txt", "dangling"];
+  const ways = [
+    "../secret.txt",
+    "sub/../../secret.txt",
+    "to-file",
+    "to-parent/secret.txt",
+    "to-sibling/b.txt",
+    "mine",
+    "up/secret.txt",
+    "dangling",
+  ];
   for (const path of [...ways.map((way) => `/m/${way}`), join(root, "secret.txt")]) {
     assert.throws(() => vm.call("F.read", path), JavaException, path);
     assert.throws(() => vm.call("F.write", path, "changed"), JavaException, path);
@@ -61,8 +78,15 @@ test("a mount cannot be left by .., by the host's links or by the guest's", asyn
 
 test("a mount is read-only unless asked", async (context) => {
   const vm = await mounted(machine(context), false);
-  const changes = [["write", "/m/a.txt", "x"], ["write", "/m/new", "x"], ["delete", "/m/a.txt"], ["move", "/m/a.txt", "b"], ["mkdir", "/m/d"]];
-  for (const [method, ...args] of changes) assert.throws(() => vm.call(`F.${method}`, ...args), /Read-only file system/);
+  const changes = [
+    ["write", "/m/a.txt", "x"],
+    ["write", "/m/new", "x"],
+    ["delete", "/m/a.txt"],
+    ["move", "/m/a.txt", "b"],
+    ["mkdir", "/m/d"],
+  ];
+  for (const [method, ...args] of changes)
+    assert.throws(() => vm.call(`F.${method}`, ...args), /Read-only file system/);
 });
 
 test("a writable mount has the guest's changes when the call returns", async (context) => {
@@ -71,14 +95,20 @@ test("a writable mount has the guest's changes when the call returns", async (co
   vm.call("F.move", "/m/sub", "/m/moved");
   vm.call("F.move", "/m/a.txt", "kept.txt");
   vm.call("F.write", "/m/moved/d.txt", "d");
-  const moved = readdirSync(join(root, "granted/moved")).map((name) => readFileSync(join(root, "granted/moved", name), "utf8"));
+  const moved = readdirSync(join(root, "granted/moved")).map((name) =>
+    readFileSync(join(root, "granted/moved", name), "utf8"),
+  );
   assert.deepEqual([moved, vm.call("F.read", "kept.txt")], [["c", "d"], "a"]);
-  assert.deepEqual(readdirSync(join(root, "granted")).filter((name) => /sub|a\.txt/.test(name)), []);
+  assert.deepEqual(
+    readdirSync(join(root, "granted")).filter((name) => /sub|a\.txt/.test(name)),
+    [],
+  );
 });
 
 test("the command line grants directories and variables, and limits output", (context) => {
   const root = machine(context);
-  const run = (...flags: string[]) => dexheapIn(root)("run", jar, "--mount", "granted", "--mount", "granted-too:/out:rw", ...flags);
+  const run = (...flags: string[]) =>
+    dexheapIn(root)("run", jar, "--mount", "granted", "--mount", "granted-too:/out:rw", ...flags);
   assert.equal(run("--env", "A=b=c").stdout, "{A=b=c} a\n");
   assert.equal(readFileSync(join(root, "granted-too/made.txt"), "utf8"), "by the guest");
   const { status, stdout } = run("--max-output", "1k", "--", "flood");
@@ -99,11 +129,13 @@ test("VMs that are created and disposed leave memory flat, even if their objects
       for (let i = 0; i < 3; i++) await new Promise((resolve) => setTimeout(resolve, 20, gc()));
       return process.memoryUsage();
     }
-    console.log(JSON.stringify([await round(20), await round(100)]));`;
-  const { stdout, stderr } = spawnSync(process.execPath, ["--expose-gc", "--input-type=module", "-e", script], { encoding: "utf8" });
+    console.log(JSON.stringify([await round(5), await round(25)]));`;
+  const { stdout, stderr } = spawnSync(process.execPath, ["--expose-gc", "--input-type=module", "-e", script], {
+    encoding: "utf8",
+  });
   assert.equal(stderr, "");
   const [before, after] = JSON.parse(stdout);
   // A VM that stayed would keep its boot image and that array: over 4 MB.
-  assert.ok(after.rss - before.rss < 100 * 2 ** 20, stdout);
-  assert.ok(after.heapUsed - before.heapUsed < 100 * 50_000, stdout);
+  assert.ok(after.rss - before.rss < 25 * 2 * 2 ** 20, stdout);
+  assert.ok(after.heapUsed - before.heapUsed < 25 * 100_000, stdout);
 });

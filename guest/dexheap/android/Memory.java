@@ -5,7 +5,6 @@ import android.content.ComponentCallbacks;
 import android.content.ComponentCallbacks2;
 import android.os.Build;
 import dexheap.vm.References;
-import dexheap.vm.Vm;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
@@ -22,11 +21,6 @@ public final class Memory {
     public static synchronized ActivityManager activityManager() {
         if (activityManager == null) activityManager = new ActivityManager();
         return activityManager;
-    }
-
-    public static Object application() {
-        Vm.unsupported("android.content.Context");
-        return null;
     }
 
     public static void register(ComponentCallbacks callbacks) {

@@ -1,6 +1,6 @@
 package dexheap.vm;
 
-import dexheap.android.Memory;
+import android.app.ActivityThread;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -67,7 +67,7 @@ final class MethodEntry {
         Object[] arguments = new Object[types.length];
         int next = 0;
         for (int i = 0; i < types.length; i++) {
-            if (isContext(types[i])) arguments[i] = Memory.application();
+            if (isContext(types[i])) arguments[i] = ActivityThread.currentApplication();
             else if (types[i] == String[].class) arguments[i] = Arrays.copyOfRange(words, next, words.length);
             else arguments[i] = convert(types[i], words[next++]);
         }

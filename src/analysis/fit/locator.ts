@@ -58,8 +58,15 @@ export class Locator {
 
   private describe(position: Position): CodeLocation {
     const { method } = position;
+    const { owner, name } = method;
     const line = this.vm.linker.lineAt(position);
-    return { method: method.qualifiedName, file: method.owner.def?.sourceFile ?? null, line: line < 0 ? null : line };
+    const shrunk = { className: owner.name, method: name, sourceFile: owner.def?.sourceFile ?? "", line };
+    const [frame] = this.vm.options.mapping?.retrace(shrunk) ?? [shrunk];
+    return {
+      method: `${frame.className}.${frame.method}`,
+      file: frame.sourceFile || null,
+      line: frame.line < 0 ? null : frame.line,
+    };
   }
 }
 

@@ -66,7 +66,6 @@ export class PeakMeter implements AllocationWatcher {
   /** Whether the program was seen to allocate inside a handler of OutOfMemoryError. */
   intendsRecovery = false;
 
-  private readonly sampler: SiteSampler;
   private readonly baselineBytes: number;
   private readonly ceilings: Reading[] = [];
   private timeline: Reading[] = [];
@@ -83,8 +82,10 @@ export class PeakMeter implements AllocationWatcher {
     private readonly device: Device,
     private readonly strategy: Strategy,
     private readonly earlier?: Measurement,
+    private readonly sampler = new SiteSampler(vm),
+    /** How far the heap may grow past a peak before the next look, in place of `fit`'s precision. */
+    private readonly ceilingAbove?: (peakBytes: number) => number,
   ) {
-    this.sampler = new SiteSampler(vm);
     this.baselineBytes = this.lastUsedBytes = vm.heap.usedBytes;
     if (earlier) this.ceilingBytes = toleratedAbove(earlier.peak.bytes, device);
     vm.heap.watchers.push(this);
@@ -121,6 +122,13 @@ export class PeakMeter implements AllocationWatcher {
     this.creditBytes += CREDIT_PER_TENURED_BYTE * Math.max(0, usedBytes - this.lastUsedBytes);
     this.lastUsedBytes = usedBytes;
     this.record(usedBytes);
+  }
+
+  /** Ends a measurement of part of a run. If that allocated nothing, its peak is what it started with. */
+  stop(): Census & { readonly bytes: number } {
+    const { heap } = this.vm;
+    heap.watchers.splice(heap.watchers.indexOf(this), 1);
+    return this.peak ? this.measurement().peak : { bytes: heap.usedBytes, classes: [], sites: [] };
   }
 
   /** Once the run has ended. */
@@ -174,6 +182,7 @@ export class PeakMeter implements AllocationWatcher {
   }
 
   private closeCeiling(): number {
+    if (this.ceilingAbove) return this.ceilingAbove(this.peakBytes);
     const gapBytes = Math.max(MIN_GAP_BYTES, GAP_PER_ALLOCATED_BYTE * this.vm.heap.mortalAllocatedBytes);
     const toleratedBytes = toleratedAbove(this.peakBytes, this.device);
     return this.earlier ? toleratedBytes : Math.min(toleratedBytes, this.peakBytes + gapBytes);

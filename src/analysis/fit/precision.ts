@@ -5,7 +5,7 @@ import { KB } from "../../android/sizes.ts";
 import { alignUp } from "../../heap/layout.ts";
 
 const SHARE = 0.03;
-const MIN_BYTES = 512 * KB;
+export const MIN_BYTES = 512 * KB;
 /** Covers rounding a limit, and the smaller one, to whole kilobytes. */
 const ROUNDING_BYTES = 3 * KB;
 

@@ -105,7 +105,8 @@ export class SiteSampler implements AllocationWatcher {
   }
 
   classNameOf(shape: Address): string {
-    return typeNameOf(this.vm.linker.classAt(shape).descriptor);
+    const name = typeNameOf(this.vm.linker.classAt(shape).descriptor);
+    return this.vm.options.mapping?.className(name) ?? name;
   }
 
   /** `liveBytes`, if it is known, corrects the estimates so that they add up to it. */

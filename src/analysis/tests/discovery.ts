@@ -45,7 +45,9 @@ function frameworkOf(index: ClassIndex, cls: ClassDef): TestClass["framework"] |
   if (marks.some(({ type }) => type === "Lorg/junit/Test;")) return "junit4";
   if (marks.some(({ type }) => /^Lorg\/junit\/jupiter\/.*Test\w*;$/.test(type))) return "junit5";
   const isTestCase = defs.some(({ superclass }) => superclass === "Ljunit/framework/TestCase;");
-  return isTestCase && defs.some(({ methods }) => methods.some(({ id }) => id.name.startsWith("test"))) ? "junit4" : undefined;
+  return isTestCase && defs.some(({ methods }) => methods.some(({ id }) => id.name.startsWith("test")))
+    ? "junit4"
+    : undefined;
 }
 
 /** From an annotation named HeapBudget, of any package: the method's, else the class's or a superclass's. */
@@ -54,7 +56,9 @@ export function annotatedBudget(index: ClassIndex, descriptor: string, methodNam
   const onMethods = defs.flatMap((def) =>
     def.methods.filter(({ id }) => id.name === methodName).flatMap((method) => def.methodAnnotations(method)),
   );
-  const budget = [...onMethods, ...defs.flatMap((def) => def.annotations())].find(({ type }) => /[L/$]HeapBudget;$/.test(type));
+  const budget = [...onMethods, ...defs.flatMap((def) => def.annotations())].find(({ type }) =>
+    /[L/$]HeapBudget;$/.test(type),
+  );
   return budget && parseSize("@HeapBudget ", String(elementOf(budget)));
 }
 

@@ -1,5 +1,8 @@
 import type { LiveSite } from "../fit/site-sampler.ts";
 
+/** A true peak is above the reported one by at most the larger of these. */
+export const PEAK_PRECISION = { share: 0.02, bytes: 64 * 1024 };
+
 export interface TestResult {
   readonly device: string;
   readonly className: string;

@@ -9,7 +9,9 @@ import type { NativeTable } from "../../runtime/natives.ts";
 import type { Vm } from "../../runtime/vm.ts";
 import { packagesOf } from "./packages.ts";
 
-const packages = perVm((vm) => packagesOf(vm.linker.appLoader.sources, Number(vm.options.properties["ro.build.version.sdk"])));
+const packages = perVm((vm) =>
+  packagesOf(vm.linker.appLoader.sources, Number(vm.options.properties["ro.build.version.sdk"])),
+);
 
 /** Each file is unpacked once, however often it is opened. */
 const entries = perVm(() => ({ handles: new Map<string, number>(), contents: [] as Uint8Array[] }));
@@ -25,7 +27,8 @@ function openEntry(vm: Vm, index: number, name: Ref): number {
 
 function blockCertificates(vm: Vm, index: number): Ref {
   const [base] = packages(vm)[index].sources;
-  const certificates = base?.bytes && base.resource("AndroidManifest.xml") ? signerCertificates(base.name, base.bytes) : [];
+  const certificates =
+    base?.bytes && base.resource("AndroidManifest.xml") ? signerCertificates(base.name, base.bytes) : [];
   return vm.objects.newArrayOf(vm.linker.bootClass("[B"), certificates, (bytes) => vm.objects.newBytes(bytes));
 }
 

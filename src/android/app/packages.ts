@@ -64,7 +64,8 @@ export class Package {
       label: value(["application"], AndroidAttribute.Label),
       debuggable: value(["application"], AndroidAttribute.Debuggable),
       largeHeap: value(["application"], AndroidAttribute.LargeHeap),
-      permissions: manifest?.attributes(["uses-permission"], AndroidAttribute.Name).map((each) => this.plain(each)) ?? [],
+      permissions:
+        manifest?.attributes(["uses-permission"], AndroidAttribute.Name).map((each) => this.plain(each)) ?? [],
       metaData: Object.fromEntries(metaData.filter(([, each]) => each !== null)),
     };
   }
@@ -77,7 +78,9 @@ export class Package {
 
   /** `directory` ends in a slash. */
   list(directory: string): string[] {
-    const paths = this.sources.flatMap((source) => [...source.resourceNames()]).filter((path) => path.startsWith(directory));
+    const paths = this.sources
+      .flatMap((source) => [...source.resourceNames()])
+      .filter((path) => path.startsWith(directory));
     return [...new Set(paths.map((path) => path.slice(directory.length).split("/", 1)[0]))].sort();
   }
 

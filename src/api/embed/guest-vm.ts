@@ -43,7 +43,11 @@ export async function createGuestVm(options: CreateOptions): Promise<GuestVm> {
 }
 
 /** `observe` is told of a collection at once, when it must not touch the guest. */
-export async function startGuestVm(launch: BoundClassPath, options: CreateOptions, observe?: (event: GcEvent) => void): Promise<GuestVm> {
+export async function startGuestVm(
+  launch: BoundClassPath,
+  options: CreateOptions,
+  observe?: (event: GcEvent) => void,
+): Promise<GuestVm> {
   const listeners = new Set<(event: GcEvent) => void>();
   const events: GcEvent[] = [];
   // A listener may call the guest, which it must not do in the middle of a collection.

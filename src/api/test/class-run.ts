@@ -5,7 +5,7 @@ import { SiteSampler } from "../../analysis/fit/site-sampler.ts";
 import { RootPaths } from "../../analysis/graph/root-paths.ts";
 import { snapshotOf } from "../../analysis/graph/snapshot.ts";
 import { annotatedBudget } from "../../analysis/tests/discovery.ts";
-import type { TestResult } from "../../analysis/tests/result.ts";
+import { PEAK_PRECISION, type TestResult } from "../../analysis/tests/result.ts";
 import type { GcEvent } from "../../heap/binding.ts";
 import { formatBytes } from "../../report/units.ts";
 import { failureOf } from "../call/outcome.ts";
@@ -29,6 +29,7 @@ interface Running {
   readonly name: string;
   readonly startMs: number;
   readonly meter: PeakMeter;
+  readonly budgetBytes: number | undefined;
   verdict: Verdict;
 }
 
@@ -71,12 +72,15 @@ class ClassRun {
       const cls = vm.convert(this.className, "java.lang.Class");
       const runner = (vm.call("org.junit.runner.Request.aClass", cls) as JavaObject).call("getRunner") as JavaObject;
       const all = vm.scope(() => testNames(runner.call("getDescription") as JavaObject));
-      const isChosen = (name: string): boolean => [method, "initializationError"].includes(name.replace(/\[.*/s, "")) || name === method;
+      const isChosen = (name: string): boolean =>
+        [method, "initializationError"].includes(name.replace(/\[.*/s, "")) || name === method;
       names = pending ?? (method === undefined ? all : all.filter(isChosen));
       const core = vm.construct("org.junit.runner.JUnitCore");
       if (names.length === all.length) core.call("run(org.junit.runner.Runner)", runner);
       for (const name of names.length === all.length ? [] : names) {
-        vm.scope(() => core.call("run(org.junit.runner.Request)", vm.call("org.junit.runner.Request.method", cls, name)));
+        vm.scope(() =>
+          core.call("run(org.junit.runner.Request)", vm.call("org.junit.runner.Request.method", cls, name)),
+        );
       }
       return [];
     } catch (error) {
@@ -95,7 +99,9 @@ class ClassRun {
     on("fireTestStarted", (description) => this.start(description));
     on("fireTestFinished", () => this.finish());
     on("fireTestIgnored", (description) => this.note(description, { outcome: "skipped" }));
-    on("fireTestAssumptionFailed", (failure) => this.note(failure.call("getDescription") as JavaObject, { outcome: "skipped" }));
+    on("fireTestAssumptionFailed", (failure) =>
+      this.note(failure.call("getDescription") as JavaObject, { outcome: "skipped" }),
+    );
     on("fireTestFailure", (failure) => {
       const verdict = verdictOf(new JavaException(failure.call("getException") as JavaObject));
       this.note(failure.call("getDescription") as JavaObject, verdict);
@@ -110,8 +116,18 @@ class ClassRun {
     vm.scheduler.limits.restart();
     // What the last test left behind must not count against this one.
     vm.heap.collect("last-resort");
-    const meter = new PeakMeter(vm, this.plan.launch.device, "strict", undefined, this.sampler);
-    this.running = { ...names, startMs: vm.host.now(), meter, verdict: { outcome: "passed" } };
+    const { index, options, launch } = this.plan;
+    const descriptor = this.vm.bridge.names.obfuscated(descriptorOfName(names.className));
+    const budgetBytes = annotatedBudget(index, descriptor, names.name.replace(/\[.*/s, "")) ?? options.budgetBytes;
+    const boundaryBytes = (budgetBytes ?? Number.POSITIVE_INFINITY) + (options.baselineBytes ?? 0);
+    // The meter always looks before the budget is passed, so that verdict is exact.
+    const ceilingAbove = (peakBytes: number): number => {
+      const ceilingBytes = peakBytes + Math.max(PEAK_PRECISION.share * peakBytes, PEAK_PRECISION.bytes);
+      return peakBytes <= boundaryBytes ? Math.min(ceilingBytes, boundaryBytes) : ceilingBytes;
+    };
+    const meter = new PeakMeter(vm, launch.device, "strict", undefined, this.sampler, ceilingAbove);
+    vm.heap.limitBuffer();
+    this.running = { ...names, startMs: vm.host.now(), meter, budgetBytes, verdict: { outcome: "passed" } };
   }
 
   /** A test keeps its first failure. */
@@ -122,16 +138,15 @@ class ClassRun {
 
   private finish(): void {
     if (!this.running) return;
-    const { className, name, startMs, meter, verdict } = this.running;
-    const { vm, names } = this.vm.bridge;
-    const { index, options } = this.plan;
+    const { className, name, startMs, meter, budgetBytes, verdict } = this.running;
+    const { vm } = this.vm.bridge;
+    const { options } = this.plan;
     this.running = undefined;
     const peak = meter.stop();
     const peakBytes = peak.bytes - (options.baselineBytes ?? 0);
-    const descriptor = names.obfuscated(descriptorOfName(className));
-    const budgetBytes = annotatedBudget(index, descriptor, name.replace(/\[.*/s, "")) ?? options.budgetBytes;
     const isOver = verdict.outcome === "passed" && budgetBytes !== undefined && peakBytes > budgetBytes;
-    const error = isOver && `The heap peaked at ${formatBytes(peakBytes)}, over the budget of ${formatBytes(budgetBytes)}.`;
+    const error =
+      isOver && `The heap peaked at ${formatBytes(peakBytes)}, over the budget of ${formatBytes(budgetBytes)}.`;
     this.report({
       ...{ className, name, timeMs: Math.round(vm.host.now() - startMs), peakBytes, budgetBytes },
       ...(error ? { outcome: "failed", error } : verdict),
@@ -145,7 +160,12 @@ class ClassRun {
     this.running = undefined;
     const timeMs = running ? Math.round(this.vm.bridge.vm.host.now() - running.startMs) : 0;
     const verdict = running?.verdict.outcome === "failed" ? running.verdict : verdictOf(error);
-    this.report({ className: running?.className ?? this.className, name: running?.name ?? CLASS_LEVEL, timeMs, ...verdict });
+    this.report({
+      className: running?.className ?? this.className,
+      name: running?.name ?? CLASS_LEVEL,
+      timeMs,
+      ...verdict,
+    });
   }
 
   private namesOf(description: JavaObject): { className: string; name: string } {

@@ -24,5 +24,8 @@ export function testArguments(classPath: readonly InputSource[], test: string, m
   const names = methods.map(({ id }) => id.name).filter((name) => name[0] !== "<");
   // JUnit itself reports a method that no superclass has.
   if (names.includes(method.replace(/\[.*/s, "")) || superclass !== "Ljava/lang/Object;") return [className, method];
-  throw new InputError("no-tests", { problem: `${written} has no test ${method}.`, remedy: `It has ${listNames(names)}.` });
+  throw new InputError("no-tests", {
+    problem: `${written} has no test ${method}.`,
+    remedy: `It has ${listNames(names)}.`,
+  });
 }

@@ -82,5 +82,6 @@ function chooseTests(index: ClassIndex, classPath: readonly InputSource[], optio
 const noTests = (problem: string): InputError =>
   new InputError("no-tests", {
     problem,
-    remedy: "Pass the test APK or the compiled tests too. A test is a method with org.junit.Test in a class that is not abstract.",
+    remedy:
+      "Pass the test APK or the compiled tests too. A test is a method with org.junit.Test in a class that is not abstract.",
   });

@@ -1,18 +1,23 @@
 import { basename } from "node:path";
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { MIN_BYTES } from "../../analysis/fit/precision.ts";
 import type { Range } from "../../analysis/fit/scale.ts";
 import type { Progress } from "../../analysis/fit/trials.ts";
+import { footprintOf } from "../../analysis/growth.ts";
 import { fit, namesDevice } from "../../api/fit.ts";
 import { fitPage } from "../../report/fit-page.ts";
 import { fitText, verdictOf } from "../../report/fit-text.ts";
+import { formatGrowth } from "../../report/tests.ts";
 import { oneLine } from "../../report/text-table.ts";
 import type { CommandLine } from "../command-line.ts";
 import { checkWritable, writeFiles } from "../files.ts";
 import { FIT_HELP } from "../help.ts";
+import { addGrowthOptions, type GrowthFlags, prepareGrowth } from "../growth-flags.ts";
 import { print, printError, printJson, printWarnings } from "../terminal.ts";
 import { addVmOptions, entryMethodOption, runOptionsOf, type VmFlags } from "../vm-flags.ts";
 
-export interface FitFlags extends VmFlags {
+export interface FitFlags extends VmFlags, GrowthFlags {
+  test?: string;
   scale?: Range;
   json?: boolean;
   report?: string;
@@ -22,11 +27,12 @@ const QUIET_MS = 2000;
 const [YES, NO] = [0, 1];
 
 export function describeFit(command: Command): Command {
-  return addVmOptions(command)
+  return addGrowthOptions(addVmOptions(command))
     .description("find how much heap a program needs, and on which phones it fits")
     .usage("FILE... [OPTION...] [-- ARG...]")
     .argument("<FILE...>", "the class path; the first definition of a class wins")
     .addOption(entryMethodOption())
+    .addOption(new Option("--test <CLASS[#METHOD]>", "start at this JUnit test").conflicts(["main", "method", "scale"]))
     .option("--scale <LOW..HIGH>", "find the largest {n} in the arguments that fits on each device", parseRange)
     .option("--json", "print the result as JSON")
     .option("--report <FILE.html>", "also write a page with the heap over time")
@@ -36,7 +42,8 @@ export function describeFit(command: Command): Command {
 export async function fitCommand(paths: string[], flags: FitFlags, line: CommandLine): Promise<number> {
   const options = runOptionsOf(paths, flags, line);
   if (flags.report !== undefined) checkWritable(flags.report);
-  const result = await fit({ ...options, scale: flags.scale, onProgress: progressPrinter() });
+  const finishGrowth = prepareGrowth(flags, MIN_BYTES);
+  const result = await fit({ ...options, test: flags.test, scale: flags.scale, onProgress: progressPrinter() });
   const { output, ...data } = result;
   printError(output === "" || output.endsWith("\n") ? output : `${output}\n`);
   if (result.outcome === "failed") {
@@ -51,8 +58,11 @@ export async function fitCommand(paths: string[], flags: FitFlags, line: Command
       new Map([[flags.report, Buffer.from(fitPage(options.method ?? flags.main ?? basename(paths[0]), result))]]),
     );
   }
-  if (flags.json) printJson({ verdict: verdictOf(result), ...data, timeline: undefined });
-  else print(fitText(result));
+  const name = `${flags.test ?? options.method ?? "main"} on ${result.device}`;
+  const grown = finishGrowth({ [name]: footprintOf(result.peakLiveBytes, result.sites) });
+  if (flags.json) printJson({ verdict: verdictOf(result), ...data, timeline: undefined, grown });
+  else print(fitText(result) + formatGrowth(grown ?? []));
+  if (grown?.length) return NO;
   const fitsAnywhere = result.devices.some((device) => device.fits || device.fitsWithLargeHeap);
   return (namesDevice(options) ? result.outcome === "fits" : fitsAnywhere) ? YES : NO;
 }

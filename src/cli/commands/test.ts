@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { footprintOf } from "../../analysis/growth.ts";
-import { fullNameOf } from "../../analysis/tests/result.ts";
+import { fullNameOf, PEAK_PRECISION } from "../../analysis/tests/result.ts";
 import { parseSize } from "../../android/sizes.ts";
 import { runTests, type TestOptions } from "../../api/test/tests.ts";
 import { formatGrowth, formatTestResult, formatTestSummary, junitXml } from "../../report/tests.ts";
@@ -27,7 +27,7 @@ JUnit 4 must be among the files. --device takes several, with commas between. --
 each test, and 2m by default. An annotation named HeapBudget overrides --budget.
 
 Examples:
-  dexheap test app.apk app-androidTest.apk --device pixel-6,android-go --junit-xml results.xml
+  dexheap test app.apk app-androidTest.apk --device phone-xhdpi-1024,phone-xhdpi-6144 --junit-xml results.xml
   dexheap test build/classes junit.jar hamcrest.jar --class com.example.ImportTest --budget 48m
   dexheap test app.apk app-androidTest.apk --shard 2/4 --against heap.json`;
 
@@ -46,10 +46,11 @@ export function describeTest(command: Command): Command {
 
 export async function testCommand(paths: string[], flags: TestFlags, line: CommandLine): Promise<number> {
   const options = runOptionsOf(paths, { ...flags, device: undefined }, line);
-  const deviceNames = flags.device !== undefined && fs.existsSync(flags.device) ? [flags.device] : flags.device?.split(",");
+  const deviceNames =
+    flags.device !== undefined && fs.existsSync(flags.device) ? [flags.device] : flags.device?.split(",");
   const devices = deviceNames?.map(deviceOf);
   const showsDevice = (devices?.length ?? 0) > 1;
-  const finishGrowth = prepareGrowth(flags);
+  const finishGrowth = prepareGrowth(flags, PEAK_PRECISION.bytes);
   if (flags.junitXml !== undefined) checkWritable(flags.junitXml);
   const tests = await runTests({
     ...options,
@@ -64,7 +65,9 @@ export async function testCommand(paths: string[], flags: TestFlags, line: Comma
   });
   const keyOf = (test: (typeof tests)[number]): string => `${fullNameOf(test)} on ${test.device}`;
   const measured = tests.filter(({ outcome, peakBytes }) => outcome !== "skipped" && peakBytes !== undefined);
-  const grown = finishGrowth(Object.fromEntries(measured.map((test) => [keyOf(test), footprintOf(test.peakBytes!, test.sites!)])));
+  const grown = finishGrowth(
+    Object.fromEntries(measured.map((test) => [keyOf(test), footprintOf(test.peakBytes!, test.sites!)])),
+  );
   // A CI server that reads only the XML must see growth as a failure too.
   const judged = tests.map((test) => {
     const growth = test.outcome === "passed" ? grown?.find(({ name }) => name === keyOf(test)) : undefined;

@@ -45,13 +45,19 @@ export class AppManifest {
   /** Whether it instruments another package. */
   get isTest(): boolean {
     return this.elementsAt(["instrumentation"]).some(({ attributes }) =>
-      attributes.some(({ resourceId, value }) => resourceId === AndroidAttribute.TargetPackage && textOf(value) !== this.packageName),
+      attributes.some(
+        ({ resourceId, value }) => resourceId === AndroidAttribute.TargetPackage && textOf(value) !== this.packageName,
+      ),
     );
+  }
+
+  get isSplit(): boolean {
+    return this.root.attributes.some(({ name }) => name === "split");
   }
 
   /** The lowest describes the process: an app's base APK comes before its splits, and those before a test APK. */
   get rank(): number {
-    return 2 * Number(this.isTest) + Number(this.root.attributes.some(({ name }) => name === "split"));
+    return 2 * Number(this.isTest) + Number(this.isSplit);
   }
 
   get applicationClass(): string | undefined {
@@ -69,7 +75,9 @@ export class AppManifest {
       const name = textOf(attributeOf(element, AndroidAttribute.Name));
       const resource = attributeOf(element, AndroidAttribute.Resource);
       const value: ResourceValue | undefined =
-        resource?.kind === "reference" ? { kind: "integer", value: resource.id } : attributeOf(element, AndroidAttribute.Value);
+        resource?.kind === "reference"
+          ? { kind: "integer", value: resource.id }
+          : attributeOf(element, AndroidAttribute.Value);
       return name !== undefined && value ? [[name, value]] : [];
     });
   }

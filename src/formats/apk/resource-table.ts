@@ -59,12 +59,16 @@ export class ResourceTable {
 
   /** In any configuration. */
   has(id: number): boolean {
-    return (this.configurations.get(id >>> 16) ?? []).some(({ chunk }) => entryOffset(chunk, id & 0xffff) !== undefined);
+    return (this.configurations.get(id >>> 16) ?? []).some(
+      ({ chunk }) => entryOffset(chunk, id & 0xffff) !== undefined,
+    );
   }
 
   /** The id of "string/app_name". */
   identifier(name: string): number | undefined {
-    this.identifiers ??= new Map([...this.configurations].flatMap(([key, types]) => types.flatMap((type) => namesIn(key, type))));
+    this.identifiers ??= new Map(
+      [...this.configurations].flatMap(([key, types]) => types.flatMap((type) => namesIn(key, type))),
+    );
     return this.identifiers.get(name);
   }
 
@@ -127,7 +131,8 @@ function scoreOf(type: Chunk, apiLevel: number, locale: ResourceLocale | undefin
   const codeAt = (at: number): string => String.fromCharCode(...config.subarray(at, at + 2)).replaceAll("\0", "");
   const [language, country] = [codeAt(CONFIG_LOCALE), codeAt(CONFIG_LOCALE + 2)];
   const level = config.length > CONFIG_API_LEVEL ? type.u16(CONFIG + CONFIG_API_LEVEL) : 0;
-  if (level > apiLevel || (language && language !== locale?.language) || (country && country !== locale?.country)) return -1;
+  if (level > apiLevel || (language && language !== locale?.language) || (country && country !== locale?.country))
+    return -1;
   return (language.length << 20) + (country.length << 16) + level;
 }
 

@@ -9,7 +9,7 @@ import type { EncodedValue } from "../../../src/formats/dex/records.ts";
 import { InputError } from "../../../src/formats/errors.ts";
 import { analyseMethod } from "../../../src/linker/flow/method-code.ts";
 import { verifyMethod } from "../../../src/linker/verifier/verify-method.ts";
-import { containerOf, resealed, setWord, note, sampleClass } from "./sample.ts";
+import { containerOf, note, resealed, sampleClass } from "./sample.ts";
 import { dexBytes, fieldId, openTiny, tinyClass, tinyMethod } from "./tiny-dex.ts";
 
 const SEED = 35;

@@ -1,6 +1,6 @@
+import { Access } from "../../../src/formats/dex/access-flags.ts";
 import { dexChecksum } from "../../../src/formats/dex/checksum.ts";
 import { DexFile } from "../../../src/formats/dex/dex-file.ts";
-import { Access } from "../../../src/formats/dex/access-flags.ts";
 import type { Annotation, EncodedValue } from "../../../src/formats/dex/records.ts";
 import type { OutputClass } from "../../../src/formats/dex-writer/model.ts";
 import { fieldId, methodId, tinyClass, tinyMethod } from "./tiny-dex.ts";

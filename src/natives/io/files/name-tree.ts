@@ -42,7 +42,10 @@ export class NameTree {
   }
 
   place(path: string, node: Node): void {
-    const names = path.replace(/^\/data\/data(?=\/)/, APP_DATA_DIRECTORY).split("/").slice(1);
+    const names = path
+      .replace(/^\/data\/data(?=\/)/, APP_DATA_DIRECTORY)
+      .split("/")
+      .slice(1);
     const last = names.pop() as string;
     let directory = this.root;
     for (const name of names) {
