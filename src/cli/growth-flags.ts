@@ -28,11 +28,10 @@ export function addGrowthOptions(command: Command): Command {
 }
 
 /** Checks the files before the work starts. The result saves and compares, and gives undefined without --against. */
-export function prepareGrowth({
-  save,
-  against,
-  tolerance,
-}: GrowthFlags, precisionBytes: number): (current: Footprints) => Growth[] | undefined {
+export function prepareGrowth(
+  { save, against, tolerance }: GrowthFlags,
+  precisionBytes: number,
+): (current: Footprints) => Growth[] | undefined {
   if (save !== undefined) checkWritable(save);
   const saved = against === undefined ? undefined : readFootprints(against, readFile(against));
   return (current) => {
@@ -46,7 +45,8 @@ export function prepareGrowth({
     }
     if (unsaved.length > 0)
       printWarnings([`${unsaved.length} of ${names.length} are not in ${against}, such as ${unsaved[0]}.`]);
-    const grown = saved && findGrowth(saved, current, tolerance ?? { share: DEFAULT_TOLERATED_SHARE, bytes: precisionBytes });
+    const grown =
+      saved && findGrowth(saved, current, tolerance ?? { share: DEFAULT_TOLERATED_SHARE, bytes: precisionBytes });
     // Saving over the file that was just failed against would let the next run pass.
     if (save !== undefined && !(save === against && grown?.length))
       writeFiles(new Map([[save, Buffer.from(writeFootprints(current))]]));

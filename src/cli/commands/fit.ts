@@ -11,8 +11,8 @@ import { formatGrowth } from "../../report/tests.ts";
 import { oneLine } from "../../report/text-table.ts";
 import type { CommandLine } from "../command-line.ts";
 import { checkWritable, writeFiles } from "../files.ts";
-import { FIT_HELP } from "../help.ts";
 import { addGrowthOptions, type GrowthFlags, prepareGrowth } from "../growth-flags.ts";
+import { FIT_HELP } from "../help.ts";
 import { print, printError, printJson, printWarnings } from "../terminal.ts";
 import { addVmOptions, entryMethodOption, runOptionsOf, type VmFlags } from "../vm-flags.ts";
 
