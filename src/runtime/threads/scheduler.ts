@@ -7,7 +7,7 @@ import type { Value } from "../natives.ts";
 import type { Vm } from "../vm.ts";
 import { FrameBudget } from "./frame-budget.ts";
 import { Limits } from "./limits.ts";
-import { OVERFLOW_RESERVE_BYTES, type StackPool } from "./stack-pool.ts";
+import { OVERFLOW_RESERVE_BYTES, type StackPool, THREAD_STACK_BYTES } from "./stack-pool.ts";
 import { GuestThread, ThreadState } from "./thread.ts";
 
 /** Calls and loop iterations in a time slice. */
@@ -15,8 +15,6 @@ export const DEFAULT_SWITCH_INTERVAL = 100_000;
 /** A call polls up to three times on its way into compiled code, and must get there within one slice. */
 export const MIN_SWITCH_INTERVAL = 8;
 export const MAIN_STACK_BYTES = 8 << 20;
-/** What a thread gets unless it asks for more, as on Android. */
-export const THREAD_STACK_BYTES = 1 << 20;
 const FOREVER = Number.POSITIVE_INFINITY;
 
 export interface ThreadOptions {

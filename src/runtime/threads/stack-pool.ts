@@ -15,11 +15,17 @@ export const OVERFLOW_RESERVE_BYTES = 16 * 1024;
 
 /** Our frames are about half the size of ART's, so half the bytes give about the same depth. */
 const FRAME_SIZE_RATIO = 2;
+/** Address space is short, so once there are this many stacks, those of the usual size get a quarter of their depth. */
+const ROOMY_STACKS = 128;
+const CROWDED_RATIO = 4 * FRAME_SIZE_RATIO;
+/** What a thread gets unless it asks for more, as on Android. */
+export const THREAD_STACK_BYTES = 1 << 20;
 const MIN_USABLE_BYTES = 32 * 1024;
 
 /** Hands out stacks. A touched page is never returned to the host, so freed stacks are reused first. */
 export class StackPool {
   private readonly free = new Map<number, StackMemory[]>();
+  private count = 0;
 
   constructor(
     private next: Address,
@@ -29,8 +35,9 @@ export class StackPool {
   take(nominalBytes: number): StackMemory | undefined {
     const reused = this.free.get(nominalBytes)?.pop();
     if (reused) return reused;
+    const ratio = ++this.count > ROOMY_STACKS && nominalBytes === THREAD_STACK_BYTES ? CROWDED_RATIO : FRAME_SIZE_RATIO;
     const limit = this.next + STACK_GUARD_BYTES + OVERFLOW_RESERVE_BYTES;
-    const base = limit + Math.max(MIN_USABLE_BYTES, Math.ceil(nominalBytes / FRAME_SIZE_RATIO / 16) * 16);
+    const base = limit + Math.max(MIN_USABLE_BYTES, Math.ceil(nominalBytes / ratio / 16) * 16);
     if (base > this.end) return undefined;
     this.next = base;
     return { nominalBytes, base, limit };
