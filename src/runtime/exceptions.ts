@@ -42,8 +42,14 @@ export class Exceptions {
       if (isOutOfMemory) this.setOutOfMemory(false);
       if (error.className === STACK_OVERFLOW_ERROR) scheduler.setOverflowing(false);
     };
+    const ended = (thrown: Ref): void => {
+      releaseReserve();
+      if (error.causeSlot === undefined || this.vm.classOf(thrown) !== cls) return;
+      const slot = thrown + this.classNamed("java.lang.Throwable").field("cause").offset;
+      this.vm.heap.storeRef(slot, this.vm.views.loadRef(error.causeSlot));
+    };
     try {
-      this.construct(cls, "(Ljava/lang/String;)V", this.vm.strings.create(error.message), releaseReserve);
+      this.construct(cls, "(Ljava/lang/String;)V", this.vm.strings.create(error.message), ended);
     } catch (interruption) {
       releaseReserve();
       if (!isOutOfMemory) throw interruption;
@@ -131,11 +137,11 @@ export class Exceptions {
     return exception;
   }
 
-  private construct(cls: RuntimeClass, descriptor: string, argument: Ref, ended: () => void): void {
+  private construct(cls: RuntimeClass, descriptor: string, argument: Ref, ended: (thrown: Ref) => void): void {
     const { handles, objects, stack } = this.vm;
     const [exception, moved] = handles.holding(argument, (current) => [objects.newInstance(cls), current()]);
     const finish = (thrown: Ref): void => {
-      ended();
+      ended(thrown);
       this.throwObject(thrown);
     };
     const initializer = cls.method("<init>", descriptor);

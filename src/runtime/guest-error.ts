@@ -1,4 +1,4 @@
-import type { Ref } from "../heap/views.ts";
+import type { Address, Ref } from "../heap/views.ts";
 
 /**
  * Thrown by a native or a service to make the guest throw. It is no `Error`, since capturing a host stack
@@ -9,6 +9,8 @@ export class GuestError {
     /** A class of the library with a String constructor, such as "java.lang.IllegalArgumentException". */
     readonly className: string,
     readonly message?: string,
+    /** The root that holds its cause. */
+    readonly causeSlot?: Address,
   ) {}
 }
 

@@ -1,4 +1,4 @@
-import type { Ref } from "../../heap/views.ts";
+import type { Address, Ref } from "../../heap/views.ts";
 import { GuestError, RETRY_LATER } from "../guest-error.ts";
 import { ClassRecord, ClassState } from "../layout.ts";
 import { type GuestThread, ThreadState } from "../threads/thread.ts";
@@ -15,6 +15,8 @@ interface Attempt {
 /** Class initialisation, as section 5.5 of the JVM specification orders it. */
 export class Initializer {
   private readonly attempts = new Map<RuntimeClass, Attempt>();
+  /** The roots of what failed initialisers threw. As on ART, it is the cause of every later error. */
+  private readonly failureSlots = new Map<RuntimeClass, Address>();
   /** Why a class's initialiser was cut off. Every later use of the class ends the same way. */
   private readonly abandoned = new Map<RuntimeClass, unknown>();
 
@@ -28,7 +30,7 @@ export class Initializer {
         return;
       case ClassState.Failed:
         if (this.abandoned.has(cls)) throw this.abandoned.get(cls);
-        throw new GuestError("java.lang.NoClassDefFoundError", cls.name);
+        throw new GuestError("java.lang.NoClassDefFoundError", cls.name, this.failureSlots.get(cls));
       case ClassState.Initializing: {
         const attempt = this.attempts.get(cls)!;
         if (attempt.owner === scheduler.current) return;
@@ -72,6 +74,9 @@ export class Initializer {
 
   private fail(cls: RuntimeClass, exception: Ref): void {
     const { exceptions, linker } = this.vm;
+    const slot = this.vm.roots.allocate(4);
+    this.vm.heap.storeRef(slot, exception);
+    this.failureSlots.set(cls, slot);
     this.finish(cls, ClassState.Failed);
     if (this.vm.classOf(exception).isSubtypeOf(linker.bootClass("Ljava/lang/Error;")))
       exceptions.throwObject(exception);
