@@ -99,6 +99,11 @@ final class FieldPatch {
         getFieldAccessor(receiver).set(receiver, value);
     }
 
+    /** Android's own. For a static field it is an address. */
+    public int getOffset() {
+        return Members.offsetOf(Raw.cast(this));
+    }
+
     private boolean needsAccessCheck() {
         return Raw.<AccessibleObjectPatch>cast(this).needsAccessCheck(clazz, modifiers);
     }
