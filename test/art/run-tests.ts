@@ -66,7 +66,13 @@ async function compile(sources: Map<string, string>, classPath: readonly string[
   );
   if (needsAndroid) knownAndroidJar ??= androidJar();
   const visible = [...classPath, ...(needsAndroid ? [await knownAndroidJar] : [])];
-  return [await compileJava(sources, ["-g", ...(visible.length > 0 ? ["-cp", visible.join(delimiter)] : [])])];
+  const flags = ["-g", ...(visible.length > 0 ? ["-cp", visible.join(delimiter)] : [])];
+  const jar = await compileJava(sources, flags).catch((error: Error) => {
+    // Android has no modules, and nor has Java 8.
+    if (!/is not visible|exists in another module/.test(error.message)) throw error;
+    return compileJava(sources, [...flags, "-source", "8", "-target", "8", "-XDignore.symbol.file"]);
+  });
+  return [jar];
 }
 
 async function assemble(directory: string): Promise<string> {
@@ -108,7 +114,10 @@ export async function buildRunTest(test: string): Promise<Launch> {
   const first = await compile(sources, everything);
   const replacements = await compile(sourcesIn(test, ["src2"], ".java"), first);
   const classPath = [...(await assembleAll(test, SMALI_DIRECTORIES)), ...replacements, ...first];
-  if (![...sources.values()].some((source) => source.includes("DEX_LOCATION"))) return { classPath, mainClass: "Main" };
-  const extra = [...(await assembleAll(test, ["smali-ex"])), ...(await compile(extraSources, everything))];
-  return { classPath, mainClass: "Main", flags: stage(test, { "": classPath.at(-1), "-ex": extra[0] }) };
+  // ART's own runner always passes the name of its test library.
+  const launch = { classPath, mainClass: "Main", args: ["arttest"] };
+  if (![...sources.values()].some((source) => source.includes("DEX_LOCATION"))) return launch;
+  const laterSources = sourcesIn(test, ["src-ex", "src-ex2"], ".java");
+  const extra = [...(await assembleAll(test, ["smali-ex"])), ...(await compile(laterSources, everything))];
+  return { ...launch, flags: stage(test, { "": classPath.at(-1), "-ex": extra[0] }) };
 }
