@@ -21,6 +21,7 @@ public class KnownFailures {
     }
 
     static void growText() {
-        for (StringBuilder text = new StringBuilder(); ; ) text.append('\u4e2d');
+        // No piece is long enough to change the capacities: 16, 34, 70 and so on up to 18,874,366.
+        for (StringBuilder text = new StringBuilder(); ; ) text.append("\u4e2d".repeat(1 + text.length() / 1000));
     }
 }
