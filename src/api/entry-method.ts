@@ -1,4 +1,4 @@
-// Chooses the method that `--method` starts at. guest/dexheap/vm/MethodEntry.java calls it.
+// Chooses the method that `--method` starts at. guest/dexheap/android/MethodEntry.java calls it.
 import { Access } from "../formats/dex/access-flags.ts";
 import type { ClassDef } from "../formats/dex/dex-file.ts";
 import { InputError } from "../formats/errors.ts";

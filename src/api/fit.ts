@@ -107,10 +107,12 @@ function trialFactory(launch: Launch, options: FitOptions): TrialFactory {
       largeHeap,
       targetSdk: launch.targetSdk,
     });
+    // A stack size that suits one runtime may be outside the other's range.
+    const stackBytes = runtime === launch.device.runtime ? options.stackBytes : undefined;
     const { host, output } = streams.open();
     const vm = bootLaunch(
       { ...launch, ...binding },
-      { ...options, ...observers, host, seed: options.seed ?? DEFAULT_SEED },
+      { ...options, ...observers, host, stackBytes, seed: options.seed ?? DEFAULT_SEED },
     );
     const args = (options.args ?? []).map((arg) =>
       inputSize === undefined ? arg : arg.replaceAll(SIZE_PLACEHOLDER, String(inputSize)),

@@ -1,5 +1,6 @@
 package dexheap.vm;
 
+import dexheap.android.MethodEntry;
 import dexheap.io.Startup;
 import java.util.Properties;
 import jdk.internal.loader.ClassLoaders;

@@ -112,7 +112,7 @@ class FitAnalysis {
     // Small heaps fill quickly, and their answers are good guesses for the larger ones.
     const sizes: Partial<DeviceFit>[] = [];
     for (const each of plan.devices) sizes.push(await this.largestInputs(each));
-    const largestInput = await this.search?.largestInput({ device, largeHeap }, true);
+    const largestInput = await this.search?.largestInput({ device, largeHeap });
     const inputSize = largestInput ?? scale?.low;
 
     const need = await new NeedFinder(trials, device, baselineBytes, inputSize).find();
@@ -154,10 +154,10 @@ class FitAnalysis {
   private async largestInputs(device: Device): Promise<Partial<DeviceFit>> {
     const { search } = this;
     if (!search) return {};
-    const isStrict = this.sharesRules(device);
+    const isAside = !this.sharesRules(device);
     return {
-      largestInput: (await search.largestInput({ device, largeHeap: false }, isStrict)) ?? null,
-      largestInputWithLargeHeap: (await search.largestInput({ device, largeHeap: true }, isStrict)) ?? null,
+      largestInput: (await search.largestInput({ device, largeHeap: false, isAside })) ?? null,
+      largestInputWithLargeHeap: (await search.largestInput({ device, largeHeap: true, isAside })) ?? null,
     };
   }
 
@@ -187,7 +187,7 @@ class FitAnalysis {
     }
     const isDearer = this.plan.device.runtime === "art" && setup.device.runtime === "dalvik";
     if (!need.isAdaptive && isDearer && limitBytes < LEAST_DALVIK_SHARE * need.failsBelowBytes) return { fits: false };
-    const { outcome, reason } = await this.trials.at(setup);
+    const { outcome, reason } = await this.trials.at({ ...setup, isAside: !this.sharesRules(setup.device) });
     return outcome === "failed" ? { fits: false, failure: reason } : { fits: outcome === "fits" };
   }
 

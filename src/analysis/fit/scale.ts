@@ -22,13 +22,13 @@ export class ScaleSearch {
     private readonly baselineBytes: number,
   ) {}
 
-  /** Undefined if not even the smallest fits. Failing for another reason is an error if `isStrict`, else not fitting. */
-  async largestInput(setup: TrialSetup, isStrict: boolean): Promise<number | undefined> {
+  /** Undefined if not even the smallest fits. */
+  async largestInput(setup: TrialSetup): Promise<number | undefined> {
     const limitBytes = limitOf(setup);
     if (limitBytes <= this.baselineBytes) return undefined;
     const fits = async (inputSize: number): Promise<boolean> => {
       const trial = await this.trials.at({ ...setup, inputSize });
-      if (isStrict && trial.outcome === "failed") throw new ProgramFailure(trial, inputSize);
+      if (!setup.isAside && trial.outcome === "failed") throw new ProgramFailure(trial, inputSize);
       return trial.outcome === "fits";
     };
     const answers = this.answers.get(rulesOf(setup.device)) ?? [];

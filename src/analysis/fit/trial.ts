@@ -1,9 +1,8 @@
 // One reproducible run of the program, and what came of it.
 import type { Device } from "../../android/device.ts";
-import { LimitError } from "../../formats/errors.ts";
+import { LimitError, UnsupportedError } from "../../formats/errors.ts";
 import type { AllocationFailure, GcEvent } from "../../heap/binding.ts";
 import type { Ref } from "../../heap/views.ts";
-import { OUT_OF_MEMORY_ERROR } from "../../runtime/objects.ts";
 import type { HeapQuery, Vm } from "../../runtime/vm.ts";
 import { type CodeLocation, Locator } from "./locator.ts";
 
@@ -12,6 +11,8 @@ export interface TrialSetup {
   readonly device: Device;
   readonly largeHeap: boolean;
   readonly limitBytes?: number | undefined;
+  /** For a device with other rules than those asked about: whatever stops the program there is only that row's failure. */
+  readonly isAside?: boolean | undefined;
   /** What `{n}` stands for in the arguments. */
   readonly inputSize?: number | undefined;
 }
@@ -80,7 +81,7 @@ export async function runTrial(start: TrialFactory, setup: TrialSetup, attach?: 
     onUncaught(exception) {
       uncaught = vm.exceptions.describe(exception);
       // On a phone this ends the process, whichever thread it is in.
-      if (vm.classOf(exception).name === OUT_OF_MEMORY_ERROR && failedRequest) vm.scheduler.exit(EXIT_FAILURE);
+      if (failedRequest) vm.scheduler.exit(EXIT_FAILURE);
     },
     onOutOfMemory({ requestedBytes, limitBytes }, message) {
       failedRequest ??= { requestedBytes, limitBytes, message, site: new Locator(vm).here().location };
@@ -91,9 +92,12 @@ export async function runTrial(start: TrialFactory, setup: TrialSetup, attach?: 
   });
   probe = attach?.(vm);
   const exitCode = await run().catch((error) => {
-    // Threads that wait for one that has run out of memory wait for ever.
-    if (error instanceof LimitError && failedRequest && !vm.scheduler.limits.exceeded()) return EXIT_FAILURE;
-    throw error;
+    // Threads that wait for one that has died wait for ever.
+    const hasDied = failedRequest !== undefined || uncaught !== undefined;
+    if (error instanceof LimitError && hasDied && !vm.scheduler.limits.exceeded()) return EXIT_FAILURE;
+    if (!setup.isAside || !(error instanceof LimitError || error instanceof UnsupportedError)) throw error;
+    uncaught = error.message;
+    return EXIT_FAILURE;
   });
   return {
     outcome: exitCode === 0 ? "fits" : failedRequest ? "out-of-memory" : "failed",

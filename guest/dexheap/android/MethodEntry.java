@@ -1,4 +1,4 @@
-package dexheap.vm;
+package dexheap.android;
 
 import android.app.ActivityThread;
 import java.io.File;
@@ -19,11 +19,11 @@ import java.nio.file.Path;
 import java.util.Arrays;
 
 /** Starts a program at a method other than main. The host has checked that the arguments suit it. */
-final class MethodEntry {
+public final class MethodEntry {
     private MethodEntry() {}
 
     /** {@code entry} is CLASS#NAME(DESCRIPTOR). */
-    static void call(String entry, String[] words, ClassLoader loader) throws Throwable {
+    public static void call(String entry, String[] words, ClassLoader loader) throws Throwable {
         int nameStart = entry.indexOf('#') + 1;
         int nameEnd = entry.indexOf('(');
         Class<?> owner = Class.forName(entry.substring(0, nameStart - 1), true, loader);
