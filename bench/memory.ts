@@ -6,6 +6,7 @@ import { readText } from "../test/corpus/cases.ts";
 import { compileJava, dexheapArguments } from "../test/support/vms.ts";
 
 export const HEAP_LIMITS_MB = [16, 64, 256, 512];
+export const APP_HEAP_MB = 32;
 const LIVE_PERCENT = 85;
 
 /** The sizes of the objects in each phase. Changing sizes shows whether one space's pages can serve another. */

@@ -2,11 +2,11 @@ import { existsSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
 import { program } from "commander";
-import { allowanceMb, HEAP_LIMITS_MB, residentMbWhenFull, WORKLOADS } from "../../bench/memory.ts";
+import { APP_HEAP_MB, allowanceMb, HEAP_LIMITS_MB, residentMbWhenFull, WORKLOADS } from "../../bench/memory.ts";
 import { ARGUMENTS_FILE, type Timing, timeProgram, VMS, type VmName } from "../../bench/programs.ts";
 import { measureStartup } from "../../bench/startup.ts";
 import { geometricMean } from "../../bench/statistics.ts";
-import { EXPECTED_FILE, timeWholeRuns } from "../../bench/whole-runs.ts";
+import { EXPECTED_FILE, residentMbOfApp, timeWholeRuns } from "../../bench/whole-runs.ts";
 import { DEFAULT_CORPUS, findCases } from "../../test/corpus/cases.ts";
 import { findJdk } from "../build/jdk/find.ts";
 import { buildAll } from "../build/pipeline.ts";
@@ -102,13 +102,18 @@ async function benchApps(directory: string, names: string[]): Promise<void> {
   printEnd(rows, format, failures);
 }
 
-async function benchMemory(): Promise<void> {
+async function benchMemory(directory: string, apps: string[]): Promise<void> {
   const headings = [...Object.keys(WORKLOADS), "allowed"];
   printHeadings("Peak resident megabytes with a nearly full heap, by the size of its objects.", "heap limit", headings);
   for (const limitMb of HEAP_LIMITS_MB) {
     const row: number[] = [];
     for (const sizes of Object.values(WORKLOADS)) row.push(await residentMbWhenFull(limitMb, sizes));
     printRow(`${limitMb}m`, formatter(headings.length)([...row, allowanceMb(limitMb)]));
+  }
+  printHeadings(`\nThe same for apps in a ${APP_HEAP_MB}m heap, with a warm cache.`, "app", ["resident", "allowed"]);
+  for (const name of apps) {
+    const residentMb = await residentMbOfApp(join(directory, name), APP_HEAP_MB);
+    printRow(name, formatter(1)([residentMb, allowanceMb(APP_HEAP_MB)]));
   }
 }
 
@@ -129,12 +134,13 @@ const filters = program.args.slice(hasDirectory ? 1 : 0);
 const parts = options.only ?? (program.args.length > 0 ? ["programs"] : PARTS);
 const names = parts.includes("programs") ? findCases(directory, [ARGUMENTS_FILE], filters) : [];
 const appDirectory = options.apps ?? join(DEFAULT_CORPUS, "apps");
-const apps = parts.includes("apps") ? findCases(appDirectory, [EXPECTED_FILE], filters) : [];
+const apps =
+  parts.includes("apps") || parts.includes("memory") ? findCases(appDirectory, [EXPECTED_FILE], filters) : [];
 // Node reads those certificates at start-up, which is no part of our time and would hide much of it.
 delete process.env.NODE_EXTRA_CA_CERTS;
 if (options.build) await buildAll();
 console.log(`${cpus().length} × ${cpus()[0]?.model}; Node ${process.version}; ${findJdk().identity}\n`);
 if (names.length > 0) await benchPrograms(directory, names);
-if (apps.length > 0) await benchApps(appDirectory, apps);
+if (parts.includes("apps")) await benchApps(appDirectory, apps);
 if (parts.includes("startup")) await benchStartup();
-if (parts.includes("memory")) await benchMemory();
+if (parts.includes("memory")) await benchMemory(appDirectory, apps);

@@ -3,31 +3,39 @@
 import type { Host } from "../host/host.ts";
 import { loadV8 } from "./builtins.ts";
 
-const DEFAULT_TIERING_BUDGET = 1_800_000;
+/** By V8's major version. Others are left alone, as V8 complains on stderr of a flag that it lacks. */
+const DEFAULT_TIERING_BUDGETS: Partial<Record<number, number>> = { 11: 1_800_000, 12: 13_000_000, 13: 13_000_000 };
 const MAX_TIERING_BUDGET = 2 ** 31 - 1;
-/** With its default of 920, V8 spends longer optimising our compilers than a short run spends in them. */
-const MAX_INLINED_BYTES = 150;
+
+const FLAGS_WHILE_COMPILING = [
+  // With its default of 920, V8 spends longer optimising our compilers than a short run spends in them.
+  "--max-inlined-bytecode-size-cumulative=150",
+  // The compilers' garbage would grow V8's young generation by 20 MB, for no gain in speed.
+  "--semi-space-growth-factor=1",
+];
 
 export function withTunedEngine(host: Host): Host {
+  const usualBudget = DEFAULT_TIERING_BUDGETS[Number.parseInt(process.versions.v8, 10)];
+  if (usualBudget === undefined) return host;
   return {
     ...host,
-    startInterpreter: withLateOptimisation,
+    startInterpreter: (instantiate) => withLateOptimisation(instantiate, usualBudget),
     prepareJit() {
       host.prepareJit();
-      loadV8().setFlagsFromString(`--max-inlined-bytecode-size-cumulative=${MAX_INLINED_BYTES}`);
+      for (const flag of FLAGS_WHILE_COMPILING) loadV8().setFlagsFromString(flag);
     },
   };
 }
 
 /**
- * V8 charges a loop by its length, so the interpreter spends the usual budget within a hundred instructions, and a
- * process cannot exit until the optimisation that this starts is over. An instance keeps the budget that it began with.
+ * V8 charges a loop by its length, so the interpreter spends the usual budget almost at once, and a process cannot
+ * exit until the optimisation that this starts is over. An instance keeps the budget that it began with.
  */
-function withLateOptimisation<T>(instantiate: () => T): T {
+function withLateOptimisation<T>(instantiate: () => T, usualBudget: number): T {
   loadV8().setFlagsFromString(`--wasm-tiering-budget=${MAX_TIERING_BUDGET}`);
   try {
     return instantiate();
   } finally {
-    loadV8().setFlagsFromString(`--wasm-tiering-budget=${DEFAULT_TIERING_BUDGET}`);
+    loadV8().setFlagsFromString(`--wasm-tiering-budget=${usualBudget}`);
   }
 }
