@@ -1,4 +1,4 @@
-// `npm start`: asks `fit` about two ways of importing the same large JSON export.
+// `npm start`: imports a large JSON export past a phone's limit, then asks `fit` about two ways of doing it.
 
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
@@ -16,12 +16,13 @@ const PACKAGE = "com.example.importer";
 const APK = ".cache/examples/importer.apk";
 const EXPORT = ".cache/examples/export.json";
 const REPORT = ".cache/examples/fit.html";
+const EXIT_UNCAUGHT = 1;
 const EXPENSES = 150_000;
 const CATEGORIES = ["books", "food", "rent", "travel"];
 
-function dexheap(args: string[]): void {
+function dexheap(args: string[], expectedStatus = 0): void {
   const { status } = spawnSync(process.execPath, [CLI, ...args], { stdio: "inherit" });
-  if (status !== 0) throw new BuildError(`dexheap ${args.join(" ")} exited with ${status}.`);
+  if (status !== expectedStatus) throw new BuildError(`dexheap ${args.join(" ")} exited with ${status}.`);
 }
 
 async function compileToDex(): Promise<Uint8Array> {
@@ -48,16 +49,18 @@ function exportText(): string {
   return `[\n${expenses.map((expense) => JSON.stringify(expense)).join(",\n")}\n]\n`;
 }
 
-function show(title: string, method: string, flags: string[]): void {
-  const args = ["fit", APK, "--method", `${PACKAGE}.Importer.${method}`, "--input", EXPORT, ...flags, "--", EXPORT];
+function show(title: string, command: "fit" | "run", method: string, flags: string[], expectedStatus = 0): void {
+  const args = [command, APK, "--method", `${PACKAGE}.Importer.${method}`, "--input", EXPORT, ...flags, "--", EXPORT];
   console.log(`\n${title}\n$ node bin/dexheap.js ${args.join(" ")}`);
-  dexheap(args);
+  dexheap(args, expectedStatus);
 }
 
 writeAtomically(APK, packApk(PACKAGE, { "classes.dex": await compileToDex() }));
 const text = exportText();
 writeAtomically(EXPORT, text);
 console.log(`The app in ${SOURCES} imports a JSON export of ${Math.round(text.length / 2 ** 20)} MB.`);
-show("1. Parsed whole: on which phones does it fit?", "importWhole", ["--report", REPORT]);
-show("2. Streamed, on a phone with 512 MB:", "importStreamed", ["--device", "phone-hdpi-512"]);
-console.log(`\nOpen ${REPORT} to see the first one's heap over time.`);
+show("1. Parsed whole, on an Android Go phone:", "run", "importWhole", ["--device", "go-edition"], EXIT_UNCAUGHT);
+show("2. The same with largeHeap:", "run", "importWhole", ["--device", "go-edition", "--large-heap"]);
+show("3. On which phones does it fit?", "fit", "importWhole", ["--report", REPORT]);
+show("4. Streamed instead, on a phone with 512 MB:", "fit", "importStreamed", ["--device", "phone-hdpi-512"]);
+console.log(`\nOpen ${REPORT} to see the heap of the third over time.`);
