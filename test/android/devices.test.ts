@@ -10,13 +10,21 @@ import { formatSetting, KB, MB } from "../../src/android/sizes.ts";
 import { parseProperties } from "../../src/formats/properties.ts";
 
 const SAMPLES = "../shared/samples/props";
-const COLUMNS: (keyof HeapSettings)[] = ["startBytes", "growthLimitBytes", "heapSizeBytes", "minFreeBytes", "maxFreeBytes", "targetUtilization"];
+const COLUMNS: (keyof HeapSettings)[] = [
+  "startBytes",
+  "growthLimitBytes",
+  "heapSizeBytes",
+  "minFreeBytes",
+  "maxFreeBytes",
+  "targetUtilization",
+];
 
 const deviceOf = (text: string): Device => readDevice("phone.txt", Buffer.from(text));
 
 /** As a row of expected.tsv has them. */
 function rowOf({ description, apiLevel, declaredHeap }: Device): string[] {
-  const textOf = (setting: keyof HeapSettings): string => (setting in declaredHeap ? formatSetting(setting, declaredHeap[setting]!) : "");
+  const textOf = (setting: keyof HeapSettings): string =>
+    setting in declaredHeap ? formatSetting(setting, declaredHeap[setting]!) : "";
   return [description, String(apiLevel), ...COLUMNS.map(textOf)];
 }
 
@@ -32,8 +40,17 @@ function savedForms(lines: readonly string[]): Uint8Array[] {
 }
 
 test("both formats are read however they were saved", () => {
-  const pairs = [["dalvik.vm.heapsize", "36m"], ["ro.product.model", "A B"], ["ro.build.version.sdk", "30"], ["dalvik.vm.heapgrowthlimit", "192m"], ["dalvik.vm.heapsize", "512m"]];
-  for (const lines of [pairs.map(([key, value]) => `${key} = ${value}`), pairs.map(([key, value]) => `[${key}]: [${value}]`)]) {
+  const pairs = [
+    ["dalvik.vm.heapsize", "36m"],
+    ["ro.product.model", "A B"],
+    ["ro.build.version.sdk", "30"],
+    ["dalvik.vm.heapgrowthlimit", "192m"],
+    ["dalvik.vm.heapsize", "512m"],
+  ];
+  for (const lines of [
+    pairs.map(([key, value]) => `${key} = ${value}`),
+    pairs.map(([key, value]) => `[${key}]: [${value}]`),
+  ]) {
     for (const bytes of savedForms([...lines, "# dalvik.vm.heapsize=1m"])) {
       assert.deepEqual(rowOf(readDevice("phone.txt", bytes)), ["A B", "30", "", "192m", "512m", "", "", ""]);
     }
@@ -51,10 +68,20 @@ test("real phones' files give their expected values", { skip: !existsSync(SAMPLE
 });
 
 test("an absent key takes the default of the device's runtime and release", () => {
-  const heapAt = (level: number, more = ""): HeapSettings => deviceOf(`dalvik.vm.heapsize=64m\nro.build.version.sdk=${level}\n${more}`).heap;
-  assert.deepEqual([19, 29, 33, 34].map((level) => heapAt(level).targetUtilization), [0.5, 0.5, 0.75, 0.6]);
-  assert.deepEqual([33, 34].map((level) => heapAt(level).minFreeBytes), [512 * KB, 8 * MB]);
-  assert.deepEqual([heapAt(25), heapAt(26), heapAt(26, "ro.config.low_ram=true")].map((heap) => heap.foregroundMultiplier), [1, 2, 0]);
+  const heapAt = (level: number, more = ""): HeapSettings =>
+    deviceOf(`dalvik.vm.heapsize=64m\nro.build.version.sdk=${level}\n${more}`).heap;
+  assert.deepEqual(
+    [19, 29, 33, 34].map((level) => heapAt(level).targetUtilization),
+    [0.5, 0.5, 0.75, 0.6],
+  );
+  assert.deepEqual(
+    [33, 34].map((level) => heapAt(level).minFreeBytes),
+    [512 * KB, 8 * MB],
+  );
+  assert.deepEqual(
+    [heapAt(25), heapAt(26), heapAt(26, "ro.config.low_ram=true")].map((heap) => heap.foregroundMultiplier),
+    [1, 2, 0],
+  );
   assert.equal(heapAt(34).growthLimitBytes, 64 * MB);
 });
 
@@ -66,7 +93,10 @@ test("extra-opts overrides the other properties", () => {
 test("a level implies its runtime, and a runtime its latest level", () => {
   const releases = [{ apiLevel: 19 }, { runtime: "dalvik" }, { apiLevel: 19, runtime: "art" }] as const;
   const resolved = releases.map((release) => resolveDevice(deviceNamed("huawei-nova"), release));
-  assert.deepEqual(resolved.map(({ runtime, apiLevel }) => `${runtime} ${apiLevel}`), ["dalvik 19", "dalvik 19", "art 19"]);
+  assert.deepEqual(
+    resolved.map(({ runtime, apiLevel }) => `${runtime} ${apiLevel}`),
+    ["dalvik 19", "dalvik 19", "art 19"],
+  );
 });
 
 test("the memory class drops the unit, so 1g reads as 1", () => {
@@ -75,9 +105,13 @@ test("the memory class drops the unit, so 1g reads as 1", () => {
 });
 
 test("Dalvik refuses what ART adjusts", () => {
-  const settingsOf = (heap: Partial<HeapSettings>): HeapSettings => heapSettingsOf(undefined, heap, { runtime: "dalvik" });
+  const settingsOf = (heap: Partial<HeapSettings>): HeapSettings =>
+    heapSettingsOf(undefined, heap, { runtime: "dalvik" });
   assert.throws(() => settingsOf({ heapSizeBytes: MB }), /Invalid -Xmx '-Xmx1m', range is 2048KB to 1048576KB/);
-  assert.throws(() => settingsOf({ heapSizeBytes: 4 * MB, growthLimitBytes: 8 * MB, startBytes: MB }), /Bad heap size parameters \(start=1048576, max=4194304, limit=8388608\)/);
+  assert.throws(
+    () => settingsOf({ heapSizeBytes: 4 * MB, growthLimitBytes: 8 * MB, startBytes: MB }),
+    /Bad heap size parameters \(start=1048576, max=4194304, limit=8388608\)/,
+  );
   assert.equal(settingsOf({ minFreeBytes: KB }).minFreeBytes, 128 * KB);
 });
 

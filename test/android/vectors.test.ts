@@ -30,7 +30,15 @@ test("Dalvik's ideal size and concurrent start after a collection", () => {
 });
 
 test("ART's target and concurrent start after a collection", () => {
-  type Row = [profile: string, GcEvent["kind"], used: number, multiplier: number, during: number, target: number, start: number];
+  type Row = [
+    profile: string,
+    GcEvent["kind"],
+    used: number,
+    multiplier: number,
+    during: number,
+    target: number,
+    start: number,
+  ];
   const rows: Row[] = [
     ["huawei-nova", "full", 6, 3, 0, 18874368, 18743296],
     ["huawei-nova", "full", 18, 3, 0, 37748733, 37617661],
@@ -53,7 +61,10 @@ test("ART's target and concurrent start after a collection", () => {
 function instanceOf(runtime: RuntimeName, ...classes: string[]): ObjectLayout {
   const fieldsOf = (types: string): FieldDef[] =>
     [...types].map((type, at) => ({ id: { name: `${at}`, type: type === "L" ? "LA;" : type } }) as FieldDef);
-  return instanceLayout(runtime, classes.map((types, at) => ({ descriptor: `LC${at};`, instanceFields: fieldsOf(types) })));
+  return instanceLayout(
+    runtime,
+    classes.map((types, at) => ({ descriptor: `LC${at};`, instanceFields: fieldsOf(types) })),
+  );
 }
 
 test("sizes and charges on each runtime", () => {
@@ -71,7 +82,10 @@ test("sizes and charges on each runtime", () => {
     [(runtime) => arrayLayout(runtime, "B", 1048576), [1048592, 1048600], [1048588, 1052672]],
   ];
   for (const [layOut, ...expected] of rows) {
-    assert.deepEqual([layOut("dalvik"), layOut("art")].map((each) => [each.sizeBytes, each.chargeBytes]), expected);
+    assert.deepEqual(
+      [layOut("dalvik"), layOut("art")].map((each) => [each.sizeBytes, each.chargeBytes]),
+      expected,
+    );
   }
 });
 
@@ -92,23 +106,50 @@ test("an empty 16K Dalvik stack holds 487 frames of 3 registers and 1 out", () =
 });
 
 test("a 64-bit phone with 700M or more counts as low below 216M", () => {
-  assert.deepEqual([700, 8192].map((ram) => lowMemoryThresholdBytes(ram * MB, true)), [226492416, 226492416]);
+  assert.deepEqual(
+    [700, 8192].map((ram) => lowMemoryThresholdBytes(ram * MB, true)),
+    [226492416, 226492416],
+  );
 });
 
 test("OutOfMemoryError's text follows the release", () => {
-  const failure = { requestedBytes: 16 * MB, usedBytes: 40 * MB, targetBytes: 44 * MB, limitBytes: 48 * MB, cause: "limit", largestFreeRunBytes: 0 } as const;
+  const failure = {
+    requestedBytes: 16 * MB,
+    usedBytes: 40 * MB,
+    targetBytes: 44 * MB,
+    limitBytes: 48 * MB,
+    cause: "limit",
+    largestFreeRunBytes: 0,
+  } as const;
   const start = "Failed to allocate a 16777216 byte allocation with 4194304 free bytes and";
   assert.equal(artOutOfMemoryMessage(failure, 23), `${start} 8MB until OOM`);
-  assert.equal(artOutOfMemoryMessage(failure, 28), `${start} 8MB until OOM, max allowed footprint 46137344, growth limit 50331648`);
-  assert.equal(artOutOfMemoryMessage(failure, 29), `${start} 8192KB until OOM, target footprint 46137344, growth limit 50331648`);
+  assert.equal(
+    artOutOfMemoryMessage(failure, 28),
+    `${start} 8MB until OOM, max allowed footprint 46137344, growth limit 50331648`,
+  );
+  assert.equal(
+    artOutOfMemoryMessage(failure, 29),
+    `${start} 8192KB until OOM, target footprint 46137344, growth limit 50331648`,
+  );
 });
 
 test("-verbose:gc lines have each runtime's form", () => {
-  const event = { ...collection("full", 3 * MB), reason: "explicit", usedBytesBefore: 5 * MB, freedLargeObjects: 2, freedLargeBytes: MB, pauseMs: 1.25, stepsMs: [] } as const;
+  const event = {
+    ...collection("full", 3 * MB),
+    reason: "explicit",
+    usedBytesBefore: 5 * MB,
+    freedLargeObjects: 2,
+    freedLargeBytes: MB,
+    pauseMs: 1.25,
+    stepsMs: [],
+  } as const;
   assert.equal(
     art(34).logCollection(event, 12 * MB),
     "I/art: Explicit concurrent copying GC freed 1024KB AllocSpace bytes, 2(1024KB) LOS objects, 75% free, 3072KB/12MB, paused 1.250ms total 1.250ms",
   );
-  assert.equal(dalvik(19).logCollection(event, 12 * MB), "D/dalvikvm: GC_EXPLICIT freed 2048K, 75% free 3072K/12288K, paused 1ms, total 1ms");
+  assert.equal(
+    dalvik(19).logCollection(event, 12 * MB),
+    "D/dalvikvm: GC_EXPLICIT freed 2048K, 75% free 3072K/12288K, paused 1ms, total 1ms",
+  );
   assert.deepEqual([0, 0.087, 5, 1500].map(prettyDuration), ["0", "87us", "5ms", "1.500s"]);
 });

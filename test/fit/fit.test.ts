@@ -19,7 +19,12 @@ import { compileJava } from "../support/vms.ts";
 const SOURCE = readFileSync("test/fit/Shapes.java", "utf8");
 const jar = await compileJava(new Map([["Shapes.java", SOURCE]]));
 const quiet: Host = { ...nodeHost(), writeStdout() {}, writeStderr() {}, readStdin: () => 0 };
-const COMMON = { inputs: [{ name: jar, bytes: readFileSync(jar) }], library: new Directory(join(DIST, "library")), host: quiet, seed: 7 };
+const COMMON = {
+  inputs: [{ name: jar, bytes: readFileSync(jar) }],
+  library: new Directory(join(DIST, "library")),
+  host: quiet,
+  seed: 7,
+};
 
 type Overrides = Partial<FitOptions>;
 
@@ -35,7 +40,8 @@ async function assertSmallest(options: Overrides): Promise<FitMeasured> {
   const result = await measured({ device: deviceNamed("phone-hdpi"), ...options });
   const fitsIn = (heapSizeBytes: number): Promise<boolean> => succeeds({ ...options, heap: { heapSizeBytes } });
   assert.ok(await fitsIn(result.minHeapBytes!), "it runs in the smallest heap");
-  if (nextBelow(result.minHeapBytes!) > 0) assert.ok(!(await fitsIn(nextBelow(result.minHeapBytes!))), "and not in less");
+  if (nextBelow(result.minHeapBytes!) > 0)
+    assert.ok(!(await fitsIn(nextBelow(result.minHeapBytes!))), "and not in less");
   return result;
 }
 
@@ -53,7 +59,10 @@ test("the answer is the same in every tier, also where it depends on the seed or
 });
 
 test("Dalvik's charges give a larger answer, which run confirms", async () => {
-  const [art, dalvik] = [await measured({ args: ["map", "30000"] }), await assertSmallest({ args: ["map", "30000"], runtime: "dalvik" })];
+  const [art, dalvik] = [
+    await measured({ args: ["map", "30000"] }),
+    await assertSmallest({ args: ["map", "30000"], runtime: "dalvik" }),
+  ];
   assert.ok(dalvik.minHeapBytes! > 1.5 * art.minHeapBytes!);
 });
 
@@ -71,7 +80,10 @@ test("the verdict, the table and the failed request follow from the peak and the
   assert.match(verdictOf(result), /^Needs largeHeap where the limit is 192m or less; .* 128m or less\.$/);
   assert.equal(Math.round(result.peakLiveBytes / MB), 146);
   const line = SOURCE.split("\n").findIndex((text) => text.includes("new byte[n << 10]")) + 1;
-  assert.deepEqual([result.sites[0].file, result.sites[0].line, result.classes[0].name], ["Shapes.java", line, "byte[]"]);
+  assert.deepEqual(
+    [result.sites[0].file, result.sites[0].line, result.classes[0].name],
+    ["Shapes.java", line, "byte[]"],
+  );
   assert.match(fitPage("<b>", result), /<title>Does &#60;b&#62; fit\?.*limit 192m/s);
 
   const refused = await measured({ args: ["kilobytes", "50000"], device: deviceNamed("phone-hdpi-512") });
@@ -80,10 +92,18 @@ test("the verdict, the table and the failed request follow from the peak and the
 
 test("run confirms each largest input", async () => {
   const device = deviceNamed("phone-hdpi-512");
-  const { devices, largestInput } = await measured({ args: ["kilobytes", "{n}"], scale: { low: 1, high: 1e6 }, device });
+  const { devices, largestInput } = await measured({
+    args: ["kilobytes", "{n}"],
+    scale: { low: 1, high: 1e6 },
+    device,
+  });
   assert.equal(largestInput, devices[0].largestInput);
-  for (const [largeHeap, size] of [[false, largestInput!], [true, devices[0].largestInputWithLargeHeap!]] as const) {
-    const fits = (n: number): Promise<boolean> => succeeds({ args: ["kilobytes", `${Math.ceil(n)}`], device, largeHeap });
+  for (const [largeHeap, size] of [
+    [false, largestInput!],
+    [true, devices[0].largestInputWithLargeHeap!],
+  ] as const) {
+    const fits = (n: number): Promise<boolean> =>
+      succeeds({ args: ["kilobytes", `${Math.ceil(n)}`], device, largeHeap });
     assert.deepEqual([await fits(size), await fits(1.01 * size)], [true, false]);
   }
 });
@@ -98,7 +118,12 @@ test("every run of a method gets the same file and the same standard input", asy
     position += count;
     return count;
   };
-  const fromStdin = await measured({ ...options, args: ["-"], host: { ...quiet, readStdin }, heap: { heapSizeBytes: 2 * MB } });
+  const fromStdin = await measured({
+    ...options,
+    args: ["-"],
+    host: { ...quiet, readStdin },
+    heap: { heapSizeBytes: 2 * MB },
+  });
   assert.ok(fromFile.peakLiveBytes > 3 * MB && Math.abs(fromStdin.peakLiveBytes - fromFile.peakLiveBytes) < 512 * KB);
   assert.ok(fromStdin.failedRequest && fromStdin.runs > 1);
 });
@@ -106,8 +131,13 @@ test("every run of a method gets the same file and the same standard input", asy
 test("failing for another reason is not called not fitting", async () => {
   const result = await fit({ ...COMMON, method: "Shapes.broken", args: ["3"] });
   assert.deepEqual(result.outcome === "failed" && result.reason, "java.lang.IllegalStateException: no row 3");
-  await assert.rejects(fit({ ...COMMON, method: "Shapes.broken", args: ["three"] }), /do not suit long Shapes\.broken\(int\)/);
-  await assert.rejects(fit({ ...COMMON, args: ["map", "5"], scale: { low: 1, high: 2 } }), { code: "scale-without-placeholder" });
+  await assert.rejects(
+    fit({ ...COMMON, method: "Shapes.broken", args: ["three"] }),
+    /do not suit long Shapes\.broken\(int\)/,
+  );
+  await assert.rejects(fit({ ...COMMON, args: ["map", "5"], scale: { low: 1, high: 2 } }), {
+    code: "scale-without-placeholder",
+  });
 });
 
 test("the first of several apps decides largeHeap, with a warning if they disagree", () => {

@@ -58,7 +58,14 @@ test("Class.forName rejects a class for a method that never runs", async (contex
 });
 
 test("compiled code sees a final static that its class writes again", async (context) => {
-  const fields = [{ id: fieldId("LLib;->step:I"), accessFlags: Access.Static | Access.Final, annotations: [], initialValue: undefined }];
+  const fields = [
+    {
+      id: fieldId("LLib;->step:I"),
+      accessFlags: Access.Static | Access.Final,
+      annotations: [],
+      initialValue: undefined,
+    },
+  ];
   const count = tinyMethod(
     "static LLib;->count()I",
     4,
