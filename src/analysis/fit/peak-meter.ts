@@ -57,8 +57,10 @@ const BLIND_GROWTH = 1.015;
 /** A short run can afford to come closer than it must. */
 const GAP_PER_ALLOCATED_BYTE = 1 / 16;
 const MIN_GAP_BYTES = 256;
-/** The class library keeps a few caches behind soft references, and refills them at a cost too small to matter. */
-const LIBRARY_SOFT_REFERENCES = 32;
+/** The class library keeps a few small caches and file handles behind references, whose timing does not matter. */
+const LIBRARY_REFERENCES = 32;
+/** These keep the program's objects alive until some time after they are cleared. */
+const HOLDS_MORE = /WeakHashMap|ThreadLocal|Cleaner/;
 const MAX_TIMELINE = 2048;
 const MAX_INSPECTED_FRAMES = 4 * KB;
 
@@ -151,8 +153,13 @@ export class PeakMeter implements AllocationWatcher {
   }
 
   private get dependsOnTiming(): boolean {
-    const { soft, other } = this.vm.heap.referenceTally;
-    return other > 0 || soft > LIBRARY_SOFT_REFERENCES || this.vm.options.collector?.traits.moves === false;
+    const { heap, linker, options } = this.vm;
+    const { cleared, finalizers } = heap.referenceTally;
+    const matters = ([shape, count]: [Address, number]): boolean => {
+      const { loader, name } = linker.classAt(shape);
+      return count > LIBRARY_REFERENCES || !loader.isBoot || HOLDS_MORE.test(name);
+    };
+    return finalizers > 0 || [...cleared].some(matters) || options.collector?.traits.moves === false;
   }
 
   private get peakBytes(): number {

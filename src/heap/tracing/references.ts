@@ -57,8 +57,8 @@ class PendingQueue {
 export class ReferenceProcessor {
   readonly cleared: PendingQueue;
   readonly finalizable: PendingQueue;
-  /** How many soft references were ever cleared, and how many other references and finalizers fell due. */
-  readonly tally = { soft: 0, other: 0 };
+  /** Since the start: how many references of each shape were cleared, and how many finalizers fell due. */
+  readonly tally = { cleared: new Map<number, number>(), finalizers: 0 };
 
   /** Objects whose finalizers are not yet due. */
   private registeredYoung: Ref[] = [];
@@ -85,7 +85,7 @@ export class ReferenceProcessor {
     this.clearSoftAndWeak(tracer, phantoms);
     // All are judged before any is revived: one finalizable object does not delay another that it holds.
     const unreachable = this.takeUnreachable(tracer, youngOnly);
-    this.tally.other += unreachable.length;
+    this.tally.finalizers += unreachable.length;
     for (const object of unreachable) this.finalizable.add(tracer.keepAlive(object));
     this.clearSoftAndWeak(tracer, phantoms);
     for (const phantom of phantoms) this.clearIfDead(tracer, phantom);
@@ -153,8 +153,8 @@ export class ReferenceProcessor {
   }
 
   private noteCleared(reference: Ref): void {
-    const { views } = this.pool;
-    this.tally[kindOfShape(views, shapeOf(views, reference)) === ShapeKind.Soft ? "soft" : "other"]++;
+    const shape = shapeOf(this.pool.views, reference);
+    this.tally.cleared.set(shape, (this.tally.cleared.get(shape) ?? 0) + 1);
     this.cleared.add(reference);
   }
 
