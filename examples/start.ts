@@ -17,7 +17,7 @@ const APK = ".cache/examples/importer.apk";
 const EXPORT = ".cache/examples/export.json";
 const REPORT = ".cache/examples/fit.html";
 const EXIT_UNCAUGHT = 1;
-const EXPENSES = 120_000;
+const EXPENSES = 160_000;
 const CATEGORIES = ["books", "food", "rent", "travel"];
 
 function dexheap(args: string[], expectedStatus = 0): void {
