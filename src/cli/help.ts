@@ -6,6 +6,8 @@ Examples:
   dexheap fit app.apk --input export.json -- export.json
   dexheap run app.apk -- input.json
   dexheap -Xmx64m -cp classes.dex:gson.jar com.example.Main 100
+  dexheap call app.apk --method com.example.Strings.decrypt -- hex:abcd
+  dexheap test app.apk app-androidTest.apk --budget 48m
   dexheap inspect app.hprof --report heap.html
   dexheap dump app.apk --class com.example.Main
   dexheap dx build/classes -o classes.dex --stats
@@ -15,7 +17,7 @@ Exit codes:
   2      bad input or usage
   69     the program needs something that Android has and dexheap lacks
   70     a bug in dexheap
-  124    the time limit ran out`;
+  124    a limit on time, steps, threads or output ran out`;
 
 export const RUN_HELP = `
 Android's options (SIZE is a whole number with k, m or g):

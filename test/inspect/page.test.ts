@@ -1,18 +1,15 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 import { DumpBuilder } from "../analysis/dump-builder.ts";
 import { scratchDirectory } from "../cli/scratch.ts";
+import { browserPath } from "../support/browser.ts";
 import { dexheap, succeeded } from "./programs.ts";
 
 const HOSTILE = "</script><img src=x>";
-const browserPath = (process.env.PATH ?? "")
-  .split(delimiter)
-  .flatMap((directory) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(directory, name)))
-  .find(existsSync);
 
 function hostileDump(): Uint8Array {
   const dump = new DumpBuilder();

@@ -5,7 +5,7 @@ import { jarOf } from "../../scripts/build/jdk/javac.ts";
 import { compileOverlay, readOverlaySources } from "../../scripts/build/library/overlay.ts";
 import { CACHE, hashOf, writeAtomically } from "../../scripts/support/files.ts";
 
-export const ANDROID_PACKAGES = /\b(android|dalvik|libcore|org\.json)\./;
+export const ANDROID_PACKAGES = /\b(android|dalvik|libcore|org\.json|org\.xmlpull)\./;
 
 /** What android.jar would be to an app: the classes that the overlay adds for apps to use. */
 export async function androidJar(): Promise<string> {
