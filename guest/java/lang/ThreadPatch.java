@@ -1,5 +1,6 @@
 package java.lang;
 
+import dalvik.system.VMStack;
 import dexheap.build.Alias;
 import dexheap.build.Delete;
 import dexheap.build.Patch;
@@ -78,6 +79,13 @@ class ThreadPatch {
     @Replace
     private static Thread[] getThreads() {
         return Threads.all();
+    }
+
+    /** Android's has VMStack's frame on top, and code that finds its caller by index counts on that. */
+    @Replace
+    public StackTraceElement[] getStackTrace() {
+        StackTraceElement[] trace = VMStack.getThreadStackTrace(Raw.cast(this));
+        return trace == null ? new StackTraceElement[0] : trace;
     }
 
     @Replace

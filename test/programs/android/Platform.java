@@ -97,5 +97,6 @@ public class Platform {
         uris();
         xml();
         json();
+        show(Arrays.stream(Thread.currentThread().getStackTrace()).map(StackTraceElement::getMethodName).toArray());
     }
 }

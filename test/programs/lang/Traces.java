@@ -63,7 +63,8 @@ public class Traces {
         print(reference.get());
         print((Throwable) Traces.class.getDeclaredMethod("make").invoke(null));
         System.out.println(deep(2000).getStackTrace().length);
-        System.out.println(Thread.currentThread().getStackTrace()[1]);
+        StackTraceElement[] ofThread = Thread.currentThread().getStackTrace();
+        System.out.println(ofThread[ofThread.length - 1]);
 
         System.out.println(Callee.caller() + " " + Callee.class.getMethod("caller").invoke(null));
         System.out.println(Callee.frames(0));
