@@ -84,12 +84,23 @@ export async function run(options: RunOptions): Promise<number> {
 }
 
 export async function runLaunch(launch: Launch, options: ExecutionOptions): Promise<number> {
-  const vm = bootLaunch(launch, options);
+  let hasRunOut = false;
+  let hasLostThread = false;
+  const vm = bootLaunch(launch, {
+    ...options,
+    onOutOfMemory() {
+      hasRunOut = true;
+    },
+    onUncaught() {
+      hasLostThread ||= hasRunOut;
+    },
+  });
   try {
     const exitCode = await vm.runMain(launch.mainClass, [...(options.args ?? [])]);
     offerHeapDump(vm, options.onHeapDumpChance, "exit");
     if (options.cycleCollection === false) logTo(options.host, `dexheap: ${leakedCyclesText(leakedCyclesOf(vm))}`);
-    return exitCode;
+    // `fit` judges a run as a phone would, where losing any thread ends the process, and a seeded run must agree.
+    return exitCode === 0 && hasLostThread && options.seed !== undefined ? 1 : exitCode;
   } finally {
     writeBackMounts(vm);
   }

@@ -117,7 +117,6 @@ public class Shapes {
             }
         });
         consumer.setDaemon(true);
-        consumer.setUncaughtExceptionHandler((thread, error) -> Runtime.getRuntime().halt(1));
         consumer.start();
         for (int i = 0; i < n; i++) queue.put(new int[40]);
         consumer.join();

@@ -35,7 +35,7 @@ export class ProgramFailure extends Error {
 const STRATEGIES: readonly Strategy[] = ["survey", "guided", "strict"];
 const MIN_ROOM_BYTES = 4 * KB;
 const DALVIK_MIN_HEAP_BYTES = 2 * MB;
-const FIRST_GUESS_BYTES = 512 * KB;
+const MIN_STEP_BYTES = 512 * KB;
 
 export class NeedFinder {
   private readonly lowestBytes: number;
@@ -96,10 +96,10 @@ export class NeedFinder {
   /** A limit that fits while `nextBelow` it does not, even where a larger heap is not always better. */
   private async bisect(guessBytes: number | undefined): Promise<number | undefined> {
     let low = 0;
-    let high = guessBytes ?? Math.max(this.lowestBytes, this.baselineBytes + FIRST_GUESS_BYTES);
+    let high = guessBytes ?? Math.max(this.lowestBytes, this.baselineBytes + MIN_STEP_BYTES);
     for (let growth = guessBytes ? 1.03 : 4; !(await this.fits(high)); growth = Math.min(4, growth ** 2)) {
       if (high === MAX_HEAP_BYTES) return undefined;
-      [low, high] = [high, Math.min(MAX_HEAP_BYTES, alignUp(high * growth, KB))];
+      [low, high] = [high, Math.min(MAX_HEAP_BYTES, alignUp(Math.max(high * growth, high + MIN_STEP_BYTES), KB))];
     }
     for (let shrinkage = 1.03; ; shrinkage = Math.min(4, shrinkage ** 2)) {
       const below = nextBelow(high);
