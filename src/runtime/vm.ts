@@ -70,7 +70,7 @@ export interface VmOptions extends LimitOptions {
   readonly stackOverflowMessage?: ((stackBytes: number) => string | undefined) | undefined;
   readonly onCollection?: ((event: GcEvent) => void) | undefined;
   readonly onHeapQuery?: ((subject: HeapQuery) => void) | undefined;
-  /** A thread is about to end with this exception. */
+  /** The main thread, or one that has no handler for it, is about to end with this exception. */
   readonly onUncaught?: ((exception: Ref) => void) | undefined;
   /** True while the boot image is being built: whatever the guest computes now, every later run will see. */
   readonly isBuildingImage?: boolean | undefined;

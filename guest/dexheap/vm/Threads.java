@@ -45,7 +45,9 @@ public final class Threads {
 
     /** The heap may still be full, and that is when the user most needs the report. */
     static void reportUncaught(Thread thread, Throwable uncaught) {
-        noteUncaught(uncaught);
+        boolean hasHandler = !(thread.getUncaughtExceptionHandler() instanceof ThreadGroup)
+                || Thread.getDefaultUncaughtExceptionHandler() != null;
+        if (!hasHandler || thread == Vm.mainThread) noteUncaught(uncaught);
         addOverdraft(REPORT_BYTES);
         try {
             thread.getUncaughtExceptionHandler().uncaughtException(thread, uncaught);

@@ -11,7 +11,7 @@ public final class Vm {
     private static final int BOOTED = 4;
     private static final int EXIT_UNCAUGHT = 1;
 
-    private static Thread mainThread;
+    static Thread mainThread;
 
     private Vm() {}
 
