@@ -41,7 +41,12 @@ async function train(files: ReadonlyMap<string, Uint8Array>, bundle: string): Pr
     const node = (...args: string[]): string => spawnSync(process.execPath, args, { cwd, encoding: "utf8" }).stderr;
     node("cli.cjs", "dx", hello, "-o", "hello.dex");
     // A cache is good only under the V8 flags that it was saved with, and the JIT sets some.
-    const stderr = node("trainer.cjs", "-Xint", "--timeout", "60", "-cp", "hello.dex", "Hello");
+    // Of the other bundle's commands, `call` is the one whose start-up users wait for.
+    const command =
+      bundle === "run.cjs"
+        ? ["-cp", "hello.dex", "Hello"]
+        : ["call", "hello.dex", "--method", "Hello.main", "--", '["x"]'];
+    const stderr = node("trainer.cjs", "-Xint", "--timeout", "60", ...command);
     if (!existsSync(join(cwd, "bytecode"))) throw new BuildError(`The CLI does not start:\n${stderr}`);
     return readFileSync(join(cwd, "bytecode"));
   });

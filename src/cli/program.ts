@@ -20,7 +20,7 @@ import { ExitCode } from "./failure.ts";
 import { DUMP_HELP, DX_HELP, PROGRAM_HELP, RUN_HELP } from "./help.ts";
 import { addHeapDumpOptions } from "./memory/dump-flags.ts";
 import { print, printError } from "./terminal.ts";
-import { addVmOptions, entryMethodOption, runsCode, type VmFlags } from "./vm-flags.ts";
+import { addMappingOption, addVmOptions, entryMethodOption, runsCode, type VmFlags } from "./vm-flags.ts";
 
 /** True in the bundle that has `run` alone, and so starts sooner. */
 declare const IS_RUN_BUNDLE: boolean;
@@ -71,8 +71,7 @@ export async function execute(argv: readonly string[]): Promise<number> {
     describeDevices(program.command("devices")).action(devicesCommand);
     describeLayout(program.command("layout")).action(layoutCommand);
 
-    program
-      .command("dump")
+    addMappingOption(program.command("dump"))
       .description("disassemble a file")
       .usage("FILE... [OPTION...]")
       .argument("<FILE...>", "class files among them are converted to dex first")

@@ -167,6 +167,9 @@ test("code that the app unpacks is saved", () => {
 test("a mapping gives the names from before R8, both ways", () => {
   const mapped = (method: string, argument: string) =>
     dexheap("call", app, "--mapping", "mapping.txt", "--method", method, "--", argument);
+  const { stdout } = dexheap("dump", app, "--mapping", "mapping.txt", "--class", "com.example.Vault");
+  assert.match(stdout, /^\.method static length\(Ljava\/lang\/String;\)I$/m);
+  assert.match(stdout, /Lcom\/example\/Vault;->calls:I/);
   assert.equal(mapped("com.example.Vault.length", "5").stdout, "2\n");
   assert.match(
     mapped("com.example.Vault.advance", "throw").stderr,
