@@ -12,6 +12,7 @@
 import type { Device } from "../../android/device.ts";
 import { KB, MB } from "../../android/sizes.ts";
 import type { GcEvent } from "../../heap/binding.ts";
+import { MAX_HEAP_BYTES } from "../../heap/layout.ts";
 import type { Address } from "../../heap/views.ts";
 import type { AllocationWatcher } from "../../heap/watcher.ts";
 import type { Vm } from "../../runtime/vm.ts";
@@ -172,6 +173,8 @@ export class PeakMeter implements AllocationWatcher {
     const neededBytes = vm.heap.usedBytes + charge;
     const recovery = recoveryAt(vm.stack.capture(MAX_INSPECTED_FRAMES));
     this.intendsRecovery ||= recovery === Recovery.Intended;
+    // Under a real limit, a request that is about to fail is never live.
+    if (this.peak && neededBytes > vm.heap.limitBytes && vm.heap.limitBytes < MAX_HEAP_BYTES) return;
     if (neededBytes > this.peakBytes) {
       const place = sampler.locator.here();
       const samples = [...sampler.liveSamples(), { place, shape, bytes: charge, objects: 1 }];
