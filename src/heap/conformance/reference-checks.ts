@@ -2,7 +2,7 @@
 import type { GcEvent } from "../binding.ts";
 import { NULL } from "../views.ts";
 import { type Checks, expect, expectEqual } from "./check.ts";
-import { LEFT, MIB, RIGHT } from "./test-heap.ts";
+import { elementSlot, LEFT, MIB, RIGHT } from "./test-heap.ts";
 
 const clearing = (kind: GcEvent["kind"], strength: "weak" | "phantom"): Checks => ({
   [`${kind}: a ${strength} reference is cleared and queued only once nothing holds its referent`](newHeap) {
@@ -69,6 +69,21 @@ export const REFERENCE_CHECKS: Checks = {
     t.heap.collect("stress");
     expectEqual([t.at(t.weakTableSlot(0)), t.at(t.weakTableSlot(1))], [t.at(kept), NULL], "the weak table");
     expectEqual(t.valueOf(t.at(t.staticSlot(299))), 3, "the static's value");
+  },
+
+  "references that are copied in bulk into an old array keep their new objects alive"(newHeap) {
+    const t = newHeap();
+    const old = t.root(t.references(1000));
+    // Under stress, a concurrent collector is left half-way through a mark.
+    t.heap.collect("stress");
+    const source = t.root(t.references(1));
+    const element = t.node(5);
+    t.heap.storeRef(elementSlot(t.at(source), 0), element);
+    t.heap.rememberRange(elementSlot(t.at(old), 500), 4);
+    t.fill(elementSlot(t.at(old), 500), element);
+    t.release(source);
+    t.heap.collect("explicit", "young");
+    expectEqual(t.valueOf(t.at(elementSlot(t.at(old), 500))), 5, "the copied element's value");
   },
 
   "a soft reference is kept until the alternative is running out of memory"(newHeap) {
