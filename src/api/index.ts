@@ -1,6 +1,7 @@
 // The public API. It imports nothing of Node's; cli/node-api.ts gives Node the same names.
 
 export type { CheckReport, Lack, Verification } from "../analysis/code/check-report.ts";
+export type { CollectorResult, Comparison } from "../analysis/compare/compare.ts";
 export type { DeviceFit, FitFailed, FitMeasured, FitResult } from "../analysis/fit/fit.ts";
 export type { TestResult } from "../analysis/tests/result.ts";
 export { builtInDevices, deviceNamed } from "../android/catalog.ts";
@@ -27,6 +28,7 @@ export { type Argument, type JavaValue, type PlainValue, Text } from "./embed/va
 export { createVm, openFile, type Platform, platform, type ScriptOptions } from "./embed/web.ts";
 export { type FitOptions, fit } from "./fit.ts";
 export type { Input, InputFile } from "./input.ts";
+export { type CompareOptions, compare } from "./memory/compare.ts";
 export type { HeapDumpChance, HeapDumpFormat } from "./memory/heap-dumps.ts";
 export {
   type InspectInput,

@@ -41,9 +41,10 @@ test("without cycle collection, the run ends by showing each leaked cycle by cla
   assert.equal(exit, 0);
 });
 
-test("--gc-interval collects while the program sleeps or spins, which nothing else does", async () => {
+test("--gc-interval collects while the program sleeps, waits or spins, which nothing else does", async () => {
   assert.equal((await behave("run", "sleep", "--seed", "1")).stdout, "false\n");
   assert.equal((await behave("run", "sleep", "--seed", "1", "--gc-interval", "20ms")).stdout, "true\n");
+  assert.equal((await behave("run", "wait", "--gc-interval", "20ms")).stdout, "true\n");
   assert.equal((await behave("run", "spin", "--collector", "mark-sweep", "--gc-interval", "20ms")).stdout, "true\n");
 });
 

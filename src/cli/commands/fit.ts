@@ -2,7 +2,6 @@ import { basename } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { MIN_BYTES } from "../../analysis/fit/precision.ts";
 import type { Range } from "../../analysis/fit/scale.ts";
-import type { Progress } from "../../analysis/fit/trials.ts";
 import { footprintOf } from "../../analysis/growth.ts";
 import { fit, namesDevice } from "../../api/fit.ts";
 import { fitPage } from "../../report/fit-page.ts";
@@ -13,7 +12,7 @@ import type { CommandLine } from "../command-line.ts";
 import { checkWritable, writeFiles } from "../files.ts";
 import { addGrowthOptions, type GrowthFlags, prepareGrowth } from "../growth-flags.ts";
 import { FIT_HELP } from "../help.ts";
-import { print, printError, printJson, printWarnings } from "../terminal.ts";
+import { print, printError, printJson, printWarnings, progressPrinter } from "../terminal.ts";
 import { addVmOptions, entryMethodOption, runOptionsOf, type VmFlags } from "../vm-flags.ts";
 
 export interface FitFlags extends VmFlags, GrowthFlags {
@@ -23,7 +22,6 @@ export interface FitFlags extends VmFlags, GrowthFlags {
   report?: string;
 }
 
-const QUIET_MS = 2000;
 const [YES, NO] = [0, 1];
 
 export function describeFit(command: Command): Command {
@@ -43,7 +41,13 @@ export async function fitCommand(paths: string[], flags: FitFlags, line: Command
   const options = runOptionsOf(paths, flags, line);
   if (flags.report !== undefined) checkWritable(flags.report);
   const finishGrowth = prepareGrowth(flags, MIN_BYTES);
-  const result = await fit({ ...options, test: flags.test, scale: flags.scale, onProgress: progressPrinter() });
+  const printProgress = progressPrinter();
+  const result = await fit({
+    ...options,
+    test: flags.test,
+    scale: flags.scale,
+    onProgress: ({ activity }) => printProgress(activity),
+  });
   const { output, ...data } = result;
   printError(output === "" || output.endsWith("\n") ? output : `${output}\n`);
   if (result.outcome === "failed") {
@@ -65,16 +69,6 @@ export async function fitCommand(paths: string[], flags: FitFlags, line: Command
   if (grown?.length) return NO;
   const fitsAnywhere = result.devices.some((device) => device.fits || device.fitsWithLargeHeap);
   return (namesDevice(options) ? result.outcome === "fits" : fitsAnywhere) ? YES : NO;
-}
-
-/** Quick work stays silent, and long work says where it is every few seconds. */
-function progressPrinter(): (progress: Progress) => void {
-  let lastMs = performance.now();
-  return ({ run, activity }) => {
-    if (performance.now() - lastMs < QUIET_MS) return;
-    lastMs = performance.now();
-    printError(`dexheap: run ${run}: ${activity}\n`);
-  };
 }
 
 function parseRange(text: string): Range {

@@ -46,6 +46,8 @@ export class Scheduler {
   private readonly freeIds: number[] = [];
   private nextWakeMs = FOREVER;
   private nextCollectionMs = FOREVER;
+  /** Whether a thread has run since the last periodic collection, so that the next may wake one. */
+  private hasRunSinceCollection = false;
   private mustSwitch = true;
   private isPausing = false;
   private hostWork: Promise<unknown> | undefined;
@@ -251,7 +253,9 @@ export class Scheduler {
   /** How long to sleep when no thread is ready. A virtual clock is put forward instead. */
   idleMs(): number {
     if (this.ready.length > 0) return 0;
-    if (this.timed.size === 0) throw new LimitError("The program can never end: all its threads are waiting for ever.");
+    const awaitsCollection = this.nextCollectionMs !== FOREVER && this.hasRunSinceCollection;
+    if (this.timed.size === 0 && !awaitsCollection)
+      throw new LimitError("The program can never end: all its threads are waiting for ever.");
     const { pacer, host } = this.vm;
     const wakeMs = Math.min(this.nextWakeMs, this.nextCollectionMs);
     pacer?.skipTo(wakeMs);
@@ -299,6 +303,7 @@ export class Scheduler {
     const { words, vm } = this;
     this.current = thread;
     this.mustSwitch = false;
+    this.hasRunSinceCollection = true;
     vm.stack.top = thread.top;
     thread.top = 0;
     words[Global.Pending >> 2] = thread.isThrowing ? Pending.Exception : 0;
@@ -343,6 +348,7 @@ export class Scheduler {
   /** Every thread is suspended. The period starts after the pause, so that the program always gets a turn. */
   private collectPeriodically(): void {
     this.vm.heap.collect("periodic");
+    this.hasRunSinceCollection = false;
     this.scheduleCollection();
   }
 

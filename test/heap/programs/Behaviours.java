@@ -1,3 +1,4 @@
+import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,8 +21,8 @@ public class Behaviours {
         parent.child.parent = parent;
     }
 
-    static WeakReference<Object> toGarbage() {
-        return new WeakReference<>(new Object());
+    static WeakReference<Object> toGarbage(ReferenceQueue<Object> queue) {
+        return new WeakReference<>(new Object(), queue);
     }
 
     public static void main(String[] args) throws Exception {
@@ -30,12 +31,16 @@ public class Behaviours {
                 for (int count = 0; count < 3; count++) makeCycle();
                 break;
             case "sleep":
-                WeakReference<Object> asleep = toGarbage();
+                WeakReference<Object> asleep = toGarbage(null);
                 Thread.sleep(200);
                 System.out.println(asleep.get() == null);
                 break;
+            case "wait":
+                ReferenceQueue<Object> queue = new ReferenceQueue<>();
+                System.out.println(toGarbage(queue) == queue.remove());
+                break;
             case "spin":
-                for (WeakReference<Object> spinning = toGarbage(); !spinning.refersTo(null); ) {}
+                for (WeakReference<Object> spinning = toGarbage(null); !spinning.refersTo(null); ) {}
                 System.out.println(true);
                 break;
             case "holes":
