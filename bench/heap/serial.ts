@@ -1,4 +1,4 @@
-// `node scripts/run.js bench/heap/serial.ts [NAME...]` sets the default collector against HotSpot's Serial collector:
+// `node scripts/run.js bench/heap/serial.ts [NAME[=SIZE]...]` sets the default collector against HotSpot's Serial one:
 // the smallest footprint that each runs in, and the processor time that each collects for at an equal footprint.
 import { join } from "node:path";
 import { DIST } from "../../scripts/support/product.ts";
@@ -87,9 +87,10 @@ async function smallest(run: Runner, args: readonly string[]): Promise<Run> {
 
 const megabytes = (bytes: number): string => `${(bytes / MB).toFixed(1)} MB`;
 
-for (const name of process.argv.length > 2 ? process.argv.slice(2) : PROGRAMS) {
+for (const program of process.argv.length > 2 ? process.argv.slice(2) : PROGRAMS) {
+  const [name, givenSize] = program.split("=");
   const directory = join(DEFAULT_CORPUS, "bench", name);
-  const [size] = readWords(directory, ARGUMENTS_FILE)!;
+  const size = givenSize ?? readWords(directory, ARGUMENTS_FILE)![0];
   const [ours, theirs] = [dexheap(directory), serial(directory)];
   const [ourLeast, theirLeast] = [await smallest(ours, [size, "1"]), await smallest(theirs, [size, "1"])];
   console.log(
