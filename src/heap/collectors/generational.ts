@@ -25,6 +25,7 @@ import { NurseryPolicy, type ScavengeFigures } from "./nursery-policy.ts";
 
 /** Marking a megabyte costs less than the system takes to supply a fresh one, so the old space grows modestly. */
 const TENURED_GROWTH = 2.5;
+const MIN_EDEN_BYTES = 512 * 1024;
 const MIN_TENURED_BUDGET_BYTES = 32 * 1024 * 1024;
 
 class Generational implements Collector {
@@ -60,7 +61,10 @@ class Generational implements Collector {
   }
 
   get isCollectionDue(): boolean {
-    return this.nursery.edenBytes + this.directBytes >= this.policy.capacityBytes;
+    const { nursery } = this;
+    // Near the limit, the nursery is collected while its copy would still fit below that.
+    const isCopyTooLarge = this.usedBytes + nursery.usedBytes >= this.context.limitBytes();
+    return nursery.edenBytes + this.directBytes >= (isCopyTooLarge ? MIN_EDEN_BYTES : this.policy.capacityBytes);
   }
 
   isFullCollectionDue(): boolean {
