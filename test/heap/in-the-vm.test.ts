@@ -34,6 +34,11 @@ for (const collector of [...COLLECTORS.map(({ name }) => name), EXAMPLE_COLLECTO
   }
 }
 
+test("the VM's own roots follow their objects when every collection moves them all", async () => {
+  const { stdout, stderr } = await behave("run", "roots", "--collector", "copying", "--gc-stress", "--verify-heap");
+  assert.deepEqual([stdout, stderr], ["true\n", ""]);
+});
+
 test("without cycle collection, the run ends by showing each leaked cycle by class and field", async () => {
   const { stderr, exit } = await behave("run", "cycles", "--collector", "refcount", "--no-cycle-collection");
   const references = "Behaviours$Child.parent -> Behaviours$Parent\n    Behaviours$Parent.child -> Behaviours$Child";

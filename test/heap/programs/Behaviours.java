@@ -25,6 +25,18 @@ public class Behaviours {
         return new WeakReference<>(new Object(), queue);
     }
 
+    static void throwAndAllocate() {
+        int length = 0;
+        for (int count = 0; count < 20; count++) {
+            try {
+                length += new int[count - 20].length;
+            } catch (NegativeArraySizeException e) {
+                length += e.getStackTrace().length + Thread.currentThread().getName().length();
+            }
+        }
+        System.out.println(length > 20 * "worker".length());
+    }
+
     public static void main(String[] args) throws Exception {
         switch (args[0]) {
             case "cycles":
@@ -42,6 +54,11 @@ public class Behaviours {
             case "spin":
                 for (WeakReference<Object> spinning = toGarbage(null); !spinning.refersTo(null); ) {}
                 System.out.println(true);
+                break;
+            case "roots":
+                Thread thread = new Thread(Behaviours::throwAndAllocate, "worker");
+                thread.start();
+                thread.join();
                 break;
             case "holes":
                 for (int count = 0; count < 3000; count++) kept.add(new byte[1000]);
