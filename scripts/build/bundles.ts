@@ -1,6 +1,6 @@
 import { basename, join } from "node:path";
 import type { OutputFile, Plugin } from "esbuild";
-import { BUILD_ID_PATH } from "../../src/api/library-source.ts";
+import { BUILD_ID_PATH } from "../../src/api/inputs/library-source.ts";
 import { bundle } from "../support/bundle.js";
 import { hashOf } from "../support/files.ts";
 import { DIST } from "../support/product.ts";

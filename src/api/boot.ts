@@ -16,9 +16,9 @@ import { Global, LockWord } from "../runtime/layout.ts";
 import type { NativeTable } from "../runtime/natives.ts";
 import { DEFAULT_SWITCH_INTERVAL, MAIN_STACK_BYTES, MIN_SWITCH_INTERVAL } from "../runtime/threads/scheduler.ts";
 import { Vm, type VmOptions } from "../runtime/vm.ts";
-import { openInput } from "./class-path.ts";
 import { type BootImage, readImage } from "./image-file.ts";
-import { librarySource, partReaderOf } from "./library-source.ts";
+import { openInput } from "./inputs/class-path.ts";
+import { librarySource, partReaderOf } from "./inputs/library-source.ts";
 
 /** What the build writes to dist/library: classes*.dex, packages.json, resources.zip and boot.image. */
 export type LibraryFiles = FileTree;

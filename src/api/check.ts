@@ -6,14 +6,14 @@ import { Access } from "../formats/dex/access-flags.ts";
 import type { MethodDef } from "../formats/dex/records.ts";
 import { InputError, UnsupportedError } from "../formats/errors.ts";
 import { verifiedCodeOf } from "../linker/method-bodies.ts";
-import { descriptorOfName, namesOf, requireClass } from "./class-lookup.ts";
-import { openInput } from "./class-path.ts";
 import { JavaException } from "./embed/errors.ts";
 import { type CreateOptions, createGuestVm } from "./embed/guest-vm.ts";
 import { describeMethodId, methodNotFound, methodsNamed, parseMethodName, splitMember } from "./embed/method-name.ts";
-import type { InputSource } from "./input-source.ts";
-import { librarySource } from "./library-source.ts";
-import { chooseMainClass } from "./main-class.ts";
+import { descriptorOfName, namesOf, requireClass } from "./inputs/class-lookup.ts";
+import { openInput } from "./inputs/class-path.ts";
+import type { InputSource } from "./inputs/input-source.ts";
+import { librarySource } from "./inputs/library-source.ts";
+import { chooseMainClass } from "./inputs/main-class.ts";
 import { type SourceNames, sourceNamesOf } from "./source-names.ts";
 
 /** With neither `method` nor `mainClass`: the main class if there is one, else a manifest's components, else all code. */

@@ -2,9 +2,9 @@ import { type ConversionStats, convertClasses } from "../dexer/convert.ts";
 import { dexPath, type FileTree, mergeTrees } from "../formats/apk/file-tree.ts";
 import type { ClassFile } from "../formats/classfile/model.ts";
 import { InputError } from "../formats/errors.ts";
-import { classFilePaths, readClassAt } from "./class-file-source.ts";
-import { namesOf } from "./class-lookup.ts";
-import { contentsOf, type Input } from "./input.ts";
+import { classFilePaths, readClassAt } from "./inputs/class-file-source.ts";
+import { namesOf } from "./inputs/class-lookup.ts";
+import { contentsOf, type Input } from "./inputs/input.ts";
 
 export interface Conversion {
   /** classes.dex, then classes2.dex and so on if one file cannot index everything. */

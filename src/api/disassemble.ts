@@ -4,9 +4,9 @@ import { disassembleClass } from "../formats/dex/disassemble.ts";
 import { InputError } from "../formats/errors.ts";
 import type { Mapping } from "../formats/r8-mapping.ts";
 import { descriptorOfBinaryName } from "../runtime/classes/names.ts";
-import { namesOf, requireClass } from "./class-lookup.ts";
-import { openInput } from "./class-path.ts";
-import type { Input } from "./input.ts";
+import { namesOf, requireClass } from "./inputs/class-lookup.ts";
+import { openInput } from "./inputs/class-path.ts";
+import type { Input } from "./inputs/input.ts";
 import { type SourceNames, sourceNamesOf } from "./source-names.ts";
 
 /** Yields the text of each class in turn, or of the one named. Class files are shown as the dex that would run. */

@@ -5,8 +5,8 @@ import { InputError } from "../formats/errors.ts";
 import type { Mapping } from "../formats/r8-mapping.ts";
 import { describeMethod } from "../runtime/classes/members.ts";
 import { binaryNameOf, typeNameOf } from "../runtime/classes/names.ts";
-import { findClass, listNames, requireClass } from "./class-lookup.ts";
-import type { InputSource } from "./input-source.ts";
+import { findClass, listNames, requireClass } from "./inputs/class-lookup.ts";
+import type { InputSource } from "./inputs/input-source.ts";
 import { sourceNamesOf } from "./source-names.ts";
 
 const WHOLE = /^([+-]?\d+|.*\{n\}.*)$/;

@@ -7,7 +7,7 @@ import { builtInDevices } from "../android/catalog.ts";
 import { type Device, resolveDevice } from "../android/device.ts";
 import { InputError } from "../formats/errors.ts";
 import type { Mapping } from "../formats/r8-mapping.ts";
-import { openInput } from "./class-path.ts";
+import { openInput } from "./inputs/class-path.ts";
 import { bindProcess, type DeviceOptions, type Launch, prepareLaunch } from "./launch.ts";
 import { ReplayedStreams } from "./replayed-streams.ts";
 import { bootLaunch, type RunOptions } from "./run.ts";

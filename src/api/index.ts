@@ -27,7 +27,7 @@ export { JavaObject } from "./embed/java-object.ts";
 export { type Argument, type JavaValue, type PlainValue, Text } from "./embed/values.ts";
 export { createVm, openFile, type Platform, platform, type ScriptOptions } from "./embed/web.ts";
 export { type FitOptions, fit } from "./fit.ts";
-export type { Input, InputFile } from "./input.ts";
+export type { Input, InputFile } from "./inputs/input.ts";
 export { type CompareOptions, compare } from "./memory/compare.ts";
 export type { HeapDumpChance, HeapDumpFormat } from "./memory/heap-dumps.ts";
 export {

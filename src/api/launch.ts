@@ -7,11 +7,11 @@ import { formatSize } from "../android/sizes.ts";
 import { InputError } from "../formats/errors.ts";
 import type { Mapping } from "../formats/r8-mapping.ts";
 import { MAX_HEAP_BYTES } from "../heap/layout.ts";
-import { openInput } from "./class-path.ts";
 import { chooseEntryMethod } from "./entry-method.ts";
-import type { Input } from "./input.ts";
-import type { InputSource } from "./input-source.ts";
-import { chooseMainClass } from "./main-class.ts";
+import { openInput } from "./inputs/class-path.ts";
+import type { Input } from "./inputs/input.ts";
+import type { InputSource } from "./inputs/input-source.ts";
+import { chooseMainClass } from "./inputs/main-class.ts";
 
 /** `apiLevel` and `runtime` override the device's. */
 export interface DeviceOptions extends Release {

@@ -7,10 +7,10 @@ import { isAndroidApi } from "../linker/platform.ts";
 import { binaryNameOf, PRIMITIVE_NAMES } from "../runtime/classes/names.ts";
 import { STRING_DESCRIPTOR } from "../runtime/strings.ts";
 import type { LibraryFiles } from "./boot.ts";
-import { descriptorOfName, findClass, requireClass } from "./class-lookup.ts";
-import { openInput } from "./class-path.ts";
-import type { Input } from "./input.ts";
-import { librarySource } from "./library-source.ts";
+import { descriptorOfName, findClass, requireClass } from "./inputs/class-lookup.ts";
+import { openInput } from "./inputs/class-path.ts";
+import type { Input } from "./inputs/input.ts";
+import { librarySource } from "./inputs/library-source.ts";
 
 export interface Layouts extends Record<RuntimeName, ObjectLayout> {
   readonly className: string;

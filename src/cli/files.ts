@@ -1,5 +1,5 @@
 import { dirname, join, sep } from "node:path";
-import type { Input } from "../api/input.ts";
+import type { Input } from "../api/inputs/input.ts";
 import type { FileTree } from "../formats/apk/file-tree.ts";
 import { PORTABLE_ZIP_CODEC, type ZipCodec } from "../formats/apk/zip-codec.ts";
 import type { ByteSink } from "../formats/byte-source.ts";

@@ -6,7 +6,7 @@ import type { Device, RuntimeName } from "../android/device.ts";
 import { readDevice } from "../android/device-file.ts";
 import { parseSize } from "../android/sizes.ts";
 import { parseVmOptions } from "../android/vm-options.ts";
-import type { Input } from "../api/input.ts";
+import type { Input } from "../api/inputs/input.ts";
 import type { RunOptions } from "../api/run.ts";
 import { readMapping } from "../api/source-names.ts";
 import { JIT_DEBUG_MODES, type JitDebugMode } from "../compiler/debugging.ts";

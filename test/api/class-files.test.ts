@@ -6,10 +6,10 @@ import { strToU8, zipSync } from "fflate";
 import { findJdk } from "../../scripts/build/jdk/find.ts";
 import { javac } from "../../scripts/build/jdk/javac.ts";
 import { withScratchDirectory } from "../../scripts/support/files.ts";
-import { openInput } from "../../src/api/class-path.ts";
 import { convertToDex } from "../../src/api/convert.ts";
 import { disassemble } from "../../src/api/disassemble.ts";
-import type { InputFile } from "../../src/api/input.ts";
+import { openInput } from "../../src/api/inputs/class-path.ts";
+import type { InputFile } from "../../src/api/inputs/input.ts";
 import { prepareLaunch } from "../../src/api/launch.ts";
 
 const SOURCE = `package android.demo;

@@ -11,7 +11,7 @@ import { Global, ObjectLayout } from "../../runtime/layout.ts";
 import type { Value } from "../../runtime/natives.ts";
 import type { Position } from "../../runtime/tiers.ts";
 import type { Vm } from "../../runtime/vm.ts";
-import type { InputSource } from "../input-source.ts";
+import type { InputSource } from "../inputs/input-source.ts";
 import type { SourceNames } from "../source-names.ts";
 import { JavaException } from "./errors.ts";
 import { type Call, HostCalls } from "./host-calls.ts";

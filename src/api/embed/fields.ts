@@ -6,7 +6,7 @@ import type { RuntimeClass } from "../../runtime/classes/class.ts";
 import type { RuntimeField } from "../../runtime/classes/members.ts";
 import type { Value } from "../../runtime/natives.ts";
 import type { Vm } from "../../runtime/vm.ts";
-import { listNames } from "../class-lookup.ts";
+import { listNames } from "../inputs/class-lookup.ts";
 import type { Bridge } from "./bridge.ts";
 import type { JavaObject } from "./java-object.ts";
 import { toJava } from "./to-java.ts";

@@ -6,7 +6,7 @@ import type { RuntimeClass } from "../../runtime/classes/class.ts";
 import type { RuntimeMethod } from "../../runtime/classes/members.ts";
 import { PRIMITIVE_NAMES } from "../../runtime/classes/names.ts";
 import { STRING_DESCRIPTOR } from "../../runtime/strings.ts";
-import { descriptorOfName, requireClass } from "../class-lookup.ts";
+import { descriptorOfName, requireClass } from "../inputs/class-lookup.ts";
 import type { Bridge } from "./bridge.ts";
 import { conversionCost } from "./conversion-cost.ts";
 import { methodError, methodNotFound, methodsNamed, parseMethodName, splitMember } from "./method-name.ts";

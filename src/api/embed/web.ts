@@ -4,7 +4,7 @@ import { PACKAGE_INDEX_PATH, type PackageIndex } from "../../formats/dex/package
 import { InputError } from "../../formats/errors.ts";
 import type { Host } from "../../host/host.ts";
 import { webHost } from "../../host/web.ts";
-import type { Input } from "../input.ts";
+import type { Input } from "../inputs/input.ts";
 import { type CreateOptions, createGuestVm, type GuestVm } from "./guest-vm.ts";
 
 export interface Platform {

@@ -17,7 +17,7 @@ import { explainFailure } from "../../report/log/oom-text.ts";
 import { page } from "../../report/page.ts";
 import { oneLine } from "../../report/text-table.ts";
 import type { LibraryFiles } from "../boot.ts";
-import { readLibraryFile } from "../library-source.ts";
+import { readLibraryFile } from "../inputs/library-source.ts";
 
 /** Not compressed. A ByteSource lets a dump stay on disk. */
 export type InspectInput = ByteSource | { readonly name: string; readonly bytes: Uint8Array };

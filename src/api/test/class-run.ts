@@ -9,10 +9,10 @@ import { PEAK_PRECISION, type TestResult } from "../../analysis/tests/result.ts"
 import type { GcEvent } from "../../heap/binding.ts";
 import { formatBytes } from "../../report/units.ts";
 import { failureOf } from "../call/outcome.ts";
-import { descriptorOfName } from "../class-lookup.ts";
 import { JavaException } from "../embed/errors.ts";
 import { type CreateOptions, type GuestVm, startGuestVm } from "../embed/guest-vm.ts";
 import type { JavaObject } from "../embed/java-object.ts";
+import { descriptorOfName } from "../inputs/class-lookup.ts";
 import type { BoundClassPath } from "../launch.ts";
 
 export interface TestPlan {

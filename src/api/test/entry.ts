@@ -1,7 +1,7 @@
 import { InputError } from "../../formats/errors.ts";
 import type { Mapping } from "../../formats/r8-mapping.ts";
-import { findClass, listNames, namesOf, requireClass } from "../class-lookup.ts";
-import type { InputSource } from "../input-source.ts";
+import { findClass, listNames, namesOf, requireClass } from "../inputs/class-lookup.ts";
+import type { InputSource } from "../inputs/input-source.ts";
 
 /** Its `main` takes a test class and, optionally, a method. */
 export const TEST_MAIN_CLASS = "dexheap.android.Tests";

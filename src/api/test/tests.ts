@@ -3,13 +3,13 @@ import { findTestClasses, type TestClass } from "../../analysis/tests/discovery.
 import type { TestResult } from "../../analysis/tests/result.ts";
 import type { Device } from "../../android/device.ts";
 import { InputError } from "../../formats/errors.ts";
-import { descriptorOfName, namesOf, requireClass } from "../class-lookup.ts";
-import { openInput } from "../class-path.ts";
 import type { CreateOptions } from "../embed/guest-vm.ts";
 import { DEFAULT_SEED } from "../fit.ts";
-import type { InputSource } from "../input-source.ts";
+import { descriptorOfName, namesOf, requireClass } from "../inputs/class-lookup.ts";
+import { openInput } from "../inputs/class-path.ts";
+import type { InputSource } from "../inputs/input-source.ts";
+import { librarySource } from "../inputs/library-source.ts";
 import { bindProcess } from "../launch.ts";
-import { librarySource } from "../library-source.ts";
 import { sourceNamesOf } from "../source-names.ts";
 import { CLASS_LEVEL, runTestClass } from "./class-run.ts";
 import { requireJUnit } from "./entry.ts";

@@ -1,8 +1,8 @@
 // Keeps the dex and the proofs of the classes that runs have loaded, in one file for each jar or directory. A run
 // converts only the classes that it needs and the file lacks, and adds them as the process ends.
 import { resolve } from "node:path";
-import type { ConversionCache, ConvertedClass, Input } from "../../api/input.ts";
-import { BUILD_ID_PATH, readLibraryFile } from "../../api/library-source.ts";
+import type { ConversionCache, ConvertedClass, Input } from "../../api/inputs/input.ts";
+import { BUILD_ID_PATH, readLibraryFile } from "../../api/inputs/library-source.ts";
 import type { Proof } from "../../linker/proofs.ts";
 import { readInput } from "../files.ts";
 import { readLibrary } from "../library.ts";

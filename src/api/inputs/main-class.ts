@@ -1,5 +1,5 @@
-import { InputError } from "../formats/errors.ts";
-import { binaryNameOf } from "../runtime/classes/names.ts";
+import { InputError } from "../../formats/errors.ts";
+import { binaryNameOf } from "../../runtime/classes/names.ts";
 import { descriptorOfName, findClass, listNames, namesOf, requireClass } from "./class-lookup.ts";
 import { declaresMain } from "./dex-source.ts";
 import type { InputSource } from "./input-source.ts";

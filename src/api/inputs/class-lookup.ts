@@ -1,10 +1,10 @@
 // Finds the classes that users name.
 
-import { dexPath } from "../formats/apk/file-tree.ts";
-import { classNameOf } from "../formats/classfile/descriptors.ts";
-import type { ClassDef } from "../formats/dex/dex-file.ts";
-import { InputError } from "../formats/errors.ts";
-import { binaryNameOf, descriptorOfBinaryName } from "../runtime/classes/names.ts";
+import { dexPath } from "../../formats/apk/file-tree.ts";
+import { classNameOf } from "../../formats/classfile/descriptors.ts";
+import type { ClassDef } from "../../formats/dex/dex-file.ts";
+import { InputError } from "../../formats/errors.ts";
+import { binaryNameOf, descriptorOfBinaryName } from "../../runtime/classes/names.ts";
 import type { InputSource } from "./input-source.ts";
 
 const MAX_LISTED = 8;

@@ -2,9 +2,9 @@
 // Those that dexheap has are never loaded from it, as the boot class path is searched first. The rest still serve as
 // superclasses, interfaces and constants, but running one is our gap, which the guest must not be able to catch.
 
-import { CodeBuilder } from "../formats/classfile/code-builder.ts";
-import { Op } from "../formats/classfile/jvm-opcodes.ts";
-import type { ClassFile, Code } from "../formats/classfile/model.ts";
+import { CodeBuilder } from "../../formats/classfile/code-builder.ts";
+import { Op } from "../../formats/classfile/jvm-opcodes.ts";
+import type { ClassFile, Code } from "../../formats/classfile/model.ts";
 
 const PLATFORM_PACKAGES = /^(android|dalvik|java|javax|org\/(apache\/http|json|w3c|xml|xmlpull))\//;
 

@@ -1,8 +1,8 @@
-import type { FileTree } from "../formats/apk/file-tree.ts";
-import { jarMainClass } from "../formats/apk/jar-manifest.ts";
-import { AppManifest, MANIFEST_PATH } from "../formats/apk/manifest.ts";
-import type { ClassDef, DexFile } from "../formats/dex/dex-file.ts";
-import { binaryNameOf } from "../runtime/classes/names.ts";
+import type { FileTree } from "../../formats/apk/file-tree.ts";
+import { jarMainClass } from "../../formats/apk/jar-manifest.ts";
+import { AppManifest, MANIFEST_PATH } from "../../formats/apk/manifest.ts";
+import type { ClassDef, DexFile } from "../../formats/dex/dex-file.ts";
+import { binaryNameOf } from "../../runtime/classes/names.ts";
 import { type InputSource, isMainMethod } from "./input-source.ts";
 
 /** Dex files in the order in which they are searched. Each is unpacked only when a search gets as far as it. */

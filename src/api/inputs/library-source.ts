@@ -1,10 +1,10 @@
 // The class library as a class source. Every class of an app is first sought here, so a miss must read no dex file.
-import { dexPath, type FileTree } from "../formats/apk/file-tree.ts";
-import { ZipArchive } from "../formats/apk/zip.ts";
-import { DexFile } from "../formats/dex/dex-file.ts";
-import { classNamesOf, PACKAGE_INDEX_PATH, type PackageIndex, packageOf } from "../formats/dex/package-index.ts";
-import { InputError } from "../formats/errors.ts";
-import type { ClassSource } from "../runtime/classes/loader.ts";
+import { dexPath, type FileTree } from "../../formats/apk/file-tree.ts";
+import { ZipArchive } from "../../formats/apk/zip.ts";
+import { DexFile } from "../../formats/dex/dex-file.ts";
+import { classNamesOf, PACKAGE_INDEX_PATH, type PackageIndex, packageOf } from "../../formats/dex/package-index.ts";
+import { InputError } from "../../formats/errors.ts";
+import type { ClassSource } from "../../runtime/classes/loader.ts";
 
 /** Differs between any two builds that could convert a class differently. */
 export const BUILD_ID_PATH = "build-id.txt";

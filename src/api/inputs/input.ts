@@ -1,18 +1,18 @@
 // Tells what an input is from its content, never from its file name.
 
-import { entryName, type FileTree, mergeTrees, multiDexPaths, treeOf } from "../formats/apk/file-tree.ts";
-import { MANIFEST_PATH } from "../formats/apk/manifest.ts";
-import { isZip, ZipArchive } from "../formats/apk/zip.ts";
-import type { ZipCodec } from "../formats/apk/zip-codec.ts";
-import { readClassFile } from "../formats/classfile/reader.ts";
-import { InputError } from "../formats/errors.ts";
+import { entryName, type FileTree, mergeTrees, multiDexPaths, treeOf } from "../../formats/apk/file-tree.ts";
+import { MANIFEST_PATH } from "../../formats/apk/manifest.ts";
+import { isZip, ZipArchive } from "../../formats/apk/zip.ts";
+import type { ZipCodec } from "../../formats/apk/zip-codec.ts";
+import { readClassFile } from "../../formats/classfile/reader.ts";
+import { InputError } from "../../formats/errors.ts";
 
 export interface ConvertedClass {
   readonly dex: Uint8Array;
   readonly proofs: ProofStore;
 }
 
-import type { ProofStore } from "../linker/proofs.ts";
+import type { ProofStore } from "../../linker/proofs.ts";
 
 /** Remembers, from run to run, the dex that one input's class files became, and which of its methods are verified. */
 export interface ConversionCache {

@@ -1,7 +1,7 @@
-import type { AppManifest } from "../formats/apk/manifest.ts";
-import { Access } from "../formats/dex/access-flags.ts";
-import type { ClassDef } from "../formats/dex/dex-file.ts";
-import type { ClassSource } from "../runtime/classes/loader.ts";
+import type { AppManifest } from "../../formats/apk/manifest.ts";
+import { Access } from "../../formats/dex/access-flags.ts";
+import type { ClassDef } from "../../formats/dex/dex-file.ts";
+import type { ClassSource } from "../../runtime/classes/loader.ts";
 
 /** A class path entry that the user gave, with what it says about how to start it. */
 export interface InputSource extends ClassSource {

@@ -1,5 +1,5 @@
-import { entryName, multiDexPaths } from "../formats/apk/file-tree.ts";
-import { type DexFile, openDexFiles } from "../formats/dex/dex-file.ts";
+import { entryName, multiDexPaths } from "../../formats/apk/file-tree.ts";
+import { type DexFile, openDexFiles } from "../../formats/dex/dex-file.ts";
 import { ClassFileSource } from "./class-file-source.ts";
 import { DexSource } from "./dex-source.ts";
 import { contentsOf, type Input } from "./input.ts";
