@@ -4,8 +4,8 @@ import { wordSignature } from "../runtime/emit/helpers.ts";
 import { registerStorage } from "../runtime/emit/storage.ts";
 import { FixedCell, Frame, Global, MethodRecord } from "../runtime/layout.ts";
 import { bytesOfKind } from "../runtime/natives.ts";
-import { type Code, ValueType } from "../wasm/code.ts";
-import { i32, plus, setWordAt } from "../wasm/instructions.ts";
+import { type Code, ValueType, when } from "../wasm/code.ts";
+import { i32, plus, setWordAt, wordAt } from "../wasm/instructions.ts";
 import { ModuleBuilder, type Signature } from "../wasm/module.ts";
 
 /** Of compiled code, given the shorty letters of its result and arguments. */
@@ -75,7 +75,15 @@ function emitStubs(kinds: string): ModuleBuilder {
   const [caller, method] = adapter.parameters;
   const loads = args.map(({ load, offset }): Code => load(plus(caller, offset - frameBytes)));
   const call = module.callIndirect(signature, i32.load(method, MethodRecord.Entry), [caller, loads, method]);
-  adapter.body = result ? result.store(i32.const(0), call, Global.Result) : call;
+  adapter.body = call;
+  if (result) {
+    // Code that unwinds returns no value, and `Global.Result` may hold that of a native which has just finished.
+    const value = adapter.local(result.type);
+    adapter.body = [
+      value.set(call),
+      when(i32.eqz(wordAt(Global.Pending)), result.store(i32.const(0), value, Global.Result)),
+    ];
+  }
   module.exportFunction(bridge);
   module.exportFunction(adapter);
   return module;

@@ -309,6 +309,9 @@ export class Scheduler {
     words[Global.Pending >> 2] = thread.isThrowing ? Pending.Exception : 0;
     words[Global.Exception >> 2] = vm.handles.get(thread.exception);
     vm.handles.set(thread.exception, NULL);
+    vm.views.i64[Global.Result >> 3] = thread.result;
+    if (thread.resultHandle) words[Global.Result >> 2] = vm.handles.release(thread.resultHandle);
+    thread.resultHandle = undefined;
     words[Global.CurrentThread >> 2] = vm.handles.get(thread.object);
     words[Global.LockOwner >> 2] = thread.id << LockWord.PayloadShift;
     words[Global.PollBudget >> 2] = vm.options.switchInterval;
@@ -322,6 +325,11 @@ export class Scheduler {
     thread.top = vm.stack.top;
     thread.isThrowing = (words[Global.Pending >> 2] & Pending.Exception) !== 0;
     vm.handles.set(thread.exception, vm.views.loadRef(Global.Exception));
+    thread.result = vm.views.i64[Global.Result >> 3];
+    const isReturning = !thread.isThrowing && vm.stack.tagOf(thread.top) === FixedCell.Finish;
+    if (isReturning && vm.stack.methodOf(thread.top).proto.shorty[0] === "L") {
+      thread.resultHandle = vm.handles.create(vm.views.loadRef(Global.Result));
+    }
     words[Global.Exception >> 2] = NULL;
     words[Global.CurrentThread >> 2] = NULL;
     if (thread.state === ThreadState.Runnable) this.ready.push(thread);

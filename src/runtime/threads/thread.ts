@@ -22,6 +22,10 @@ export class GuestThread {
   top: Address = 0;
   /** Whether `exception` is in flight, while another thread runs. */
   isThrowing = false;
+  /** `Global.Result`, while another thread runs: a native can both give a value and give way. */
+  result = 0n;
+  /** The same, if it is a reference. */
+  resultHandle: Handle | undefined;
   /** One for each Await frame. */
   readonly continuations: Continuation[] = [];
   /** Whether it is using the stack's reserve to build a StackOverflowError. */

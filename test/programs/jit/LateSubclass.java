@@ -15,8 +15,11 @@ public class LateSubclass {
 
     static Shape current = new Shape();
 
+    /** The native that loads the class has a result, which must outlive the frames that unwind beneath it. */
     static void maybeReplace(int i) throws Exception {
-        if (i == 150_000) current = (Shape) Class.forName("LateSubclass$Square").getConstructor().newInstance();
+        if (i != 150_000) return;
+        Class<?> square = Class.forName("LateSubclass$Square", false, LateSubclass.class.getClassLoader());
+        current = (Shape) square.getConstructor().newInstance();
     }
 
     /** Frames at several depths are running the old code when the class arrives. */
@@ -26,10 +29,15 @@ public class LateSubclass {
         return before + (depth == 0 ? 0 : 10 * descend(depth - 1, i)) + current.sides();
     }
 
+    static long descendOnce(int i) throws Exception {
+        return descend(6, i) + current.sides();
+    }
+
     public static void main(String[] args) throws Exception {
         long sum = 0;
         for (int i = 0; i < 200_000; i++) {
-            long value = descend(6, i) + current.sides();
+            // A method's first call is interpreted, so the stack holds frames of both tiers.
+            long value = i == 150_000 ? descendOnce(i) : descend(6, i) + current.sides();
             if (Math.abs(i - 150_000) <= 1) System.out.println(value);
             sum += value;
         }
