@@ -15,7 +15,6 @@ public class LateSubclass {
 
     static Shape current = new Shape();
 
-    /** The native that loads the class has a result, which must outlive the frames that unwind beneath it. */
     static void maybeReplace(int i) throws Exception {
         if (i != 150_000) return;
         Class<?> square = Class.forName("LateSubclass$Square", false, LateSubclass.class.getClassLoader());
