@@ -1,5 +1,5 @@
 import { arrayBytes } from "../../heap/shape.ts";
-import type { Ref } from "../../heap/views.ts";
+import { NULL, type Ref } from "../../heap/views.ts";
 import { GuestError } from "../../runtime/guest-error.ts";
 import { ObjectLayout } from "../../runtime/layout.ts";
 import type { NativeTable } from "../../runtime/natives.ts";
@@ -21,6 +21,10 @@ export const IO_NATIVES: NativeTable = {
     return vm.objects.orOutOfMemory(vm.heap.allocatePinned(record, arrayBytes(0, length, baseBytes), length));
   },
   "dexheap.io.PinnedBytes.addressOf": (_vm, pinned: Ref) => BigInt(nonNull(pinned) + ObjectLayout.Data),
+  // The guest's streams are never a terminal. Updates of JDK 17 ask that by one name or the other.
+  "java.io.Console.istty": () => false,
+  "java.io.Console.ttyStatus": () => 0,
+  "java.io.Console.encoding": () => NULL,
   "java.io.ObjectStreamClass.hasStaticInitializer": (vm, mirror: Ref) =>
     vm.classOfMirror(nonNull(mirror)).declaredMethod("<clinit>") !== undefined,
   "sun.security.provider.NativePRNG.fill": (vm, bytes: Ref, length: number) =>
