@@ -1,3 +1,5 @@
+import type { Workers } from "./workers.ts";
+
 /**
  * Everything that the VM takes from the machine it runs on. Guest code reaches the outside only
  * through this interface, so what it lacks (files, network, processes, environment) is out of reach.
@@ -19,6 +21,8 @@ export interface Host {
   sleepSync(ms: number): void;
   /** Called once before the first method is compiled, to switch on what the engine can offer. */
   prepareJit(): void;
+  /** Without them there are no isolates, and one thread marks. */
+  readonly workers?: Workers | undefined;
   /** Lets a host that owns the engine choose its settings for the interpreter's module. */
   startInterpreter?(instantiate: () => WebAssembly.Instance): WebAssembly.Instance;
 }

@@ -1,6 +1,7 @@
 // Importing a built-in as an ES module evaluates all its lazy getters; `require` does not, and can wait until needed.
 import { createRequire } from "node:module";
 import type { Host } from "./host.ts";
+import { NODE_WORKERS } from "./node-workers.ts";
 
 const require = createRequire(import.meta.url);
 const { readSync, writeSync } = require("node:fs") as typeof import("node:fs");
@@ -24,6 +25,7 @@ export function nodeHost(): Host {
     sleep: (ms) => new Promise((resolve) => setTimeout(resolve, Math.min(ms, MAX_TIMER_MS))),
     sleepSync,
     prepareJit,
+    workers: NODE_WORKERS,
   };
 }
 

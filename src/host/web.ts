@@ -1,4 +1,5 @@
 import type { Host } from "./host.ts";
+import { WEB_WORKERS } from "./web-workers.ts";
 
 /** The most that `getRandomValues` fills at once. */
 const ENTROPY_BYTES = 65536;
@@ -20,6 +21,7 @@ export function webHost(): Host {
     // A page may not block, so its caller keeps checking the clock.
     sleepSync() {},
     prepareJit() {},
+    workers: WEB_WORKERS,
   };
 }
 

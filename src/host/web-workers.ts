@@ -1,0 +1,33 @@
+import type { Channel, HostWorker, Workers } from "./workers.ts";
+
+export const WEB_WORKERS: Workers = {
+  processors: () => navigator.hardwareConcurrency,
+  start: (main) => startWorker(`(${main})((${channelOf})(self))`),
+};
+
+/** It also runs in workers, as source text. */
+function channelOf<Incoming, Outgoing>(port: Worker): Channel<Incoming, Outgoing> {
+  return {
+    post: (message, transfer = []) => port.postMessage(message, transfer),
+    listen: (listener) => port.addEventListener("message", (event) => listener(event.data)),
+  };
+}
+
+function startWorker<Incoming, Outgoing>(source: string): HostWorker<Incoming, Outgoing> {
+  const url = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+  const worker = new Worker(url);
+  URL.revokeObjectURL(url);
+  return {
+    ...channelOf(worker),
+    onFailure: (listener) =>
+      worker.addEventListener("error", (event) => {
+        event.preventDefault();
+        listener(
+          new Error(event.message || "The worker did not start. The page's policy must allow worker-src blob:."),
+        );
+      }),
+    // A page lasts until it is closed.
+    keepAlive() {},
+    terminate: async () => worker.terminate(),
+  };
+}
