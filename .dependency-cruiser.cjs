@@ -15,6 +15,7 @@ const LAYERS = [
   "android",
   "analysis",
   "report",
+  "service",
   "api",
   "cli",
 ];

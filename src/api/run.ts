@@ -14,6 +14,7 @@ import { writeBackMounts } from "../natives/io/posix-natives.ts";
 import { leakedCyclesText } from "../report/leaked-cycles.ts";
 import type { LimitOptions } from "../runtime/threads/limits.ts";
 import type { Vm, VmOptions } from "../runtime/vm.ts";
+import type { Tool } from "../service/tool.ts";
 import { bootVm, type LibraryFiles } from "./boot.ts";
 import { withOutputLimit, withRetracing } from "./guest-output.ts";
 import { type Launch, type LaunchOptions, prepareLaunch } from "./launch.ts";
@@ -83,7 +84,11 @@ export async function run(options: RunOptions): Promise<number> {
   return runLaunch(prepareLaunch(options), options);
 }
 
-export async function runLaunch(launch: Launch, options: ExecutionOptions): Promise<number> {
+export async function runLaunch(
+  launch: Launch,
+  options: ExecutionOptions,
+  tools: readonly Tool[] = [],
+): Promise<number> {
   let hasRunOut = false;
   let hasLostThread = false;
   const vm = bootLaunch(launch, {
@@ -95,6 +100,7 @@ export async function runLaunch(launch: Launch, options: ExecutionOptions): Prom
       hasLostThread ||= hasRunOut;
     },
   });
+  const detachers = tools.map((attach) => attach(vm));
   try {
     const exitCode = await vm.runMain(launch.mainClass, [...(options.args ?? [])]);
     offerHeapDump(vm, options.onHeapDumpChance, "exit");
@@ -103,6 +109,7 @@ export async function runLaunch(launch: Launch, options: ExecutionOptions): Prom
     return exitCode === 0 && hasLostThread && options.seed !== undefined ? 1 : exitCode;
   } finally {
     writeBackMounts(vm);
+    for (const detach of detachers) await detach();
   }
 }
 

@@ -20,6 +20,7 @@ import { ExitCode } from "./failure.ts";
 import { DUMP_HELP, DX_HELP, PROGRAM_HELP, RUN_HELP } from "./help.ts";
 import { addHeapDumpOptions } from "./memory/dump-flags.ts";
 import { print, printError } from "./terminal.ts";
+import { addToolOptions } from "./tools/flags.ts";
 import { addMappingOption, addVmOptions, entryMethodOption, runsCode, type VmFlags } from "./vm-flags.ts";
 
 /** True in the bundle that has `run` alone, and so starts sooner. */
@@ -36,7 +37,7 @@ export async function execute(argv: readonly string[]): Promise<number> {
     .configureOutput({ writeOut: print, writeErr: printError, outputError: () => {} })
     .addHelpText("after", PROGRAM_HELP);
 
-  addHeapDumpOptions(addVmOptions(program.command("run")))
+  addToolOptions(addHeapDumpOptions(addVmOptions(program.command("run"))))
     .description("run a program")
     .usage("FILE... [OPTION...] [-- ARG...]")
     .argument("<FILE...>", "the class path; the first definition of a class wins")

@@ -124,9 +124,10 @@ export class HostCalls {
   async finishLater(call: Call, signal: AbortSignal | undefined): Promise<void> {
     const { scheduler, host } = this.vm;
     let turnEndMs = host.now() + TURN_MS;
-    scheduler.onSliceEnd = (): void => {
+    const endTurnIfDue = (): void => {
       if (host.now() >= turnEndMs) scheduler.pause();
     };
+    scheduler.sliceWatchers.add(endTurnIfDue);
     try {
       while (!this.advance(call)) {
         const idleMs = scheduler.idleMs();
@@ -139,7 +140,7 @@ export class HostCalls {
       this.cutOff(call, error);
       throw error;
     } finally {
-      scheduler.onSliceEnd = undefined;
+      scheduler.sliceWatchers.delete(endTurnIfDue);
       this.close();
     }
   }

@@ -4,12 +4,22 @@ import { blamingCollector } from "../collector-flags.ts";
 import type { CommandLine } from "../command-line.ts";
 import { type HeapDumpFlags, heapDumpListenerOf } from "../memory/dump-flags.ts";
 import { printWarnings } from "../terminal.ts";
+import type { ToolFlags } from "../tools/flags.ts";
+import { openTools } from "../tools/open.ts";
 import { runOptionsOf, type VmFlags } from "../vm-flags.ts";
 
-export async function runCommand(paths: string[], flags: VmFlags & HeapDumpFlags, line: CommandLine): Promise<number> {
+/** True in the bundle that has `run` alone. bin/dexheap.js never picks that one for a line that may ask for a tool. */
+declare const IS_RUN_BUNDLE: boolean;
+
+export async function runCommand(
+  paths: string[],
+  flags: VmFlags & HeapDumpFlags & ToolFlags,
+  line: CommandLine,
+): Promise<number> {
   const options = runOptionsOf(paths, flags, line);
   const launch = prepareLaunch(options);
   printWarnings(launch.warnings);
   const onHeapDumpChance = heapDumpListenerOf(flags);
-  return blamingCollector(flags.collector, () => runLaunch(launch, { ...options, onHeapDumpChance }));
+  const tools = IS_RUN_BUNDLE ? [] : await openTools(flags);
+  return blamingCollector(flags.collector, () => runLaunch(launch, { ...options, onHeapDumpChance }, tools));
 }

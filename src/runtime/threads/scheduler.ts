@@ -5,6 +5,7 @@ import { type Continuation, GuestError, RETRY_LATER } from "../guest-error.ts";
 import { FixedCell, Global, LockWord, Pending, STACK_WINDOW_BYTES } from "../layout.ts";
 import type { Value } from "../natives.ts";
 import type { Vm } from "../vm.ts";
+import type { Attendant } from "./attendant.ts";
 import { FrameBudget } from "./frame-budget.ts";
 import { Limits } from "./limits.ts";
 import { OVERFLOW_RESERVE_BYTES, type StackPool, THREAD_STACK_BYTES } from "./stack-pool.ts";
@@ -36,8 +37,9 @@ export class Scheduler {
   current!: GuestThread;
   exitCode: number | undefined;
   readonly limits: Limits;
-  /** Called whenever a time slice ends. It may `pause`. */
-  onSliceEnd: (() => void) | undefined;
+  /** Called whenever a time slice ends. They may `pause`. */
+  readonly sliceWatchers = new Set<() => void>();
+  attendant: Attendant | undefined;
 
   private readonly words: Int32Array;
   private readonly frameBudget: FrameBudget | undefined;
@@ -50,6 +52,8 @@ export class Scheduler {
   private hasRunSinceCollection = false;
   private mustSwitch = true;
   private isPausing = false;
+  /** Whether the thread that has just been suspended goes on as if it had not been. */
+  private keepsTurn = false;
   private hostWork: Promise<unknown> | undefined;
   private awaitingLastThread: GuestThread | undefined;
 
@@ -154,6 +158,18 @@ export class Scheduler {
     this.requestSwitch();
   }
 
+  /** As `pause`, but the running thread keeps its turn, so that the order of the run stays the same. */
+  interrupt(): void {
+    const isMidTurn = !this.mustSwitch || this.keepsTurn;
+    this.pause();
+    this.keepsTurn = isMidTurn;
+  }
+
+  /** Gives back a thread that the attendant has detained. */
+  readmit(thread: GuestThread): void {
+    this.ready.push(thread);
+  }
+
   /** After an error has been thrown through the running thread's host frames, if one was running. */
   recover(): GuestThread | undefined {
     if (this.current?.top !== 0) return undefined;
@@ -244,7 +260,7 @@ export class Scheduler {
     this.scheduleCollection();
     for (this.runUntilIdle(); this.exitCode === undefined && this.countNonDaemons() > 0; this.runUntilIdle()) {
       const idleMs = this.hostWork ? 0 : this.idleMs();
-      await (idleMs > 0 ? this.vm.host.sleep(idleMs) : this.hostWork);
+      await (this.hostWork ?? this.attendant?.attend(idleMs) ?? (idleMs > 0 && this.vm.host.sleep(idleMs)));
       this.hostWork = undefined;
     }
     return this.exitCode ?? 0;
@@ -253,6 +269,7 @@ export class Scheduler {
   /** How long to sleep when no thread is ready. A virtual clock is put forward instead. */
   idleMs(): number {
     if (this.ready.length > 0) return 0;
+    if (this.timed.size === 0 && this.attendant?.isHolding) return this.limits.deadlineMs - this.vm.host.now();
     const awaitsCollection = this.nextCollectionMs !== FOREVER && this.hasRunSinceCollection;
     if (this.timed.size === 0 && !awaitsCollection)
       throw new LimitError("The program can never end: all its threads are waiting for ever.");
@@ -269,10 +286,14 @@ export class Scheduler {
         const exceeded = this.limits.exceeded();
         if (exceeded) throw exceeded;
         if (this.isCollectionDue) this.collectPeriodically();
-        this.checkClock();
+        const isNewTurn = !this.keepsTurn;
+        this.keepsTurn = false;
+        if (isNewTurn) this.checkClock();
         const next = this.ready.shift();
         if (!next) return;
+        if (this.attendant?.detains(next)) continue;
         this.activate(next);
+        if (isNewTurn) this.vm.pacer?.beginSlice();
       }
       this.words[Global.Pending >> 2] &= ~Pending.Unwind;
       this.openWindow(this.vm.stack.top);
@@ -296,6 +317,7 @@ export class Scheduler {
 
   private requestSwitch(): void {
     this.mustSwitch = true;
+    this.keepsTurn = false;
     this.requestUnwind();
   }
 
@@ -316,7 +338,6 @@ export class Scheduler {
     words[Global.LockOwner >> 2] = thread.id << LockWord.PayloadShift;
     words[Global.PollBudget >> 2] = vm.options.switchInterval;
     this.setOverflowing(thread.isOverflowing);
-    vm.pacer?.beginSlice();
   }
 
   private suspend(thread: GuestThread): void {
@@ -332,7 +353,7 @@ export class Scheduler {
     }
     words[Global.Exception >> 2] = NULL;
     words[Global.CurrentThread >> 2] = NULL;
-    if (thread.state === ThreadState.Runnable) this.ready.push(thread);
+    if (thread.state === ThreadState.Runnable) this.ready[this.keepsTurn ? "unshift" : "push"](thread);
     if (thread.state !== ThreadState.Terminated) return;
     vm.handles.release(thread.object);
     vm.handles.release(thread.exception);
@@ -342,7 +363,7 @@ export class Scheduler {
     const { switchInterval } = this.vm.options;
     this.limits.stepsLeft -= switchInterval - this.words[Global.PollBudget >> 2];
     this.words[Global.PollBudget >> 2] = switchInterval;
-    this.onSliceEnd?.();
+    for (const watcher of this.sliceWatchers) watcher();
   }
 
   private get nowMs(): number {

@@ -1,0 +1,58 @@
+import type { Attendant } from "../runtime/threads/attendant.ts";
+import type { GuestThread } from "../runtime/threads/thread.ts";
+import type { Vm } from "../runtime/vm.ts";
+
+/** The longest that a request waits for a busy program. Each turn sends compiled frames back to the interpreter. */
+const MAX_GAP_MS = 50;
+const MIN_GAP_MS = 1;
+/** Requests come in bursts, so the gap grows with the time since the last one. */
+const GAP_PER_QUIET_MS = 1 / 8;
+
+/**
+ * Gives the host's event loop a turn now and then. A handler of a socket or a timer therefore runs only while every
+ * guest thread is suspended: it may read stacks, walk the heap and collect.
+ */
+export class HostTurns implements Attendant {
+  isHolding = false;
+  detains: (thread: GuestThread) => boolean = () => false;
+
+  private lastRequestMs = Number.NEGATIVE_INFINITY;
+  private nextTurnMs = 0;
+  private endWait: (() => void) | undefined;
+
+  /** All the tools of a VM share one. */
+  static of(vm: Vm): HostTurns {
+    vm.scheduler.attendant ??= new HostTurns(vm);
+    return vm.scheduler.attendant as HostTurns;
+  }
+
+  private constructor(vm: Vm) {
+    vm.scheduler.sliceWatchers.add(() => {
+      if (performance.now() >= this.nextTurnMs) vm.scheduler.interrupt();
+    });
+  }
+
+  /** Call for each request. The next is then answered sooner, and a thread that this one has made ready runs. */
+  noteRequest(): void {
+    this.lastRequestMs = performance.now();
+    this.endWait?.();
+  }
+
+  async attend(idleMs: number): Promise<void> {
+    if (idleMs > 0) await this.sleep(idleMs);
+    else await new Promise(setImmediate);
+    const nowMs = performance.now();
+    this.nextTurnMs = nowMs + Math.min(MAX_GAP_MS, MIN_GAP_MS + GAP_PER_QUIET_MS * (nowMs - this.lastRequestMs));
+  }
+
+  /** May end early: the scheduler then asks again. */
+  private sleep(ms: number): Promise<void> {
+    return new Promise((resolve) => {
+      const timer = setTimeout(resolve, Math.min(ms, 60_000));
+      this.endWait = (): void => {
+        clearTimeout(timer);
+        resolve();
+      };
+    });
+  }
+}
