@@ -46,7 +46,7 @@ export const listing = (lines: readonly string[]): Block => ({
 
 export const tableBlock = <Row>(columns: readonly Column<Row>[], rows: readonly Row[]): Block => ({
   text: () => textTable(columns, rows),
-  html: () => html`<div class="scroll">${table(columns, rows)}</div>`,
+  html: () => table(columns, rows),
 });
 
 export const pageOnly = (markup: () => Html): Block => ({ text: () => "", html: markup });

@@ -4,4 +4,6 @@ export interface Column<Row> {
   readonly cell: (row: Row) => string;
   /** Numbers are aligned to the right. */
   readonly isNumeric?: boolean;
+  /** For a column of verdicts, which a page colours. */
+  readonly isGood?: (row: Row) => boolean;
 }

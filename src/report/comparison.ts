@@ -1,7 +1,7 @@
 import type { CollectorResult, Comparison } from "../analysis/compare/compare.ts";
 import type { RunFigures, RunOutcome } from "../analysis/compare/measure.ts";
 import { type Block, heading, htmlOf, pageOnly, paragraph, tableBlock, textOf, warning } from "./blocks.ts";
-import { type Axis, lineChart, type Point } from "./charts.ts";
+import { BYTES_AXIS, lineChart, type Point, TIME_AXIS } from "./charts.ts";
 import type { Column } from "./columns.ts";
 import { html, page } from "./page.ts";
 import { formatBytes, formatCount, formatMs, formatShare } from "./units.ts";
@@ -12,9 +12,6 @@ const PROBLEMS: Record<Exclude<RunOutcome, "finished">, string> = {
   "too-slow": "did little but collect, and was stopped",
   failed: "did not exit with 0",
 };
-
-const BYTES: Axis = { format: formatBytes, isBytes: true };
-const TIME: Axis = { format: formatMs };
 
 function figure(title: string, key: keyof CollectorResult, format: (value: number) => string): Column<CollectorResult> {
   return { title, isNumeric: true, cell: (row) => (row[key] === null ? "-" : format(row[key] as number)) };
@@ -80,7 +77,7 @@ function sizeChart(
     name,
     points: pointsOf(sizes.filter((run) => run.limitBytes <= largestBytes)),
   }));
-  return pageOnly(() => lineChart({ title, series, x: { ...BYTES, label }, y: TIME }));
+  return pageOnly(() => lineChart({ title, series, x: { ...BYTES_AXIS, label }, y: TIME_AXIS }));
 }
 
 function timelines({ name, timeline, timeMs }: CollectorResult): Block[] {
@@ -101,11 +98,11 @@ function timelines({ name, timeline, timeMs }: CollectorResult): Block[] {
       style: "dots" as const,
     }))
     .filter(({ points }) => points.length > 0);
-  const x = { ...TIME, label: `time, of ${formatMs(timeMs)}` };
+  const x = { ...TIME_AXIS, label: `time, of ${formatMs(timeMs)}` };
   return [
     heading(name),
-    pageOnly(() => lineChart({ title: "Memory", series: memory, x, y: BYTES })),
-    pageOnly(() => lineChart({ title: "Pauses", series: pauses, x, y: TIME })),
+    pageOnly(() => lineChart({ title: "Memory", series: memory, x, y: BYTES_AXIS })),
+    pageOnly(() => lineChart({ title: "Pauses", series: pauses, x, y: TIME_AXIS })),
   ];
 }
 

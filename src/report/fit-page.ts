@@ -1,8 +1,8 @@
 import type { FitMeasured } from "../analysis/fit/fit.ts";
 import { formatSize } from "../android/sizes.ts";
-import { barChart, lineChart, type Series } from "./charts.ts";
+import { BYTES_AXIS, barChart, type LineChart, lineChart, type Series } from "./charts.ts";
 import { CENSUS_TITLE, classColumns, deviceColumns, factsOf, siteColumns, verdictOf } from "./fit-text.ts";
-import { html, page, table } from "./page.ts";
+import { factList, html, page, table } from "./page.ts";
 import { formatBytes } from "./units.ts";
 
 const CHARTED_CLASSES = 8;
@@ -23,22 +23,23 @@ function limitLines({ devices, peakLiveBytes, baselineBytes, allocatedBytes }: F
   }));
 }
 
+export const fitChart = (result: FitMeasured): LineChart => ({
+  title: "The heap over time",
+  series: [
+    { name: "in use after a collection", points: [[0, result.baselineBytes], ...result.timeline], style: "area" },
+    ...limitLines(result),
+  ],
+  x: { ...BYTES_AXIS, label: "Allocated so far" },
+  y: BYTES_AXIS,
+});
+
 export function fitPage(subject: string, result: FitMeasured): string {
-  const bytesAxis = { format: formatBytes, isBytes: true };
-  const heapChart = lineChart({
-    title: "The heap over time. Away from the peak it may include garbage that had not yet been collected.",
-    series: [
-      { name: "in use after a collection", points: [[0, result.baselineBytes], ...result.timeline] },
-      ...limitLines(result),
-    ],
-    x: { ...bytesAxis, label: "Allocated so far" },
-    y: bytesAxis,
-  });
   const bars = result.classes.slice(0, CHARTED_CLASSES).map(({ name, bytes }) => ({ name, value: bytes }));
-  const body = html`<p class="panel"><strong>${verdictOf(result)}</strong></p>
+  const body = html`<p class="verdict">${verdictOf(result)}</p>
 ${result.warnings.map((warning) => html`<p class="warning">${warning}</p>`)}
-<table>${factsOf(result).map(([label, text]) => html`<tr><th style="white-space:nowrap">${label}</th><td>${text}</td></tr>`)}</table>
-${heapChart}
+${factList(factsOf(result))}
+${lineChart(fitChart(result))}
+<p class="faint">Away from the peak, the curve may include garbage that had not yet been collected.</p>
 <h2>Devices</h2>
 ${table(deviceColumns(result), result.devices)}
 <h2>${CENSUS_TITLE}</h2>

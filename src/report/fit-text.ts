@@ -117,7 +117,7 @@ export function deviceColumns(result: FitMeasured): Column<DeviceFit>[] {
     { title: limit, cell: (row) => formatSize(bytes(row)), isNumeric: true },
     result.scale
       ? { title: "Largest input", cell: (row) => inputText(size(row), result), isNumeric: true }
-      : { title: "Fits", cell: (row) => answer(fits(row), row) },
+      : { title: "Fits", cell: (row) => answer(fits(row), row), isGood: fits },
   ];
   const headroom: Column<DeviceFit> = {
     title: "Headroom",

@@ -1,7 +1,7 @@
 // The shell of every report: one file that loads nothing. Text becomes markup only through `html`, which escapes it.
 
 import type { Column } from "./columns.ts";
-import { PAGE_STYLE } from "./style.ts";
+import { PAGE_STYLE, SHARED_STYLE } from "./style.ts";
 
 /** Trusted markup. */
 export class Html {
@@ -22,13 +22,22 @@ export function html(parts: TemplateStringsArray, ...contents: Content[]): Html 
   return new Html(parts.map((part, index) => part + render(contents[index])).join(""));
 }
 
+/** A longer cell may wrap. A shorter one makes its table scroll instead. */
+const MAX_UNWRAPPED_LENGTH = 28;
+
 export function table<Row>(columns: readonly Column<Row>[], rows: readonly Row[]): Html {
-  const classOf = ({ isNumeric }: Column<Row>): string => (isNumeric ? "number" : "text");
-  const head = columns.map((column) => html`<th class="${classOf(column)}">${column.title}</th>`);
+  const head = columns.map(({ title, isNumeric }) => html`<th class="${isNumeric && "number"}">${title}</th>`);
   const cellsOf = (row: Row): Html[] =>
-    columns.map((column) => html`<td class="${classOf(column)}">${column.cell(row)}</td>`);
-  return html`<table><thead><tr>${head}</tr></thead><tbody>${rows.map((row) => html`<tr>${cellsOf(row)}</tr>`)}</tbody></table>`;
+    columns.map(({ cell, isNumeric, isGood }) => {
+      const text = cell(row);
+      const layout = isNumeric ? "number" : text.length > MAX_UNWRAPPED_LENGTH ? "prose" : "word";
+      return html`<td class="${layout}${isGood && (isGood(row) ? " good" : " bad")}">${text}</td>`;
+    });
+  return html`<div class="scroll" tabindex="0"><table><thead><tr>${head}</tr></thead><tbody>${rows.map((row) => html`<tr>${cellsOf(row)}</tr>`)}</tbody></table></div>`;
 }
+
+export const factList = (facts: readonly (readonly [label: string, text: string])[]): Html =>
+  html`<dl class="facts">${facts.map(([label, text]) => html`<dt>${label}</dt><dd>${text}</dd>`)}</dl>`;
 
 export interface PageParts {
   readonly title: string;
@@ -52,7 +61,7 @@ export function page({ title, body, script }: PageParts): string {
 <meta http-equiv="Content-Security-Policy" content="${policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${title}</title>
-<style>${new Html(PAGE_STYLE)}</style>
+<style>${new Html(SHARED_STYLE + PAGE_STYLE)}</style>
 </head>
 <body>
 <h1>${title}</h1>

@@ -2,7 +2,7 @@ import { group } from "d3-array";
 import type { DiagnosedFailure, LogAnalysis } from "../../analysis/log/analyse-log.ts";
 import type { ProcessSummary } from "../../analysis/log/processes.ts";
 import { type Block, heading, listing, pageOnly, paragraph, subheading, warning } from "../blocks.ts";
-import { type Axis, lineChart, type Point } from "../charts.ts";
+import { type Axis, BYTES_AXIS, lineChart, type Point, TIME_AXIS } from "../charts.ts";
 import { html } from "../page.ts";
 import { counted, formatBytes, formatCount, formatMs, formatShare } from "../units.ts";
 import { explainFailure, OOM_TITLES } from "./oom-text.ts";
@@ -127,7 +127,7 @@ function timelines({ spanMs, limitBytes }: ProcessSummary, events: GcEvents) {
     { name: "whole collection", points: pointsOf(({ totalMs }) => totalMs), style: "dots" as const },
   ];
   return [
-    lineChart({ title: "Heap", series: sizes, x, y: { format: formatBytes, isBytes: true } }),
-    lineChart({ title: "Collections", series: times, x, y: { format: formatMs } }),
+    lineChart({ title: "Heap", series: sizes, x, y: BYTES_AXIS }),
+    lineChart({ title: "Collections", series: times, x, y: TIME_AXIS }),
   ];
 }
