@@ -66,6 +66,8 @@ export interface VmObservers extends Pick<VmOptions, "onCollection" | "onPause" 
   readonly onOutOfMemory?: (failure: AllocationFailure, message: string | undefined) => void;
   /** The native memory that objects own has changed to this. */
   readonly onNativeBytes?: (bytes: number) => void;
+  /** The VM exists, and the program has yet to start. */
+  readonly onBoot?: (vm: Vm) => void;
 }
 
 /** Room for the main thread's arguments. */
@@ -171,6 +173,7 @@ export function bootLaunch(launch: Omit<Launch, "mainClass">, options: Execution
     properties: { "ro.build.version.sdk": String(launch.apiLevel), ...options.properties },
     jit: options.jit ?? "on",
   });
+  options.onBoot?.(vm);
   return vm;
 }
 

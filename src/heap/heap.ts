@@ -20,6 +20,7 @@ import {
   MAX_HEAP_BYTES,
   pagesEnd,
 } from "./layout.ts";
+import { mapPages, type PageMap } from "./page-map.ts";
 import { kindOfShape, ShapeKind } from "./shape.ts";
 import type { SizingPolicy } from "./sizing.ts";
 import { freezePages } from "./spaces/image.ts";
@@ -253,6 +254,10 @@ export class Heap {
   /** Whether the object came with the boot image, and so is free of charge. */
   isInImage(object: Ref): boolean {
     return object < this.imageEnd && this.isImmortal(object);
+  }
+
+  pageMap(): PageMap {
+    return mapPages(this.pool, this.collector.spaces);
   }
 
   /** Throws HeapCorruptionError unless every root, reference and card is sound. */
