@@ -1,8 +1,10 @@
 // Turns graphs into running code, and takes that code out of use again.
+
 import type { Barrier } from "../heap/collectors/collector.ts";
 import type { WasmInterpreter } from "../interpreter/interpreter.ts";
 import { MethodRecord } from "../runtime/layout.ts";
 import type { Vm } from "../runtime/vm.ts";
+import { type Environment, instantiate } from "../wasm/link.ts";
 import type { ModuleBuilder } from "../wasm/module.ts";
 import { EXIT_BUFFER_BYTES } from "./backend/exits.ts";
 import { Batch } from "./batch.ts";
@@ -22,7 +24,7 @@ export class CodeCache {
   readonly sites = new SiteTable();
   private readonly table: WebAssembly.Table;
   private readonly stubs: Stubs;
-  private readonly imports: WebAssembly.ModuleImports;
+  private readonly imports: Environment;
   private readonly exitBuffer: number;
   private readonly pollStride: number;
   private readonly barrier: Barrier;
@@ -70,6 +72,6 @@ export class CodeCache {
   }
 
   private instantiate(module: ModuleBuilder): WebAssembly.Exports {
-    return new WebAssembly.Instance(new WebAssembly.Module(module.encode()), { env: this.imports }).exports;
+    return instantiate(module.encode(), this.imports).exports;
   }
 }

@@ -14,6 +14,8 @@ export type GcReason =
   | "native"
   /** A timer asked. */
   | "periodic"
+  /** The program had time to spare. */
+  | "idle"
   | "stress"
   | "freeze";
 
@@ -36,10 +38,20 @@ export interface GcEvent {
   readonly hasPendingReferences: boolean;
 }
 
+/**
+ * "scavenge": a young collection. "mark": the start of a mark of the old space, a slice of it, or its end. "sweep":
+ * listing the pages that a mark left empty or with holes. "compact": emptying a few sparse pages. "full": a whole
+ * collection in one pause.
+ */
+export type GcJob = "scavenge" | "mark" | "sweep" | "compact" | "full";
+
 /** Any time that the program stood still for the collector. */
 export interface Pause {
   /** "step": a part of a collection that is not its last. */
   readonly kind: GcEvent["kind"] | "step";
+  readonly job: GcJob;
+  /** It ran inside `notifyIdle`. */
+  readonly isIdle: boolean;
   /** As `performance.now` gives it. */
   readonly startMs: number;
   readonly pauseMs: number;

@@ -70,6 +70,8 @@ export class Heap {
   private readonly collector: Collector;
   private readonly stress: StressSchedule | undefined;
   private freedBytes = 0;
+  private usedBytesAtIdle = 0;
+  private idlePauseMs = 0;
   private imageEnd = 0;
   private stepsMs: number[] = [];
 
@@ -208,6 +210,18 @@ export class Heap {
   /** Collects the whole heap, or with "young" as little as the collector can. */
   collect(reason: GcReason, kind: GcEvent["kind"] = "full"): GcEvent {
     return this.run({ reason, kind, compacts: reason === "stress" || reason === "freeze" });
+  }
+
+  /**
+   * Does the work that is worth doing and should end by `deadlineMs`, on the clock of `performance.now`. Returns
+   * whether more time would find more. It may collect. A reproducible heap does nothing.
+   */
+  notifyIdle(deadlineMs: number): boolean {
+    if (this.options.reproducible || this.collector.usedBytes - this.usedBytesAtIdle < 512 * 1024) return false;
+    if (performance.now() + this.idlePauseMs > deadlineMs) return true;
+    this.idlePauseMs = this.collect("idle", "young").pauseMs;
+    this.usedBytesAtIdle = this.collector.usedBytes;
+    return false;
   }
 
   /** Collects, then lists the unreachable objects that the collector can never free. */
@@ -355,7 +369,15 @@ export class Heap {
     this.collector.step?.();
     const pauseMs = performance.now() - startMs;
     this.stepsMs.push(pauseMs);
-    this.reportPause({ kind: "step", startMs, pauseMs, usedBytesBefore: this.usedBytes, copiedBytes: 0 });
+    this.reportPause({
+      kind: "step",
+      job: "mark",
+      isIdle: false,
+      startMs,
+      pauseMs,
+      usedBytesBefore: this.usedBytes,
+      copiedBytes: 0,
+    });
   }
 
   private reportPause(pause: Omit<Pause, "usedBytes" | "occupiedBytes" | "unusedBytes">): void {
@@ -381,7 +403,8 @@ export class Heap {
     const sizes = { usedBytesBefore, usedBytes, copiedBytes, ...freed };
     const event = { reason, kind, compacted, isConcurrent, ...sizes, pauseMs, stepsMs, hasPendingReferences };
     this.freedBytes += usedBytesBefore - usedBytes;
-    this.reportPause({ kind, startMs, pauseMs, usedBytesBefore, copiedBytes });
+    const job = kind === "young" ? "scavenge" : isConcurrent ? "mark" : "full";
+    this.reportPause({ kind, job, isIdle: reason === "idle", startMs, pauseMs, usedBytesBefore, copiedBytes });
     this.sizing.resize(event);
     this.binding.afterCollection(event);
     return event;

@@ -11,7 +11,7 @@ export interface Host {
   wallClockMs(): number;
   /** Fills the array with cryptographically strong bytes. */
   randomBytes(into: Uint8Array): void;
-  /** Writes all the bytes. They may be a view of guest memory, so a host that keeps them must copy. */
+  /** Writes all the bytes. They may be reused, so a host that keeps them must copy. */
   writeStdout(bytes: Uint8Array): void;
   writeStderr(bytes: Uint8Array): void;
   /** Waits for at least one byte and returns how many were read; 0 means the end of input. */

@@ -5,6 +5,7 @@ import { runtimeServices } from "../runtime/services.ts";
 import { cellOf } from "../runtime/stack.ts";
 import type { Interpreter } from "../runtime/tiers.ts";
 import type { Vm } from "../runtime/vm.ts";
+import { instantiate } from "../wasm/link.ts";
 import { CellWriter } from "./cell-writer.ts";
 import type { InterpreterCode } from "./module.ts";
 import { interpreterServices, OUTERMOST } from "./services.ts";
@@ -42,8 +43,8 @@ export class WasmInterpreter implements Interpreter {
     i32[Global.LoopMask >> 2] = 2 ** Math.floor(Math.log2(stride)) - 1;
     i32[Global.HotThreshold >> 2] = NEVER_HOT;
     const env = { memory, table: this.table, ...runtimeServices(vm), ...interpreterServices(vm, this.cells) };
-    const instantiate = () => new WebAssembly.Instance(new WebAssembly.Module(code.wasm), { env });
-    this.exports = (vm.host.startInterpreter?.(instantiate) ?? instantiate()).exports;
+    const start = () => instantiate(code.wasm, env);
+    this.exports = (vm.host.startInterpreter?.(start) ?? start()).exports;
     this.interpret = this.exports.interpret as (stop: number) => void;
   }
 

@@ -1,5 +1,6 @@
 import { type Code, Local, NOTHING, unsigned, type ValueType } from "./code.ts";
 import { END, Encoder } from "./encoder.ts";
+import { MEMORY_IMPORT } from "./link.ts";
 
 export interface Signature {
   readonly parameters: readonly ValueType[];
@@ -107,8 +108,8 @@ export class ModuleBuilder {
       f.name,
       [0x00, unsigned(this.signatureIndex(f.signature))],
     ]);
-    imports.push(["memory", [0x02, 0x00, 0]]);
     if (this.usesTable) imports.push(["table", [0x01, 0x70, 0x00, 0]]);
+    imports.push(["memory", MEMORY_IMPORT]);
     out.list(imports, ([name, description]) => {
       out.name("env");
       out.name(name);

@@ -6,6 +6,7 @@ import { CARD_BYTES, CARD_SHIFT, CARD_TABLE, LARGE_OBJECT_BYTES } from "../../sr
 import { NULL, type Ref } from "../../src/heap/views.ts";
 import { type Code, type Local, ValueType } from "../../src/wasm/code.ts";
 import { i32 } from "../../src/wasm/instructions.ts";
+import { instantiate } from "../../src/wasm/link.ts";
 import { ModuleBuilder } from "../../src/wasm/module.ts";
 
 const SLOW = -1;
@@ -17,9 +18,7 @@ function compile(t: TestHeap, body: (a: Local, b: Local, result: Local) => Code)
   const result = run.local(ValueType.I32);
   run.body = [body(run.parameters[0], run.parameters[1], result), result];
   module.exportFunction(run);
-  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(module.encode()), {
-    env: { memory: t.views.memory },
-  });
+  const { exports } = instantiate(module.encode(), { memory: t.views.memory });
   return exports.run as (a?: number, b?: number) => Ref;
 }
 

@@ -39,7 +39,7 @@ export class AllocationSpace extends MarkSweepSpace {
     const { touchedEnd, views } = this.pool;
     this.retire(buffer);
     this.refill(bytes, false);
-    if (buffer.start < touchedEnd) views.u8.fill(0, buffer.start, buffer.end);
+    if (buffer.start < touchedEnd) views.fill(0, buffer.start, buffer.end);
     return buffer.bump(bytes);
   }
 

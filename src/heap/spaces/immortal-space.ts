@@ -28,10 +28,11 @@ export class ImmortalSpace {
 
   private bump(bytes: number): Ref {
     if (this.buffer.top + bytes > this.buffer.end) {
+      const { touchedEnd } = this.pool;
       const page = this.pool.tryAcquire(PageKind.Immortal);
       if (page === 0) return NULL;
       // All at once, because a barrier that saves a card must find the slots of objects yet to come null.
-      this.pool.views.u8.fill(0, page, page + PAGE_BYTES);
+      if (page < touchedEnd) this.pool.views.fill(0, page, page + PAGE_BYTES);
       this.buffer.refill(page, page + PAGE_BYTES);
     }
     return this.buffer.bump(bytes);

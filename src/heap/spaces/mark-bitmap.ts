@@ -26,8 +26,12 @@ export function clearMark({ i32 }: MemoryViews, object: Ref): void {
   i32[bitmapWordIndex(object)] &= ~(1 << bitInWord(object));
 }
 
-export function clearPageMarks({ i32 }: MemoryViews, page: Address, bitmap: Address = MARK_BITMAP): void {
-  i32.fill(0, bitmapWordIndex(page, bitmap), bitmapWordIndex(page + PAGE_BYTES, bitmap));
+export function clearPageMarks(views: MemoryViews, page: Address, bitmap: Address = MARK_BITMAP): void {
+  views.fill(0, bitmap + (page >> BITMAP_SHIFT), bitmap + ((page + PAGE_BYTES) >> BITMAP_SHIFT));
+}
+
+export function copyPageMarks(views: MemoryViews, page: Address, from: Address, to: Address): void {
+  views.copy(to + (page >> BITMAP_SHIFT), from + (page >> BITMAP_SHIFT), PAGE_BYTES >> BITMAP_SHIFT);
 }
 
 export const liveBytesIndex = (address: Address): number => (PAGE_LIVE_BYTES >> 2) + (address >> PAGE_SHIFT);

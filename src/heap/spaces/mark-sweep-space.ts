@@ -6,7 +6,7 @@ import { LIVE_BITMAP, MARK_BITMAP, PAGE_BYTES, PINNED_MEDIUM_BUFFER, PINNED_SMAL
 import { sizeOf } from "../shape.ts";
 import { type Address, NULL, type Ref } from "../views.ts";
 import { BumpBuffer } from "./bump-buffer.ts";
-import { bitmapWordIndex, clearPageMarks, forEachMarked, liveBytesIndex, nextMarked, setMark } from "./mark-bitmap.ts";
+import { clearPageMarks, copyPageMarks, forEachMarked, liveBytesIndex, nextMarked, setMark } from "./mark-bitmap.ts";
 import { PageKind, type PagePool } from "./page-pool.ts";
 import type { ObjectVisitor, Space } from "./space.ts";
 
@@ -56,7 +56,7 @@ export class MarkSweepSpace implements Space {
     if (buffer.top + bytes > buffer.end) this.refill(bytes, false);
     const object = buffer.bump(bytes);
     if (object === NULL) return NULL;
-    this.pool.views.u8.fill(0, object, object + bytes);
+    this.pool.views.fill(0, object, object + bytes);
     setMark(this.pool.views, object);
     return object;
   }
@@ -76,10 +76,7 @@ export class MarkSweepSpace implements Space {
 
   /** As `prepareToMark`, for a program that goes on allocating: holes are found in a copy of the old marks. */
   prepareToMarkInSlices(): void {
-    const { i32 } = this.pool.views;
-    for (const page of this.pages) {
-      i32.copyWithin(bitmapWordIndex(page, LIVE_BITMAP), bitmapWordIndex(page), bitmapWordIndex(page + PAGE_BYTES));
-    }
+    for (const page of this.pages) copyPageMarks(this.pool.views, page, MARK_BITMAP, LIVE_BITMAP);
     this.survivors = LIVE_BITMAP;
     this.prepareToMark();
   }

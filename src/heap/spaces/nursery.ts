@@ -79,7 +79,7 @@ export class Nursery implements Space {
     const { touchedEnd } = pool;
     const page = pool.tryAcquire(PageKind.Eden);
     if (page === 0) return NULL;
-    if (page < touchedEnd) pool.views.u8.fill(0, page, page + PAGE_BYTES);
+    if (page < touchedEnd) pool.views.fill(0, page, page + PAGE_BYTES);
     this.eden.addPage(page);
     return this.buffer.bump(bytes);
   }

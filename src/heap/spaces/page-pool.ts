@@ -104,7 +104,7 @@ export class PagePool {
     const count = pageCountFor(bytes);
     const start = this.hasRoomFor(count) ? this.findRun(count) : 0;
     if (start === 0) return NULL;
-    this.views.u8.fill(0, start, Math.min(start + bytes, this.touchedEnd));
+    this.views.fill(0, start, Math.min(start + bytes, this.touchedEnd));
     for (let page = start; page < start + bytes; page += PAGE_BYTES) {
       this.claim(page, kind);
       this.setOwner(page, start);
@@ -135,7 +135,7 @@ export class PagePool {
   }
 
   poison(start: Address, end: Address): void {
-    this.views.u8.fill(POISON, start, end);
+    this.views.fill(POISON, start, end);
   }
 
   cardAt(address: Address): Card {
@@ -148,7 +148,7 @@ export class PagePool {
 
   /** Sets every card that overlaps a non-empty range. */
   setCards(start: Address, end: Address, state: Card): void {
-    this.views.u8.fill(state, CARD_TABLE + (start >> CARD_SHIFT), CARD_TABLE + ((end - 1) >> CARD_SHIFT) + 1);
+    this.views.fill(state, CARD_TABLE + (start >> CARD_SHIFT), CARD_TABLE + ((end - 1) >> CARD_SHIFT) + 1);
   }
 
   /** In address order. */

@@ -12,10 +12,10 @@ import { NULL, type Ref } from "../views.ts";
 import { CopyEmitter, forwardedAddress, takeExhaustedBuffer } from "./copy-kernel.ts";
 import { constant, I32, pageKindAt } from "./drain-kernel.ts";
 import { countLiveBytes, IMMORTAL_CARDS, isUnmarked, markSlot } from "./marker.ts";
-import { compileTrace, Tracer } from "./tracer.ts";
+import { type TraceModule, Tracer, traceModule } from "./tracer.ts";
 
-function compileEvacuator(): WebAssembly.Module {
-  return compileTrace("evacuate", {
+function compileEvacuator(): TraceModule {
+  return traceModule("evacuate", {
     ...IMMORTAL_CARDS,
     visitSlot(owner, slot, top, retryLater) {
       const copier = new CopyEmitter(owner, slot, top, retryLater);
@@ -35,7 +35,7 @@ function compileEvacuator(): WebAssembly.Module {
   });
 }
 
-let compiled: WebAssembly.Module | undefined;
+let compiled: TraceModule | undefined;
 
 export class Evacuator extends Tracer {
   constructor(
@@ -51,9 +51,9 @@ export class Evacuator extends Tracer {
     return kind === PageKind.ToSpace || isMarked(this.views, object) ? object : NULL;
   }
 
-  protected compile(): WebAssembly.Module {
+  protected compile(memory: WebAssembly.Memory): WebAssembly.Module {
     compiled ??= compileEvacuator();
-    return compiled;
+    return compiled(memory);
   }
 
   protected override afterKernel(): void {

@@ -13,9 +13,9 @@ import { cleanCard, selectWrittenCards } from "./card-kernel.ts";
 import { constant } from "./drain-kernel.ts";
 import { countLiveBytes, isUnmarked, Marker, markSlot } from "./marker.ts";
 import type { RootSet } from "./roots.ts";
-import { compileTrace } from "./tracer.ts";
+import { type TraceModule, traceModule } from "./tracer.ts";
 
-let compiled: WebAssembly.Module | undefined;
+let compiled: TraceModule | undefined;
 
 export class IncrementalMarker extends Marker {
   /** The first pause: marks what the roots hold and cleans the cards. No mortal object may be marked yet. */
@@ -35,8 +35,8 @@ export class IncrementalMarker extends Marker {
     });
   }
 
-  protected override compile(): WebAssembly.Module {
-    compiled ??= compileTrace("mark-in-slices", {
+  protected override compile(memory: WebAssembly.Memory): WebAssembly.Module {
+    compiled ??= traceModule("mark-in-slices", {
       visitSlot: (owner, slot, top) =>
         markSlot(owner, slot, top, (object) => countLiveBytes(owner, object, i32.load(object))),
       beforeScan: () => NOTHING,
@@ -45,6 +45,6 @@ export class IncrementalMarker extends Marker {
       selectCards: selectWrittenCards,
       beforeCard: cleanCard,
     });
-    return compiled;
+    return compiled(memory);
   }
 }

@@ -21,7 +21,7 @@ import {
   shiftLeft,
   shiftRight,
 } from "./drain-kernel.ts";
-import { compileTrace, Tracer } from "./tracer.ts";
+import { type TraceModule, Tracer, traceModule } from "./tracer.ts";
 
 export const isUnmarked = (object: Code): Code => i32.eqz(i32.and(markByteOf(object), markBitOf(object)));
 
@@ -53,20 +53,20 @@ export function countLiveBytes(owner: WasmFunction, object: Local, shape: Code):
   ];
 }
 
-let compiled: WebAssembly.Module | undefined;
+let compiled: TraceModule | undefined;
 
 export class Marker extends Tracer {
   survivorOf(object: Ref): Ref {
     return isMarked(this.views, object) ? object : NULL;
   }
 
-  protected compile(): WebAssembly.Module {
-    compiled ??= compileTrace("mark", {
+  protected compile(memory: WebAssembly.Memory): WebAssembly.Module {
+    compiled ??= traceModule("mark", {
       ...IMMORTAL_CARDS,
       visitSlot: (owner, slot, top) => markSlot(owner, slot, top),
       beforeScan: countLiveBytes,
       isUnsettled: isUnmarked,
     });
-    return compiled;
+    return compiled(memory);
   }
 }

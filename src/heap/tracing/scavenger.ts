@@ -31,7 +31,7 @@ import {
   setMarkByte,
   shiftRight,
 } from "./drain-kernel.ts";
-import { compileTrace, Tracer } from "./tracer.ts";
+import { type TraceModule, Tracer, traceModule } from "./tracer.ts";
 
 function scavengeSlot(owner: WasmFunction, slot: Local, top: Local, retryLater: Code): Code {
   const copier = new CopyEmitter(owner, slot, top, retryLater);
@@ -62,8 +62,8 @@ function scavengeSlot(owner: WasmFunction, slot: Local, top: Local, retryLater: 
   ]);
 }
 
-function compileScavenger(): WebAssembly.Module {
-  return compileTrace("scavenge", {
+function compileScavenger(): TraceModule {
+  return traceModule("scavenge", {
     visitSlot: scavengeSlot,
     beforeScan: () => NOTHING,
     isUnsettled: (referent) => i32.ge_u(pageKindAt(referent), constant(PageKind.ToSpace)),
@@ -73,7 +73,7 @@ function compileScavenger(): WebAssembly.Module {
   });
 }
 
-let compiled: WebAssembly.Module | undefined;
+let compiled: TraceModule | undefined;
 
 export class Scavenger extends Tracer {
   constructor(
@@ -90,9 +90,9 @@ export class Scavenger extends Tracer {
     return forwardedAddress(this.views, object);
   }
 
-  protected compile(): WebAssembly.Module {
+  protected compile(memory: WebAssembly.Memory): WebAssembly.Module {
     compiled ??= compileScavenger();
-    return compiled;
+    return compiled(memory);
   }
 
   protected override afterKernel(): void {

@@ -1,4 +1,5 @@
 /** Drives a trace's Wasm kernels: feeds them roots and cards, and runs them until the work stack is empty. */
+import { moduleCache } from "../../wasm/link.ts";
 import { ModuleBuilder } from "../../wasm/module.ts";
 import {
   DISCOVERED_BYTES,
@@ -20,12 +21,16 @@ const ROOT_BATCH_STACK_BYTES = 16 * 1024;
 /** Above every ShapeKind. */
 export const ALL_STRONG = 0xff;
 
+export type TraceModule = ReturnType<typeof moduleCache>;
+
 /** Every address in a kernel is fixed, so one module serves all heaps. */
-export function compileTrace(name: string, macros: TraceMacros & CardMacros): WebAssembly.Module {
-  const module = new ModuleBuilder();
-  addDrain(module, name, macros);
-  addCardScan(module, `${name}-cards`, macros);
-  return new WebAssembly.Module(module.encode());
+export function traceModule(name: string, macros: TraceMacros & CardMacros): TraceModule {
+  return moduleCache(() => {
+    const module = new ModuleBuilder();
+    addDrain(module, name, macros);
+    addCardScan(module, `${name}-cards`, macros);
+    return module.encode();
+  });
 }
 
 /** How deep the work stack has ever been. No entry is zero, and none is erased. */
@@ -74,15 +79,15 @@ export abstract class Tracer implements Reachability {
   abstract survivorOf(object: Ref): Ref;
 
   /** Called at the first collection, so that a run with none compiles nothing. */
-  protected abstract compile(): WebAssembly.Module;
+  protected abstract compile(memory: WebAssembly.Memory): WebAssembly.Module;
 
   /** Supplies whatever the kernel stopped for. */
   protected afterKernel(): void {}
 
   /** Reference objects of a kind below `firstWeakKind` hold their referents strongly. */
   begin(firstWeakKind: ShapeKind | typeof ALL_STRONG): void {
-    const imports = { env: { memory: this.views.memory } };
-    this.kernels ??= new WebAssembly.Instance(this.compile(), imports).exports as unknown as Kernels;
+    const { memory } = this.views;
+    this.kernels ??= new WebAssembly.Instance(this.compile(memory), { env: { memory } }).exports as unknown as Kernels;
     this.views.i32[WORK_STACK_TOP >> 2] = this.stackBase;
     this.views.i32[FIRST_WEAK_KIND >> 2] = firstWeakKind;
     this.work = 0;

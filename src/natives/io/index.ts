@@ -3,6 +3,7 @@ import { NULL, type Ref } from "../../heap/views.ts";
 import { GuestError } from "../../runtime/guest-error.ts";
 import { ObjectLayout } from "../../runtime/layout.ts";
 import type { NativeTable } from "../../runtime/natives.ts";
+import { fillRandomly } from "./files/guest-files.ts";
 import { arrayRange, nonNull } from "./guest-bytes.ts";
 import { POSIX_NATIVES } from "./posix-natives.ts";
 import { RESOURCE_NATIVES } from "./resource-natives.ts";
@@ -28,5 +29,5 @@ export const IO_NATIVES: NativeTable = {
   "java.io.ObjectStreamClass.hasStaticInitializer": (vm, mirror: Ref) =>
     vm.classOfMirror(nonNull(mirror)).declaredMethod("<clinit>") !== undefined,
   "sun.security.provider.NativePRNG.fill": (vm, bytes: Ref, length: number) =>
-    vm.host.randomBytes(arrayRange(vm, bytes, 0, length)),
+    fillRandomly(vm.host, arrayRange(vm, bytes, 0, length)),
 };

@@ -35,19 +35,34 @@ export class GuestFiles {
   }
 }
 
+/** A host sees copies alone: guest memory may be shared, and web APIs refuse views of that. */
+function readVia(into: Uint8Array, read: (bytes: Uint8Array) => number): number {
+  const bytes = new Uint8Array(into.length);
+  const count = read(bytes);
+  into.set(bytes.subarray(0, count));
+  return count;
+}
+
+export function fillRandomly(host: FileHost, into: Uint8Array): void {
+  readVia(into, (bytes) => {
+    host.randomBytes(bytes);
+    return bytes.length;
+  });
+}
+
 function devicesOf(host: FileHost): Record<string, Device> {
   const discard = (): void => {};
   const random: Device = {
     read(into) {
-      host.randomBytes(into);
+      fillRandomly(host, into);
       return into.length;
     },
     write: discard,
   };
   return {
-    stdin: { read: (into) => host.readStdin(into) },
-    stdout: { write: (from) => host.writeStdout(from) },
-    stderr: { write: (from) => host.writeStderr(from) },
+    stdin: { read: (into) => readVia(into, (bytes) => host.readStdin(bytes)) },
+    stdout: { write: (from) => host.writeStdout(from.slice()) },
+    stderr: { write: (from) => host.writeStderr(from.slice()) },
     null: { read: () => 0, write: discard },
     zero: { read: (into) => into.fill(0).length, write: discard },
     random,
