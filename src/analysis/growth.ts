@@ -1,6 +1,7 @@
 // Compares what a program or a test holds at its peak with what it held when it was saved.
-import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+
 import { InputError } from "../formats/errors.ts";
+import { decodeText } from "../formats/text.ts";
 
 export interface Footprint {
   readonly peakBytes: number;
@@ -47,7 +48,7 @@ export function readFootprints(name: string, bytes: Uint8Array): Footprints {
   const isValid = (each: Footprint): boolean =>
     [each.peakBytes, ...Object.values(each.sites)].every((size) => Number.isFinite(size));
   try {
-    const { format, footprints } = JSON.parse(legacyHookDecode(bytes));
+    const { format, footprints } = JSON.parse(decodeText(name, bytes));
     if (format === FORMAT && Object.values<Footprint>(footprints).every(isValid)) return footprints;
   } catch {
     // Whatever is wrong with it, the remedy is the same.

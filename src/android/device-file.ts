@@ -1,10 +1,10 @@
 // Turns a phone's system properties into a device, as the framework turns them into the VM's options.
+
 import { InputError } from "../formats/errors.ts";
+import { MAX_DEVICE_FILE_BYTES } from "../formats/limits.ts";
 import { type Property, parseProperties } from "../formats/properties.ts";
 import { ApiLevel, type Device, type HeapSettings, resolveDevice } from "./device.ts";
 import { HEAP_OPTIONS, parseVmOptions, type VmOptions } from "./vm-options.ts";
-
-const MAX_FILE_BYTES = 16 << 20;
 
 export const HEAP_PROPERTIES: Readonly<Record<keyof HeapSettings, string>> = {
   startBytes: "dalvik.vm.heapstartsize",
@@ -18,7 +18,7 @@ export const HEAP_PROPERTIES: Readonly<Record<keyof HeapSettings, string>> = {
 
 /** Reads a build.prop, or the output of `getprop`. */
 export function readDevice(name: string, bytes: Uint8Array): Device {
-  const properties = bytes.length > MAX_FILE_BYTES ? new Map<string, Property>() : parseProperties(bytes);
+  const properties = bytes.length > MAX_DEVICE_FILE_BYTES ? new Map<string, Property>() : parseProperties(bytes);
   const textOf = (key: string): string | undefined => properties.get(key)?.value || undefined;
   const { heap, stackBytes } = optionsOf(name, properties);
   if (Object.keys(heap).length === 0) {

@@ -1,8 +1,8 @@
 import { LimitError } from "../formats/errors.ts";
+import { MAX_REPLAYED_INPUT_BYTES } from "../formats/limits.ts";
 import type { Host } from "../host/host.ts";
 
 const CHUNK_BYTES = 64 * 1024;
-const MAX_INPUT_BYTES = 1024 * 1024 * 1024;
 const KEPT_OUTPUT_BYTES = 16 * 1024;
 
 /** Standard streams for many runs of one program: each reads the same input, and keeps only the end of its output. */
@@ -49,7 +49,8 @@ export class ReplayedStreams {
   private inputAt(position: number): Uint8Array {
     const index = Math.floor(position / CHUNK_BYTES);
     if (index === this.chunks.length && !this.hasEnded) {
-      if (position >= MAX_INPUT_BYTES) throw new LimitError("Standard input is longer than the limit of 1024 MB.");
+      if (position >= MAX_REPLAYED_INPUT_BYTES)
+        throw new LimitError("Standard input is longer than the limit of 1024 MB.");
       const chunk = new Uint8Array(CHUNK_BYTES);
       let length = 0;
       while (length < CHUNK_BYTES && !this.hasEnded) {

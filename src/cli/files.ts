@@ -4,9 +4,9 @@ import type { FileTree } from "../formats/apk/file-tree.ts";
 import { PORTABLE_ZIP_CODEC, type ZipCodec } from "../formats/apk/zip-codec.ts";
 import type { ByteSink } from "../formats/byte-source.ts";
 import { InputError } from "../formats/errors.ts";
+import { MAX_FILE_BYTES } from "../formats/limits.ts";
 import { fs, loadZlib } from "./builtins.ts";
-
-const MAX_FILE_BYTES = 2 ** 31 - 1;
+import { withCleanUp } from "./interrupt.ts";
 
 const NODE_ZIP_CODEC: ZipCodec = {
   inflate: (compressed, sizeBytes) => {
@@ -23,6 +23,9 @@ const CAUSES: Record<string, [cause: string, remedy: string]> = {
   EEXIST: ["a part of the path is not a directory", "Check the path."],
   EISDIR: ["it is a directory", "Name a file."],
   EACCES: ["permission is denied", "Change its permissions, or use another place."],
+  EROFS: ["the file system is read-only", "Use another place."],
+  EDQUOT: ["your disk quota is used up", "Free some space."],
+  EFBIG: ["it would be larger than the system allows", "Use another place, or raise `ulimit -f`."],
   ENOSPC: ["the disk is full", "Free some space."],
 };
 
@@ -121,9 +124,9 @@ const temporaryOf = (path: string): string => `${path}.${process.pid}.tmp`;
 /** Gives a file's bytes piece by piece. */
 type Producer = (sink: ByteSink) => void;
 
-/** Writes every file under a temporary name before it renames any, so that a failure leaves nothing half-written. */
+/** Writes every file under a temporary name before it renames any, so that no failure or Ctrl-C leaves one half-written. */
 export function writeFiles(files: ReadonlyMap<string, Uint8Array | Producer>): void {
-  try {
+  const write = (): void => {
     for (const [path, content] of files) {
       attempt("write", path, () => {
         makeDirectory(dirname(path));
@@ -138,9 +141,10 @@ export function writeFiles(files: ReadonlyMap<string, Uint8Array | Producer>): v
       });
     }
     for (const path of files.keys()) attempt("write", path, () => fs.renameSync(temporaryOf(path), path));
-  } finally {
+  };
+  withCleanUp(write, () => {
     for (const temporary of [...files.keys()].map(temporaryOf)) if (fs.existsSync(temporary)) fs.rmSync(temporary);
-  }
+  });
 }
 
 /** Fails now if `writeFiles` would fail after long work, or would replace something that is no ordinary file. */

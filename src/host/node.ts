@@ -1,5 +1,7 @@
 // Importing a built-in as an ES module evaluates all its lazy getters; `require` does not, and can wait until needed.
+
 import { createRequire } from "node:module";
+import { InputError } from "../formats/errors.ts";
 import type { Host } from "./host.ts";
 import { NODE_WORKERS } from "./node-workers.ts";
 
@@ -41,11 +43,17 @@ export function writeFully(descriptor: number, bytes: Uint8Array): void {
     } catch (error) {
       const code = codeOf(error);
       if (code === "EPIPE" || code === "ECONNRESET" || code === "EBADF") return;
-      if (code !== "EAGAIN") throw error;
+      if (code !== "EAGAIN") throw unwritable(descriptor, error as Error);
       sleepSync(RETRY_MS);
     }
   }
 }
+
+const unwritable = (descriptor: number, { message }: Error): InputError =>
+  new InputError("cannot-write", {
+    problem: `Cannot write standard ${descriptor === STDOUT ? "output" : "error"} (${message}).`,
+    remedy: "Free some space, or send it elsewhere.",
+  });
 
 function readStdin(into: Uint8Array): number {
   for (;;) {

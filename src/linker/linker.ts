@@ -1,6 +1,7 @@
 import { lineAt } from "../formats/dex/debug-info.ts";
 import type { ClassDef } from "../formats/dex/dex-file.ts";
 import { UnsupportedError } from "../formats/errors.ts";
+import { MAX_SUPERTYPE_LEVELS } from "../formats/limits.ts";
 import { type Address, NULL, type Ref } from "../heap/views.ts";
 import type { ClassParts, RuntimeClass } from "../runtime/classes/class.ts";
 import type { Linker } from "../runtime/classes/linker.ts";
@@ -25,8 +26,6 @@ import { planVtable, selectMethod } from "./vtables.ts";
 
 const OBJECT = "Ljava/lang/Object;";
 const ARRAY_INTERFACES = ["Ljava/lang/Cloneable;", "Ljava/io/Serializable;"];
-/** Supertypes load by recursion on the host stack. */
-const MAX_HIERARCHY_DEPTH = 400;
 const UNKNOWN_LINE = -1;
 const NATIVE_LINE = -2;
 
@@ -196,8 +195,8 @@ export class DexLinker implements Linker {
   private define(def: ClassDef, loader: Loader, isOurs: boolean): RuntimeClass {
     const name = binaryNameOf(def.descriptor);
     if (this.beingDefined.has(def)) throw new GuestError("java.lang.ClassCircularityError", name);
-    if (this.beingDefined.size > MAX_HIERARCHY_DEPTH) {
-      throw new UnsupportedError(`more than ${MAX_HIERARCHY_DEPTH} levels of supertypes, as above ${name}`);
+    if (this.beingDefined.size > MAX_SUPERTYPE_LEVELS) {
+      throw new UnsupportedError(`more than ${MAX_SUPERTYPE_LEVELS} levels of supertypes, as above ${name}`);
     }
     if (loader.classes.has(def.descriptor)) throw new GuestError("java.lang.LinkageError", `Duplicate class ${name}`);
     // Instructions such as const-string give the library's classes, whatever a loader means by their names.

@@ -1,15 +1,17 @@
 // APKs as shrinkers, packers and stores leave them.
+
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { zipSync } from "fflate";
-import { chunk, stringPool, typedValue, u16, u32, writeBinaryXml } from "../../examples/binary-xml.ts";
+import { u16, u32, writeBinaryXml } from "../../examples/binary-xml.ts";
 import { convertToDex } from "../../src/api/convert.ts";
 import type { JavaObject } from "../../src/api/index.ts";
 import { readInput } from "../../src/cli/files.ts";
 import type { XmlAttribute, XmlElement } from "../../src/formats/apk/binary-xml.ts";
-import { ChunkType, type ResourceValue } from "../../src/formats/apk/chunk.ts";
+import type { ResourceValue } from "../../src/formats/apk/chunk.ts";
 import { AndroidAttribute } from "../../src/formats/apk/manifest.ts";
 import { Access } from "../../src/formats/dex/access-flags.ts";
+import { resourcesOf, signed } from "../formats/apk/resource-builder.ts";
 import { containerOf } from "../formats/dex/sample.ts";
 import { dexBytes, fieldId, tinyClass, tinyMethod } from "../formats/dex/tiny-dex.ts";
 import { jarOfSources, vmOf } from "./guest.ts";
@@ -109,37 +111,6 @@ test("false flags, strange methods on other entries and Zip64 fields do no harm"
     1,
   );
 });
-
-/** Holds string/greeting, as 0x7f010000. */
-function resourcesOf(greeting: string, language: string): Uint8Array {
-  const config = [...u32(28, 0), ...Buffer.from(language), ...u16(0), ...u32(0, 0, 0, 0)];
-  const entry = [...u16(8, 0), ...u32(0), ...typedValue(text(greeting), () => 0)];
-  const type = chunk(
-    ChunkType.Type,
-    [1, 0, ...u16(0), ...u32(1, 24 + config.length), ...config],
-    [...u32(0), ...entry],
-  );
-  const names = [...stringPool(["string"]), ...stringPool(["greeting"])];
-  const resourcePackage = chunk(ChunkType.Package, [...u32(0x7f), ...new Array(276).fill(0)], [...names, ...type]);
-  return Uint8Array.from(chunk(ChunkType.Table, u32(1), [...stringPool([greeting]), ...resourcePackage]));
-}
-
-function signed(apk: Uint8Array, certificate: number[]): Uint8Array {
-  const sized = (...items: number[][]): number[] => items.flatMap((item) => [...u32(item.length), ...item]);
-  const scheme = sized(sized(sized(sized([], sized(certificate)))));
-  const pair = [...u32(scheme.length + 4, 0, 0x7109871a), ...scheme];
-  const size = u32(pair.length + 24, 0);
-  const block = [...size, ...pair, ...size, ...Buffer.from("APK Sig Block 42")];
-  const directory = new DataView(apk.buffer).getUint32(apk.length - 6, true);
-  return Uint8Array.from([
-    ...apk.subarray(0, directory),
-    ...block,
-    ...apk.subarray(directory, -6),
-    ...u32(directory + block.length),
-    0,
-    0,
-  ]);
-}
 
 const user = await jarOfSources({
   App: `import android.content.*; import android.content.pm.*; import java.util.*;

@@ -2,14 +2,13 @@ import { InputError } from "../../formats/errors.ts";
 import type { HprofScanner } from "../../formats/hprof/scanner.ts";
 import type { Symbols } from "../../formats/hprof/symbols.ts";
 import { type ClassRecord, TYPE_LETTERS, type ValueType } from "../../formats/hprof/tags.ts";
+import { MAX_DUMP_FIELDS } from "../../formats/limits.ts";
 import type { Mapping } from "../../formats/r8-mapping.ts";
 import { PRIMITIVE_NAMES } from "../../runtime/classes/names.ts";
 import { ART_CLASS_FIELD, HeapClass, sourceNameOf } from "./heap-class.ts";
 import { type DumpRuntime, type SizeModel, sizeModelOf } from "./size-model.ts";
 
 const CACHE_SLOTS = 4096;
-/** Far above any real dump. Inherited fields are listed again in each subclass, which could otherwise grow without bound. */
-const MAX_FIELDS = 20_000_000;
 
 /** The classes of a dump. Those that its objects need and it lacks are made up, without fields. */
 export class ClassIndex {
@@ -100,9 +99,9 @@ export class ClassIndex {
         cls.layOut(done.has(superclassOf(cls)) ? superclassOf(cls) : undefined, window.idBytes);
         done.add(cls);
         fieldCount += cls.fields.length;
-        if (fieldCount <= MAX_FIELDS) continue;
+        if (fieldCount <= MAX_DUMP_FIELDS) continue;
         throw new InputError("hprof-too-large", {
-          problem: `The classes of ${window.source.name} have more than ${MAX_FIELDS} fields, counting inherited ones.`,
+          problem: `The classes of ${window.source.name} have more than ${MAX_DUMP_FIELDS} fields, counting inherited ones.`,
           remedy: "The file is probably damaged. Take a new dump.",
         });
       }

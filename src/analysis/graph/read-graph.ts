@@ -6,6 +6,7 @@ import { InputError } from "../../formats/errors.ts";
 import { HprofScanner } from "../../formats/hprof/scanner.ts";
 import { Symbols } from "../../formats/hprof/symbols.ts";
 import { bytesOfType, HeapId, HeapTag, type RootRecord } from "../../formats/hprof/tags.ts";
+import { MAX_DUMP_BYTES, MAX_DUMP_OBJECTS, MAX_DUMP_REFERENCES } from "../../formats/limits.ts";
 import { formatFrame, type Mapping } from "../../formats/r8-mapping.ts";
 import { ClassIndex } from "./class-index.ts";
 import { CLASS_CLASS, type HeapClass, sourceNameOf } from "./heap-class.ts";
@@ -16,9 +17,6 @@ import { classReferences, ObjectReader } from "./object-reader.ts";
 import { Scratch } from "./scratch.ts";
 import { artStringBytes } from "./size-model.ts";
 
-export const MAX_DUMP_BYTES = 16 * 2 ** 30;
-const MAX_OBJECTS = 500_000_000;
-const MAX_EDGES = 1_000_000_000;
 /** An empty primitive array's record. */
 const MIN_OBJECT_BYTES = 14;
 /** A JVM compresses references if its heap is below 32 GiB, and then puts it below this address. */
@@ -62,7 +60,7 @@ class GraphReader {
     this.cursor = new ObjectCursor(this.scanner);
     this.symbols = new Symbols(this.scanner.window);
     // These arrays are as long as the file allows. Only the pages that get written take memory.
-    this.ids = new IdTable(Math.min(Math.ceil(source.sizeBytes / MIN_OBJECT_BYTES), MAX_OBJECTS) + 2);
+    this.ids = new IdTable(Math.min(Math.ceil(source.sizeBytes / MIN_OBJECT_BYTES), MAX_DUMP_OBJECTS) + 2);
   }
 
   read(): HeapGraph {
@@ -112,7 +110,8 @@ class GraphReader {
       damaged: (_, skippedBytes) => (flaws.damagedBytes += skippedBytes),
     };
     while (cursor.next()) {
-      if (cursor.node === MAX_OBJECTS) throw tooLarge(this.source.name, `has more than ${MAX_OBJECTS} objects`);
+      if (cursor.node === MAX_DUMP_OBJECTS)
+        throw tooLarge(this.source.name, `has more than ${MAX_DUMP_OBJECTS} objects`);
       ids.add(scanner.id);
       lastId = scanner.id;
       if (scanner.tag === HeapTag.Class) this.classStarts.set(cursor.node, scanner.start);
@@ -135,7 +134,9 @@ class GraphReader {
     let classIndices: HeapGraph["classIndices"] = new Uint16Array(nodeCount);
     const units = new Uint32Array(nodeCount);
     const firstEdges = new Int32Array(nodeCount + 1);
-    this.edges = new Int32Array(Math.min(Math.ceil(this.source.sizeBytes / scanner.window.idBytes), MAX_EDGES));
+    this.edges = new Int32Array(
+      Math.min(Math.ceil(this.source.sizeBytes / scanner.window.idBytes), MAX_DUMP_REFERENCES),
+    );
     let totalBytes = 0;
     cursor.forget();
     cursor.moveTo(0);
@@ -168,7 +169,8 @@ class GraphReader {
       totalBytes += bytes;
     }
     cursor.forget();
-    if (this.edgeCount > MAX_EDGES) throw tooLarge(this.source.name, `has more than ${MAX_EDGES} references`);
+    if (this.edgeCount > MAX_DUMP_REFERENCES)
+      throw tooLarge(this.source.name, `has more than ${MAX_DUMP_REFERENCES} references`);
     if (totalBytes >= 2 ** 32 * SIZE_UNIT_BYTES)
       throw tooLarge(this.source.name, "describes 32 GiB of objects or more");
     return { classIndices, units, firstEdges };

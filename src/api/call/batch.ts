@@ -1,7 +1,8 @@
 // The file of `call --batch`: one call on each line, or one JSON array of calls.
-import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+
 import { InputError } from "../../formats/errors.ts";
 import { parseJson } from "../../formats/json.ts";
+import { decodeText } from "../../formats/text.ts";
 import { splitWords } from "../../formats/words.ts";
 import { type Argument, Text } from "../embed/values.ts";
 import type { CallRequest } from "./session.ts";
@@ -23,7 +24,7 @@ export interface BatchItem {
 const PROMPT = /^(\S*[$%#] |(PS )?[A-Z]:\\[^>]*> ?)(cat|type|more|Get-Content) /;
 
 export function parseBatch(name: string, bytes: Uint8Array, defaults: BatchDefaults): BatchItem[] {
-  const text = legacyHookDecode(bytes);
+  const text = decodeText(name, bytes);
   if (text.includes("\0")) {
     throw new InputError("batch-binary", {
       problem: `${name} is not text.`,

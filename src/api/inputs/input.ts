@@ -6,13 +6,12 @@ import { isZip, ZipArchive } from "../../formats/apk/zip.ts";
 import type { ZipCodec } from "../../formats/apk/zip-codec.ts";
 import { readClassFile } from "../../formats/classfile/reader.ts";
 import { InputError } from "../../formats/errors.ts";
+import type { ProofStore } from "../../linker/proofs.ts";
 
 export interface ConvertedClass {
   readonly dex: Uint8Array;
   readonly proofs: ProofStore;
 }
-
-import type { ProofStore } from "../../linker/proofs.ts";
 
 /** Remembers, from run to run, the dex that one input's class files became, and which of its methods are verified. */
 export interface ConversionCache {
@@ -42,16 +41,16 @@ const AAR_CLASSES = "classes.jar";
 const ACCEPTED = "Pass a .dex, .apk, .jar or .aar file, or a directory of class files.";
 
 export function contentsOf(input: Input): Contents {
-  if (!("bytes" in input)) return contentsOfTree(input, undefined);
+  if (!("bytes" in input)) return contentsOfTree(input);
   const { name, bytes, codec } = input;
   const magic = String.fromCharCode(...bytes.subarray(0, 4));
   if (magic === DEX_MAGIC) return { kind: "dex", file: input };
-  if (isZip(bytes)) return contentsOfTree(new ZipArchive(name, bytes, codec), codec);
+  if (isZip(bytes)) return contentsOfTree(new ZipArchive(name, bytes, codec));
   if (magic !== CLASS_MAGIC) throw foreignFile(input, magic);
   return { kind: "classes", files: treeOf(name, new Map([[`${readClassFile(name, bytes).name}.class`, bytes]])) };
 }
 
-function contentsOfTree(files: FileTree, codec: ZipCodec | undefined): Contents {
+function contentsOfTree(files: FileTree): Contents {
   if (multiDexPaths(files).length > 0) return { kind: "dex-archive", files };
   if (files.has("BundleConfig.pb")) {
     throw new InputError("app-bundle", {
@@ -61,7 +60,9 @@ function contentsOfTree(files: FileTree, codec: ZipCodec | undefined): Contents 
   }
   if (!files.has(AAR_CLASSES) || !files.has(MANIFEST_PATH)) return { kind: "classes", files };
   const paths = [AAR_CLASSES, ...files.names().filter((path) => /^libs\/[^/]+\.jar$/.test(path))];
-  const jars = paths.map((path) => new ZipArchive(entryName(files, path), files.read(path)!, codec));
+  const jars = paths.map((path) =>
+    files instanceof ZipArchive ? files.inner(path) : new ZipArchive(entryName(files, path), files.read(path)!),
+  );
   return { kind: "classes", files: mergeTrees(files.name, jars) };
 }
 

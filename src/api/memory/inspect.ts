@@ -8,6 +8,7 @@ import { type ByteSource, headOf, sourceOfBytes } from "../../formats/byte-sourc
 import { InputError } from "../../formats/errors.ts";
 import { readLog } from "../../formats/gc-log/read-log.ts";
 import { isHprof } from "../../formats/hprof/scanner.ts";
+import { MAX_LOG_BYTES } from "../../formats/limits.ts";
 import { type Mapping, parseMapping } from "../../formats/r8-mapping.ts";
 import { isText } from "../../formats/text-lines.ts";
 import { type Block, htmlOf, textOf } from "../../report/blocks.ts";
@@ -55,7 +56,6 @@ const DEFAULT_OBJECTS = 5;
 const DEFAULT_ROWS = 20;
 const PAGE_ROWS = 2000;
 const PAGE_SECTIONS = 100;
-export const MAX_LOG_BYTES = 2 ** 31;
 
 const sourceOf = (input: InspectInput): ByteSource =>
   "bytes" in input ? sourceOfBytes(input.name, input.bytes) : input;

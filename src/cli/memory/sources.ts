@@ -2,11 +2,11 @@
 // compressed, is first streamed into a temporary file.
 
 import { join } from "node:path";
-import { MAX_DUMP_BYTES } from "../../analysis/graph/read-graph.ts";
-import { isHeapDump, MAX_LOG_BYTES } from "../../api/memory/inspect.ts";
+import { isHeapDump } from "../../api/memory/inspect.ts";
 import { isZip, ZipArchive } from "../../formats/apk/zip.ts";
 import { type ByteSource, headOf } from "../../formats/byte-source.ts";
 import { InputError } from "../../formats/errors.ts";
+import { MAX_DUMP_BYTES, MAX_FILE_BYTES, MAX_LOG_BYTES } from "../../formats/limits.ts";
 import { nodeHost } from "../../host/node.ts";
 import { fs, loadOs, loadStream, loadZlib } from "../builtins.ts";
 import { attempt } from "../files.ts";
@@ -14,7 +14,6 @@ import { printWarnings } from "../terminal.ts";
 
 const STDIN_OPERAND = "-";
 const CHUNK_BYTES = 1 << 20;
-const MAX_ZIP_BYTES = 2 ** 31 - 1;
 const MAX_LISTED_ENTRIES = 4;
 
 export async function openSource(path: string): Promise<ByteSource> {
@@ -118,7 +117,7 @@ async function inflate(
 }
 
 async function unzip(source: ByteSource): Promise<ByteSource> {
-  if (source.sizeBytes > MAX_ZIP_BYTES) throw tooLarge(source.name);
+  if (source.sizeBytes > MAX_FILE_BYTES) throw tooLarge(source.name);
   const archive = new ZipArchive(source.name, headOf(source, source.sizeBytes));
   const entry = chooseEntry(source.name, archive.names());
   const name = `${source.name}!${entry}`;

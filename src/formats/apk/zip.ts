@@ -2,7 +2,8 @@
 // a class path reads thousands of entries one at a time and must notice damage.
 
 import { InputError } from "../errors.ts";
-import type { FileTree } from "./file-tree.ts";
+import { MAX_ZIP_ENTRY_BYTES, MAX_ZIP_EXPANSION } from "../limits.ts";
+import { entryName, type FileTree } from "./file-tree.ts";
 import { PORTABLE_ZIP_CODEC, type ZipCodec } from "./zip-codec.ts";
 
 const LOCAL_HEADER = 0x04034b50;
@@ -19,7 +20,8 @@ const SEE_ZIP64 = 0xffffffff;
 const MAX_COMMENT_BYTES = 0xffff;
 const STORED = 0;
 const DEFLATED = 8;
-export const MAX_ENTRY_BYTES = 512 * 1024 * 1024;
+/** No deflate stream unpacks to more than this multiple of its size. */
+const BEST_DEFLATE_RATIO = 1032;
 
 export function isZip(bytes: Uint8Array): boolean {
   return bytes[0] === 0x50 && bytes[1] === 0x4b && bytes[2] + 1 === bytes[3];
@@ -29,11 +31,15 @@ export class ZipArchive implements FileTree {
   private readonly view: DataView;
   /** Where each file's directory header is. */
   private index: Map<string, number> | undefined;
+  /** The entries that have been unpacked. Each counts once against `allowance`. */
+  private readonly unpacked = new Set<string>();
 
   constructor(
     readonly name: string,
     private readonly bytes: Uint8Array,
     private readonly codec: ZipCodec = PORTABLE_ZIP_CODEC,
+    /** An archive shares it with those inside it. */
+    private readonly allowance = { bytes: MAX_ZIP_ENTRY_BYTES + MAX_ZIP_EXPANSION * bytes.length },
   ) {
     this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   }
@@ -54,18 +60,18 @@ export class ZipArchive implements FileTree {
     const entry = this.packed(path);
     if (entry === undefined) return undefined;
     const { stored, sizeBytes } = entry;
-    if (sizeBytes > MAX_ENTRY_BYTES) {
-      throw new InputError("zip-entry-too-large", {
-        problem: `${path} in ${this.name} unpacks to ${sizeBytes} bytes; the limit is ${MAX_ENTRY_BYTES}.`,
-        remedy: "Split that file, or leave it out of the archive.",
-      });
-    }
+    if (!this.unpacked.has(path)) this.admit(path, sizeBytes);
     const content = entry.isDeflated ? this.inflate(path, stored, sizeBytes) : stored;
     // The "encrypted" flag is ignored, as on Android: packers set it falsely, and real encryption fails here.
     if (content.length !== sizeBytes || this.codec.crc32(content) !== entry.crc32) {
       throw this.damaged(`${path} fails its checksum`);
     }
     return content;
+  }
+
+  /** An entry that is itself an archive. */
+  inner(path: string): ZipArchive {
+    return new ZipArchive(entryName(this, path), this.read(path)!, this.codec, this.allowance);
   }
 
   /** An entry as the archive has it, for a caller that unpacks it as a stream. */
@@ -86,7 +92,25 @@ export class ZipArchive implements FileTree {
     return { stored, isDeflated: method === DEFLATED, sizeBytes, crc32: this.u32(header + 16) };
   }
 
+  private admit(path: string, sizeBytes: number): void {
+    if (sizeBytes > MAX_ZIP_ENTRY_BYTES) {
+      throw new InputError("zip-entry-too-large", {
+        problem: `${path} in ${this.name} unpacks to ${sizeBytes} bytes; the limit is ${MAX_ZIP_ENTRY_BYTES}.`,
+        remedy: "Split that file, or leave it out of the archive.",
+      });
+    }
+    if (sizeBytes > this.allowance.bytes) {
+      throw new InputError("zip-expansion", {
+        problem: `With ${path}, ${this.name} unpacks to far more than ${MAX_ZIP_EXPANSION} times its size.`,
+        remedy: "If you trust the archive, unpack it and pass the directory.",
+      });
+    }
+    this.allowance.bytes -= sizeBytes;
+    this.unpacked.add(path);
+  }
+
   private inflate(path: string, stored: Uint8Array, sizeBytes: number): Uint8Array {
+    if (sizeBytes > BEST_DEFLATE_RATIO * stored.length) throw this.damaged(`${path} cannot be as large as it claims`);
     try {
       return this.codec.inflate(stored, sizeBytes);
     } catch {

@@ -1,4 +1,5 @@
 import { decodeModifiedUtf8, stringOfUnits } from "../dex/modified-utf8.ts";
+import { MAX_VALUE_NESTING } from "../limits.ts";
 import { ClassInput } from "./class-input.ts";
 import { descriptorOf, isFieldDescriptor, isMethodDescriptor } from "./descriptors.ts";
 import { type Constant, type DynamicSite, type MemberRef, type MethodHandleRef, ReferenceKind } from "./model.ts";
@@ -23,9 +24,6 @@ const enum Tag {
 
 /** Indexed by tag; 0 where the tag is unknown or the size varies. */
 const ENTRY_BYTES = [0, 0, 0, 4, 4, 8, 8, 2, 2, 4, 4, 4, 4, 0, 0, 3, 2, 4, 4, 2, 2];
-
-/** Dynamic constants can be one another's arguments; this also stops a cycle. */
-const MAX_DYNAMIC_DEPTH = 64;
 
 export interface BootstrapMethod {
   handle: number;
@@ -146,7 +144,7 @@ export class ConstantPool {
     if (this.decoded[index] === undefined) {
       const entry = this.bootstrapMethods[this.operand(index, 0)];
       if (entry === undefined) this.input.fail(`constant ${index} has no bootstrap method`);
-      if (this.dynamicDepth >= MAX_DYNAMIC_DEPTH) this.input.fail(`dynamic constant ${index} nests too deeply`);
+      if (this.dynamicDepth >= MAX_VALUE_NESTING) this.input.fail(`dynamic constant ${index} nests too deeply`);
       this.dynamicDepth++;
       this.decoded[index] = {
         ...this.nameAndType(this.operand(index, 2), kind),

@@ -1,9 +1,8 @@
+import { MAX_VALUE_NESTING } from "../limits.ts";
 import type { ClassInput } from "./class-input.ts";
 import type { ConstantPool } from "./constant-pool.ts";
 import { doubleFromBits, floatFromBits } from "./float-bits.ts";
 import type { Annotation, Constant, ElementValue } from "./model.ts";
-
-const MAX_NESTING = 128;
 
 export function readAnnotations(input: ClassInput, pool: ConstantPool, visible: boolean): Annotation[] {
   return input.list(() => readAnnotation(input, pool, visible, 0));
@@ -16,7 +15,7 @@ function readAnnotation(input: ClassInput, pool: ConstantPool, visible: boolean,
 }
 
 export function readElementValue(input: ClassInput, pool: ConstantPool, depth = 0): ElementValue {
-  if (depth > MAX_NESTING) input.fail(`annotations nest more than ${MAX_NESTING} deep`);
+  if (depth > MAX_VALUE_NESTING) input.fail(`annotations nest more than ${MAX_VALUE_NESTING} deep`);
   const tag = String.fromCharCode(input.u1());
   switch (tag) {
     case "s":

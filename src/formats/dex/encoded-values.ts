@@ -1,9 +1,7 @@
+import { MAX_VALUE_NESTING } from "../limits.ts";
 import { type Cursor, u32At } from "./cursor.ts";
 import type { DexFile } from "./dex-file.ts";
 import { type EncodedAnnotation, type EncodedValue, ValueTag } from "./records.ts";
-
-/** Bounds the host stack that nested arrays and annotations can take. */
-const MAX_DEPTH = 64;
 
 const scratchBytes = new Uint8Array(8);
 const scratch = new DataView(scratchBytes.buffer);
@@ -26,7 +24,7 @@ function readIndex(cursor: Cursor, length: number): number {
 }
 
 function readValue(dex: DexFile, cursor: Cursor, depth: number): EncodedValue {
-  if (depth > MAX_DEPTH) cursor.fail(`values are nested more than ${MAX_DEPTH} deep`);
+  if (depth > MAX_VALUE_NESTING) cursor.fail(`values are nested more than ${MAX_VALUE_NESTING} deep`);
   const first = cursor.u8();
   const argument = first >> 5;
   const length = argument + 1;

@@ -16,7 +16,11 @@ export const idOf = (index: number): number => 0x7f010000 + index;
 
 export function resourceTable(configurations: Configuration[], encoding: Encoding): Uint8Array {
   const types = configurations.flatMap((configuration) => typeChunk(configuration, encoding));
-  const resourcePackage = chunk(ChunkType.Package, [...u32(0x7f), ...new Array(276).fill(0)], types);
+  const resourcePackage = chunk(
+    ChunkType.Package,
+    [...u32(0x7f), ...new Array(276).fill(0)],
+    [...stringPool(["bool"]), ...stringPool(["flag"]), ...types],
+  );
   return Uint8Array.from(chunk(ChunkType.Table, u32(1), [...stringPool([]), ...resourcePackage]));
 }
 
@@ -37,4 +41,35 @@ function typeChunk({ apiLevel = 0, language = "\0\0", values }: Configuration, e
   const flags = { dense: 0, compact: 0, sparse: 1, "short-offsets": 2 }[encoding];
   const header = [1, flags, ...u16(0), ...u32(slots.length, 20 + config.length + offsets.length), ...config];
   return chunk(ChunkType.Type, header, [...offsets, ...entries.flat()]);
+}
+
+/** Holds string/greeting, as 0x7f010000. */
+export function resourcesOf(greeting: string, language: string): Uint8Array {
+  const config = [...u32(28, 0), ...Buffer.from(language), ...u16(0), ...u32(0, 0, 0, 0)];
+  const entry = [...u16(8, 0), ...u32(0), ...typedValue({ kind: "string", value: greeting }, () => 0)];
+  const type = chunk(
+    ChunkType.Type,
+    [1, 0, ...u16(0), ...u32(1, 24 + config.length), ...config],
+    [...u32(0), ...entry],
+  );
+  const names = [...stringPool(["string"]), ...stringPool(["greeting"])];
+  const resourcePackage = chunk(ChunkType.Package, [...u32(0x7f), ...new Array(276).fill(0)], [...names, ...type]);
+  return Uint8Array.from(chunk(ChunkType.Table, u32(1), [...stringPool([greeting]), ...resourcePackage]));
+}
+
+export function signed(apk: Uint8Array, certificate: number[]): Uint8Array {
+  const sized = (...items: number[][]): number[] => items.flatMap((item) => [...u32(item.length), ...item]);
+  const scheme = sized(sized(sized(sized([], sized(certificate)))));
+  const pair = [...u32(scheme.length + 4, 0, 0x7109871a), ...scheme];
+  const size = u32(pair.length + 24, 0);
+  const block = [...size, ...pair, ...size, ...Buffer.from("APK Sig Block 42")];
+  const directory = new DataView(apk.buffer).getUint32(apk.length - 6, true);
+  return Uint8Array.from([
+    ...apk.subarray(0, directory),
+    ...block,
+    ...apk.subarray(directory, -6),
+    ...u32(directory + block.length),
+    0,
+    0,
+  ]);
 }

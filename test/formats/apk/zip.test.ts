@@ -76,3 +76,18 @@ test("Main-Class is read from the main section, however the manifest was saved",
   assert.equal(mainClassOf("\nManifest-Version: 1.0\rMain-Class: Main \r"), "Main");
   assert.equal(mainClassOf("Manifest-Version: 1.0\n\nName: a\nMain-Class: Main\n"), undefined);
 });
+
+test("an entry that claims more than deflate can give is refused before room is made for it", () => {
+  const bytes = Buffer.from(zipSync({ a: TEXT }));
+  bytes.writeUInt32LE(2 ** 28, directoryOf(bytes) + 24);
+  assert.throws(() => new ZipArchive("a.zip", bytes).read("a"), /cannot be as large as it claims/);
+});
+
+test("an archive and those inside it share one limit on what they unpack to, in which an entry counts once", () => {
+  const zeros = new Uint8Array(1000);
+  const jar = zipSync({ a: zeros, b: zeros });
+  const aar = new ZipArchive("a.aar", zipSync({ "a.jar": jar }), undefined, { bytes: jar.length + 1999 });
+  const inner = aar.inner("a.jar");
+  assert.deepEqual([inner.read("a"), inner.read("a")], [zeros, zeros]);
+  assert.throws(() => inner.read("b"), { code: "zip-expansion", message: /a\.aar!\/a\.jar/ });
+});

@@ -1,0 +1,12 @@
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { InputError } from "./errors.ts";
+import { MAX_TEXT_FILE_BYTES } from "./limits.ts";
+
+/** A whole text file as it may have been saved: UTF-8, or UTF-16 with a byte order mark. */
+export function decodeText(name: string, bytes: Uint8Array): string {
+  if (bytes.length <= MAX_TEXT_FILE_BYTES) return legacyHookDecode(bytes);
+  throw new InputError("file-too-large", {
+    problem: `${name} has ${bytes.length} bytes, and the limit for such a text is ${MAX_TEXT_FILE_BYTES}.`,
+    remedy: "Check that it is the right file, or split it.",
+  });
+}
