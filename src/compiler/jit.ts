@@ -3,6 +3,7 @@ import type { Address } from "../heap/views.ts";
 import type { WasmInterpreter } from "../interpreter/interpreter.ts";
 import type { RuntimeClass } from "../runtime/classes/class.ts";
 import type { RuntimeMethod } from "../runtime/classes/members.ts";
+import { mustLeaveLoop } from "../runtime/expansion.ts";
 import { Global, MethodRecord } from "../runtime/layout.ts";
 import type { Jit, Position, Site } from "../runtime/tiers.ts";
 import type { Vm } from "../runtime/vm.ts";
@@ -10,8 +11,8 @@ import { CodeCache } from "./code-cache.ts";
 import { type Compilation, TooComplex } from "./compilation.ts";
 import { ExitReason } from "./ir/operator.ts";
 import { type GraphObserver, optimizedGraph } from "./pipeline.ts";
-import { Profile } from "./profile.ts";
-import { expandFrame, Unit } from "./sites.ts";
+import { CellProfile } from "./profile.ts";
+import { expandToInterpreted, Unit } from "./sites.ts";
 
 export interface JitOptions {
   /** Compiles each method at its first call, with no speculation. */
@@ -53,7 +54,7 @@ function failureLimitOf({ nodeCount }: Unit, { discardedVersions }: MethodHistor
 }
 
 export class WasmJit implements Jit {
-  private readonly profile: Profile;
+  private readonly profile: CellProfile;
   private readonly warmCalls: number;
   private readonly histories = new Map<RuntimeMethod, MethodHistory>();
   private readonly units: Unit[] = [];
@@ -67,7 +68,7 @@ export class WasmJit implements Jit {
     private readonly interpreter: WasmInterpreter,
     private readonly options: JitOptions,
   ) {
-    this.profile = new Profile(vm, interpreter.cells.ops.link);
+    this.profile = new CellProfile(vm, interpreter.cells.ops.link);
     this.warmCalls = options.isEager ? 1 : (options.warmCalls ?? DEFAULT_WARM_CALLS);
     vm.views.i32[Global.HotThreshold >> 2] = this.warmCalls;
   }
@@ -77,7 +78,7 @@ export class WasmJit implements Jit {
   }
 
   expand(frame: Address): Address {
-    return expandFrame(this.vm, this.cache.sites.get(this.vm.stack.tagOf(frame)), frame);
+    return expandToInterpreted(this.vm, this.cache.sites.get(this.vm.stack.tagOf(frame)), frame);
   }
 
   methodIsHot(method: RuntimeMethod): void {
@@ -129,7 +130,7 @@ export class WasmJit implements Jit {
   private get cache(): CodeCache {
     this.knownCache ??= new CodeCache(this.vm, this.interpreter, {
       leaveCompiled: (frame) => this.leaveCompiled(frame),
-      sliceEnded: (unitId, strides) => this.sliceEnded(this.units[unitId], strides),
+      sliceEnded: (unitId, strides) => mustLeaveLoop(this.vm, this.units[unitId], strides),
     });
     return this.knownCache;
   }
@@ -224,22 +225,13 @@ export class WasmJit implements Jit {
     const { stack } = this.vm;
     const site = this.cache.sites.get(stack.tagOf(frame));
     const { unit, reason, positions } = site;
-    stack.top = expandFrame(this.vm, site, frame);
+    stack.top = expandToInterpreted(this.vm, site, frame);
     if (reason === ExitReason.Routine || !unit.isValid) return;
     const history = this.historyOf(unit.method);
     if (++unit.failures < failureLimitOf(unit, history)) return;
     history.discardedVersions++;
     if (reason === ExitReason.Hoisting) history.hoistingFailures++;
     this.discard(unit, `it keeps failing at ${positions[0].method.qualifiedName}@${positions[0].index}`);
-  }
-
-  /** The engine starts with baseline code, and swaps in its optimised code only when a function is entered. */
-  private sliceEnded(unit: Unit, strides: number): boolean {
-    this.vm.scheduler.poll();
-    if (this.vm.views.i32[Global.Pending >> 2] !== 0) return true;
-    if (strides < unit.restartStrides) return false;
-    unit.restartStrides *= 2;
-    return true;
   }
 
   private discard(unit: Unit, why: string): void {

@@ -5,7 +5,7 @@ import type { RuntimeMethod } from "../runtime/classes/members.ts";
 import { intrinsicKeyOf } from "../runtime/emit/intrinsics.ts";
 import { GuestError } from "../runtime/guest-error.ts";
 import { CELL_BYTES, Global, MethodRecord } from "../runtime/layout.ts";
-import { guestService, type Service } from "../runtime/services.ts";
+import { frameServices, guestService, type Service } from "../runtime/services.ts";
 import { cellOf } from "../runtime/stack.ts";
 import type { Vm } from "../runtime/vm.ts";
 import { linkCell, linkCellAhead } from "./cell-linker.ts";
@@ -35,6 +35,7 @@ export function interpreterServices(vm: Vm, writer: CellWriter): Record<keyof Se
   });
 
   return {
+    ...frameServices(vm),
     prepare: guestService(vm, (frame) => {
       const method = stack.methodOf(frame);
       method.setWord(MethodRecord.Code, prepare(vm, writer, method));
@@ -43,7 +44,6 @@ export function interpreterServices(vm: Vm, writer: CellWriter): Record<keyof Se
       words[Global.LinkedOp >> 2] = 0;
       link(frame, record, cell, 0);
     },
-    callNative: guestService(vm, (frame) => vm.natives.call(frame)),
     checkEntry: guestService(vm, (frame, frameBytes, stop) => {
       const wanted = stack.callerOf(frame) - frameBytes;
       if (wanted < words[Global.HardStackLimit >> 2] && !scheduler.extendStack(wanted))
@@ -67,15 +67,6 @@ export function interpreterServices(vm: Vm, writer: CellWriter): Record<keyof Se
       const slot = vm.jit?.loopIsHot(stack.positionOf(frame), rounds) ?? 0;
       return words[Global.Pending >> 2] === 0 ? slot : 0;
     },
-    findHandler: guestService(vm, (_frame, stop) => vm.exceptions.findHandler(stop)),
-    expand(frame) {
-      stack.top = vm.jit!.expand(frame);
-    },
-    continue: guestService(vm, () => {
-      const { continuation, held } = stack.popAwait();
-      continuation.returned(held);
-    }),
-    exit: guestService(vm, () => scheduler.terminate()),
   };
 }
 

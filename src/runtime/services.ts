@@ -52,6 +52,23 @@ function describeCaller(vm: Vm): string | undefined {
   return (positions.find(({ method }) => !method.owner.loader.isBoot) ?? positions[0])?.method.toString();
 }
 
+/** What the loop that resumes frames calls, whether it is the interpreter's or a release build's. */
+export function frameServices(vm: Vm) {
+  const { stack } = vm;
+  return {
+    callNative: guestService(vm, (frame) => vm.natives.call(frame)),
+    findHandler: guestService(vm, (_frame, stop) => vm.exceptions.findHandler(stop)),
+    expand(frame: Address): void {
+      stack.top = vm.jit!.expand(frame);
+    },
+    continue: guestService(vm, () => {
+      const { continuation, held } = stack.popAwait();
+      continuation.returned(held);
+    }),
+    exit: guestService(vm, () => vm.scheduler.terminate()),
+  };
+}
+
 /** The imports that `addHelpers` declares. Those without a frame cannot collect, throw or block. */
 export function runtimeServices(vm: Vm) {
   const { linker, monitors, stack, metadata } = vm;

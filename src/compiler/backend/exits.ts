@@ -1,13 +1,14 @@
 // Saves a frame state for the interpreter, and registers the site that says how to read it back.
 import type { Address } from "../../heap/views.ts";
 import { registerStorage } from "../../runtime/emit/storage.ts";
+import { type Recipe, Source } from "../../runtime/expansion.ts";
 import type { Position } from "../../runtime/tiers.ts";
 import type { Code, Local } from "../../wasm/code.ts";
 import { i32 } from "../../wasm/instructions.ts";
 import { TooComplex } from "../compilation.ts";
 import type { FrameState, Node } from "../ir/graph.ts";
 import { ExitReason, VIRTUAL } from "../ir/operator.ts";
-import { CompiledSite, type Recipe, type SiteTable, Source, type Unit } from "../sites.ts";
+import { CompiledSite, type SiteTable, type Unit } from "../sites.ts";
 import { Copy, type Values } from "./values.ts";
 
 export const EXIT_BUFFER_BYTES = 32 * 1024;

@@ -1,5 +1,4 @@
 import type { Instruction } from "../../formats/dex/instructions.ts";
-import { Cell } from "../../interpreter/cells.ts";
 import { type Condition, conditionOf } from "../../runtime/emit/arithmetic.ts";
 import type { Block, Node } from "../ir/graph.ts";
 import { switchOn } from "../ir/operator.ts";
@@ -74,7 +73,7 @@ export function translateIf(scope: Scope, instruction: Instruction): void {
   }
   if (!step.next.has(taken)) return scope.deoptimize();
   const { profile } = scope.compilation;
-  const [probability] = sharesOf([profile.word(position, Cell.Taken), profile.word(position, Cell.NotTaken)]);
+  const [probability] = sharesOf([profile.timesTaken(position), profile.timesNotTaken(position)]);
   const [yes, no] = asm.branch(test, probability);
   follow(scope, yes, taken);
   follow(scope, no, notTaken);
@@ -95,7 +94,7 @@ export function translateSwitch(scope: Scope, instruction: Instruction): void {
   const cases = [...keys.keys()].filter((i) => planned(targets[i]) !== fallback);
   const distinct = [...new Set(cases.map((i) => planned(targets[i]))), fallback];
   const successorOf = cases.map((i) => distinct.indexOf(planned(targets[i])));
-  const counts = distinct.map((target) => (target === fallback ? profile.word(position, Cell.NotTaken) : 0));
+  const counts = distinct.map((target) => (target === fallback ? profile.timesNotTaken(position) : 0));
   cases.forEach((caseIndex, i) => {
     counts[successorOf[i]] += profile.timesCaseTaken(position, caseIndex);
   });

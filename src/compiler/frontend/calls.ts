@@ -80,8 +80,8 @@ interface Candidate {
 function candidatesOf(scope: Scope, method: RuntimeMethod, receiver: Node): [Candidate[], isComplete: boolean] {
   const { compilation, asm, position } = scope;
   if (!compilation.speculates) return [[], false];
-  const { rows, others } = compilation.profile.receivers(position);
   const bound = receiver.facts?.cls;
+  const { rows, others } = compilation.profile.receivers(position, method, bound);
   const possible = rows.filter(({ cls }) => !bound || cls.isSubtypeOf(bound));
   const total = possible.reduce((sum, { count }) => sum + count, others);
   const all: Candidate[] = [];

@@ -1,6 +1,5 @@
 // Translates one dex instruction to nodes.
 import type { Instruction } from "../../formats/dex/instructions.ts";
-import { Cell } from "../../interpreter/cells.ts";
 import { type ArithmeticOperation, isArithmetic } from "../../runtime/emit/arithmetic.ts";
 import { valueTypeOfKind } from "../../runtime/emit/context.ts";
 import { Fault } from "../../runtime/faults.ts";
@@ -62,7 +61,7 @@ export function translate(scope: Scope, instruction: Instruction): void {
     case "const-method-handle":
     case "const-method-type":
       if (!compilation.profile.isLinked(scope.position)) return scope.deoptimize();
-      return scope.set(a, asm.rooted(compilation.profile.word(scope.position, Cell.X)));
+      return scope.set(a, asm.rooted(compilation.profile.dataOf(scope.position)));
     case "monitor-enter":
       return translateMonitor(scope, ENTER_MONITOR);
     case "monitor-exit":

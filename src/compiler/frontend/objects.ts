@@ -4,7 +4,6 @@ import type { Instruction } from "../../formats/dex/instructions.ts";
 import type { OperandType } from "../../formats/dex/opcodes.ts";
 import { arrayDataOffset } from "../../heap/shape.ts";
 import type { Address } from "../../heap/views.ts";
-import { Cell } from "../../interpreter/cells.ts";
 import { resolveField, resolveInstantiable, resolveType } from "../../linker/resolution.ts";
 import type { RuntimeClass } from "../../runtime/classes/class.ts";
 import type { RuntimeField } from "../../runtime/classes/members.ts";
@@ -140,7 +139,7 @@ export function translateFillArrayData(scope: Scope, { a, arrayData }: Instructi
   if (!checkNonNull(scope, array)) return;
   const facts = [asm.lengthOf(array), asm.int(count)];
   if (!check(scope, not(holds(asm.compute(LESS, ...facts))), Fault.ArrayIndex, () => facts)) return;
-  const data = scope.compilation.profile.word(scope.position, Cell.X);
+  const data = scope.compilation.profile.dataOf(scope.position);
   asm.add(fillArray(arrayDataOffset(Math.log2(width)), data, bytes.length), [array]);
 }
 

@@ -1,6 +1,5 @@
 // Chooses the dex blocks to compile, and their order. Wasm can enter a loop only at its top, so where control enters
 // one elsewhere, as on-stack replacement does, the blocks from there to the top are planned a second time.
-import { Cell } from "../../interpreter/cells.ts";
 import type { Block } from "../../linker/flow/blocks.ts";
 import type { MethodCode } from "../../linker/flow/method-code.ts";
 import { codeOf } from "../../linker/method-bodies.ts";
@@ -81,7 +80,7 @@ function weightOfCopy(
   const jumps = header.predecessors.filter(
     ({ end }) => end > header.start && code.instructions[end - 1].target === header.start,
   );
-  return 1 / jumps.reduce((sum, { end }) => sum + profile.word({ method, index: end - 1 }, Cell.Taken), 1) ** 2;
+  return 1 / jumps.reduce((sum, { end }) => sum + profile.timesTaken({ method, index: end - 1 }), 1) ** 2;
 }
 
 /** Also sets the step's end and count. */
@@ -103,9 +102,9 @@ function targetsOf(
     const catches = handlers.length > 0 && (!speculates || profile.hasThrown(position));
     return (catches ? [...successors, ...handlers] : successors).map((block) => block.start);
   }
-  const counts = [profile.word(position, Cell.NotTaken)];
+  const counts = [profile.timesNotTaken(position)];
   if (cases) counts.push(...cases.keys.map((_, i) => profile.timesCaseTaken(position, i)));
-  else counts.push(profile.word(position, Cell.Taken));
+  else counts.push(profile.timesTaken(position));
   step.count = counts.reduce((sum, count) => sum + count);
   return [end, ...(cases?.targets ?? [target])].filter((_, i) => !prunes || counts[i] > 0);
 }
