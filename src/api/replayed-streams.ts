@@ -1,14 +1,14 @@
 import { LimitError } from "../formats/errors.ts";
 import { MAX_REPLAYED_INPUT_BYTES } from "../formats/limits.ts";
-import type { Host } from "../host/host.ts";
+import { type Host, NO_INPUT_YET } from "../host/host.ts";
 
-const CHUNK_BYTES = 64 * 1024;
+const FIRST_INPUT_BYTES = 64 * 1024;
 const KEPT_OUTPUT_BYTES = 16 * 1024;
 
 /** Standard streams for many runs of one program: each reads the same input, and keeps only the end of its output. */
 export class ReplayedStreams {
-  /** Full but for the last, so that how a pipe happened to deliver the input makes no difference. */
-  private readonly chunks: Uint8Array[] = [];
+  private input = new Uint8Array();
+  private inputBytes = 0;
   private hasEnded = false;
 
   constructor(private readonly host: Host) {}
@@ -28,15 +28,12 @@ export class ReplayedStreams {
       tail.set(added, tailBytes);
       tailBytes += added.length;
     };
-    const readStdin = (into: Uint8Array): number => {
-      const start = position;
-      for (let part = this.inputAt(position); part.length > 0; part = this.inputAt(position)) {
-        const taken = part.subarray(0, into.length - (position - start));
-        into.set(taken, position - start);
-        position += taken.length;
-        if (position - start === into.length) break;
-      }
-      return position - start;
+    const readStdin = (into: Uint8Array, waitMs?: number): number => {
+      if (!this.fetch(position + into.length, waitMs)) return NO_INPUT_YET;
+      const part = this.input.subarray(position, Math.min(position + into.length, this.inputBytes));
+      into.set(part);
+      position += part.length;
+      return part.length;
     };
     const output = (): string => {
       const text = new TextDecoder().decode(tail.subarray(0, tailBytes));
@@ -45,21 +42,27 @@ export class ReplayedStreams {
     return { host: { ...this.host, writeStdout: write, writeStderr: write, readStdin }, output };
   }
 
-  /** The real input is read only when a run asks for more than any has before. */
-  private inputAt(position: number): Uint8Array {
-    const index = Math.floor(position / CHUNK_BYTES);
-    if (index === this.chunks.length && !this.hasEnded) {
-      if (position >= MAX_REPLAYED_INPUT_BYTES)
-        throw new LimitError("Standard input is longer than the limit of 1024 MB.");
-      const chunk = new Uint8Array(CHUNK_BYTES);
-      let length = 0;
-      while (length < CHUNK_BYTES && !this.hasEnded) {
-        const count = this.host.readStdin(chunk.subarray(length));
-        length += count;
-        this.hasEnded = count === 0;
-      }
-      this.chunks.push(chunk.subarray(0, length));
+  /**
+   * Reads the real input up to `end`, so that how a pipe happens to deliver it makes no difference. False if it is
+   * not there yet.
+   */
+  private fetch(end: number, waitMs: number | undefined): boolean {
+    while (this.inputBytes < end && !this.hasEnded) {
+      if (this.inputBytes === this.input.length) this.grow();
+      const count = this.host.readStdin(this.input.subarray(this.inputBytes), waitMs);
+      if (count === NO_INPUT_YET) return false;
+      this.inputBytes += count;
+      this.hasEnded = count === 0;
     }
-    return this.chunks[index]?.subarray(position % CHUNK_BYTES) ?? new Uint8Array();
+    return true;
+  }
+
+  private grow(): void {
+    const { input } = this;
+    if (input.length >= MAX_REPLAYED_INPUT_BYTES) {
+      throw new LimitError(`Standard input is longer than the limit of ${MAX_REPLAYED_INPUT_BYTES >> 20} MB.`);
+    }
+    this.input = new Uint8Array(2 * input.length || FIRST_INPUT_BYTES);
+    this.input.set(input);
   }
 }

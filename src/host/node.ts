@@ -2,11 +2,11 @@
 
 import { createRequire } from "node:module";
 import { InputError } from "../formats/errors.ts";
-import type { Host } from "./host.ts";
+import { type Host, NO_INPUT_YET } from "./host.ts";
 import { NODE_WORKERS } from "./node-workers.ts";
 
 const require = createRequire(import.meta.url);
-const { readSync, writeSync } = require("node:fs") as typeof import("node:fs");
+const { fstatSync, readSync, writeSync } = require("node:fs") as typeof import("node:fs");
 
 const STDIN = 0;
 const STDOUT = 1;
@@ -55,14 +55,17 @@ const unwritable = (descriptor: number, { message }: Error): InputError =>
     remedy: "Free some space, or send it elsewhere.",
   });
 
-function readStdin(into: Uint8Array): number {
-  for (;;) {
+function readStdin(into: Uint8Array, waitMs = Number.POSITIVE_INFINITY): number {
+  // Opening Node's stream is the one portable way to make a pipe or a terminal non-blocking. It reads nothing.
+  if (Number.isFinite(waitMs) && !fstatSync(STDIN).isFile()) void process.stdin;
+  for (let waitedMs = 0; ; waitedMs += RETRY_MS) {
     try {
       return readSync(STDIN, into);
     } catch (error) {
       const code = codeOf(error);
       if (code === "EOF" || code === "EBADF" || code === "EISDIR") return 0;
       if (code !== "EAGAIN") throw error;
+      if (waitedMs >= waitMs) return NO_INPUT_YET;
       sleepSync(RETRY_MS);
     }
   }

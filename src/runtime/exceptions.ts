@@ -72,6 +72,7 @@ export class Exceptions {
     const { scheduler } = this.vm;
     if (scheduler.current.isOverflowing) return this.throwFallback();
     scheduler.setOverflowing(true);
+    scheduler.current.hasOverflowed = true;
     this.raise(
       new GuestError(
         STACK_OVERFLOW_ERROR,

@@ -12,12 +12,20 @@ import { CURRENT } from "./files/open-files.ts";
 import { addressRange, arrayRange, nonNull, textOf } from "./guest-bytes.ts";
 import { locationsOf } from "./locations.ts";
 import { perVm } from "./per-vm.ts";
+import { readStandardInput } from "./standard-input.ts";
 
 /** The library's resources below this directory are also files, for the JDK code that reads its `java.home`. */
 const SYSTEM_RESOURCES = "system/";
 const UNCHANGED_TIME = -(2n ** 63n);
 
-const filesOf = perVm((vm) => new GuestFiles({ ...vm.host, wallClockMs: () => vm.wallClockMs() }));
+const filesOf = perVm(
+  (vm) =>
+    new GuestFiles({
+      ...vm.host,
+      wallClockMs: () => vm.wallClockMs(),
+      readStdin: (into) => readStandardInput(vm, into),
+    }),
+);
 const openOf = (vm: Vm) => filesOf(vm).open;
 
 const mountedTrees = new WeakMap<Vm, MountedTree[]>();

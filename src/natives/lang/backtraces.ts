@@ -9,17 +9,24 @@ import type { Vm } from "../../runtime/vm.ts";
 /** Deeper frames are left out, so that a StackOverflowError stays small. */
 const MAX_FRAMES = 1024;
 
+/**
+ * Reflection, and some handlers, wrap a StackOverflowError anew at each of thousands of levels. With full traces that
+ * chain would fill the heap, so those that are taken on the way down are short.
+ */
+const MAX_FRAMES_AFTER_OVERFLOW = 8;
+const SHALLOW_STACK_BYTES = 16 << 10;
+
 /** Reused by every capture. */
 const scratch = new Int32Array(2 * MAX_FRAMES);
 
 /** Starts at the first frame that `isSkipped` refuses. NULL if the heap is full. */
-function tryCapture(vm: Vm, top: Address, isSkipped: (method: RuntimeMethod) => boolean): Ref {
+function tryCapture(vm: Vm, top: Address, isSkipped: (method: RuntimeMethod) => boolean, maxFrames = MAX_FRAMES): Ref {
   let length = 0;
   vm.stack.walk(top, (method, index) => {
     if (length === 0 && isSkipped(method)) return true;
     scratch[length++] = method.record;
     scratch[length++] = index;
-    return length < scratch.length;
+    return length < 2 * maxFrames;
   });
   const frames = vm.objects.tryAllocate(vm.linker.bootClass("[I"), length);
   if (frames === NULL) return NULL;
@@ -32,7 +39,10 @@ function captureFor(vm: Vm, throwable: Ref): Ref {
   const cls = vm.classOf(throwable);
   const isConstructing = ({ name, owner }: RuntimeMethod): boolean =>
     (name === "<init>" || name === "fillInStackTrace") && cls.isSubtypeOf(owner);
-  return tryCapture(vm, vm.stack.top, isConstructing);
+  const thread = vm.scheduler.current;
+  thread.hasOverflowed &&= thread.stack.base - vm.stack.top > SHALLOW_STACK_BYTES;
+  const isShort = thread.hasOverflowed && !thread.isOverflowing;
+  return tryCapture(vm, vm.stack.top, isConstructing, isShort ? MAX_FRAMES_AFTER_OVERFLOW : MAX_FRAMES);
 }
 
 function captureThread(vm: Vm, id: number, isCurrent: number): Ref {

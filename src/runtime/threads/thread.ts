@@ -30,6 +30,8 @@ export class GuestThread {
   readonly continuations: Continuation[] = [];
   /** Whether it is using the stack's reserve to build a StackOverflowError. */
   isOverflowing = false;
+  /** From a StackOverflowError until the thread takes a stack trace near the bottom of its stack. */
+  hasOverflowed = false;
   isOutOfMemory = false;
   /** What its Thread object asked for, or 0. */
   requestedStackBytes = 0;
