@@ -6,6 +6,7 @@ const load = (name: string): unknown => createRequire(import.meta.url)(name);
 
 export const NODE_WORKERS: Workers = {
   processors: () => (load("node:os") as typeof import("node:os")).availableParallelism(),
+  nextTurn: () => new Promise((resolve) => setImmediate(resolve)),
   start: (main) => startWorker(`(${main})((${channelOf})(require("node:worker_threads").parentPort))`),
 };
 

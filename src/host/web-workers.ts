@@ -2,8 +2,18 @@ import type { Channel, HostWorker, Workers } from "./workers.ts";
 
 export const WEB_WORKERS: Workers = {
   processors: () => navigator.hardwareConcurrency,
+  nextTurn,
   start: (main) => startWorker(`(${main})((${channelOf})(self))`),
 };
+
+/** A timer would wait 4 ms. */
+function nextTurn(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = () => resolve(port1.close());
+    port2.postMessage(undefined);
+  });
+}
 
 /** It also runs in workers, as source text. */
 function channelOf<Incoming, Outgoing>(port: Worker): Channel<Incoming, Outgoing> {

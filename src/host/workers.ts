@@ -24,5 +24,7 @@ export interface HostWorker<Incoming, Outgoing> extends Channel<Incoming, Outgoi
 export interface Workers {
   /** How many threads can run at once. */
   processors(): number;
+  /** Resolves once the event loop has delivered the messages that are waiting. */
+  nextTurn(): Promise<void>;
   start<ToWorker, FromWorker>(main: WorkerMain<ToWorker, FromWorker>): HostWorker<FromWorker, ToWorker>;
 }

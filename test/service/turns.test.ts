@@ -6,8 +6,8 @@ import { type RunOptions, runLaunch } from "../../src/api/run.ts";
 import { readInput } from "../../src/cli/files.ts";
 import { listenOnLoopback } from "../../src/host/loopback.ts";
 import { nodeHost } from "../../src/host/node.ts";
+import { HostTurns } from "../../src/runtime/threads/host-turns.ts";
 import type { Tool } from "../../src/service/tool.ts";
-import { HostTurns } from "../../src/service/turns.ts";
 import { library } from "../embed/guest.ts";
 import { compileJava } from "../support/vms.ts";
 

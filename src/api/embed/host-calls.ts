@@ -131,8 +131,8 @@ export class HostCalls {
     try {
       while (!this.advance(call)) {
         const idleMs = scheduler.idleMs();
-        if (idleMs <= 0 && host.now() < turnEndMs) continue;
-        await host.sleep(Math.min(idleMs, TURN_MS));
+        if (idleMs <= 0 && host.now() < turnEndMs && !scheduler.attendant) continue;
+        await (scheduler.attendant?.attend(idleMs) ?? host.sleep(Math.min(idleMs, TURN_MS)));
         signal?.throwIfAborted();
         turnEndMs = host.now() + TURN_MS;
       }

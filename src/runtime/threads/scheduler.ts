@@ -269,7 +269,8 @@ export class Scheduler {
   /** How long to sleep when no thread is ready. A virtual clock is put forward instead. */
   idleMs(): number {
     if (this.ready.length > 0) return 0;
-    if (this.timed.size === 0 && this.attendant?.isHolding) return this.limits.deadlineMs - this.vm.host.now();
+    const mayBeWoken = this.attendant?.isHolding || this.attendant?.awaitsMail;
+    if (this.timed.size === 0 && mayBeWoken) return this.limits.deadlineMs - this.vm.host.now();
     const awaitsCollection = this.nextCollectionMs !== FOREVER && this.hasRunSinceCollection;
     if (this.timed.size === 0 && !awaitsCollection)
       throw new LimitError("The program can never end: all its threads are waiting for ever.");

@@ -1,6 +1,6 @@
-import type { Attendant } from "../runtime/threads/attendant.ts";
-import type { GuestThread } from "../runtime/threads/thread.ts";
-import type { Vm } from "../runtime/vm.ts";
+import type { Vm } from "../vm.ts";
+import type { Attendant } from "./attendant.ts";
+import type { GuestThread } from "./thread.ts";
 
 /** The longest that a request waits for a busy program. Each turn sends compiled frames back to the interpreter. */
 const MAX_GAP_MS = 50;
@@ -14,10 +14,13 @@ const GAP_PER_QUIET_MS = 1 / 8;
  */
 export class HostTurns implements Attendant {
   isHolding = false;
+  /** Whether a thread waits for a message from another isolate. */
+  awaitsMail = false;
   detains: (thread: GuestThread) => boolean = () => false;
 
   private lastRequestMs = Number.NEGATIVE_INFINITY;
   private nextTurnMs = 0;
+  private pause: Promise<void> | undefined;
   private endWait: (() => void) | undefined;
 
   /** All the tools of a VM share one. */
@@ -26,7 +29,7 @@ export class HostTurns implements Attendant {
     return vm.scheduler.attendant as HostTurns;
   }
 
-  private constructor(vm: Vm) {
+  private constructor(private readonly vm: Vm) {
     vm.scheduler.sliceWatchers.add(() => {
       if (performance.now() >= this.nextTurnMs) vm.scheduler.interrupt();
     });
@@ -38,9 +41,15 @@ export class HostTurns implements Attendant {
     this.endWait?.();
   }
 
+  /** From a native: no guest code runs after it until `work` is done. */
+  pauseUntil(work: Promise<void>): void {
+    this.pause = work;
+    this.vm.scheduler.interrupt();
+  }
+
   async attend(idleMs: number): Promise<void> {
-    if (idleMs > 0) await this.sleep(idleMs);
-    else await new Promise(setImmediate);
+    await (this.pause ?? (idleMs > 0 ? undefined : this.vm.host.workers?.nextTurn()) ?? this.sleep(idleMs));
+    this.pause = undefined;
     const nowMs = performance.now();
     this.nextTurnMs = nowMs + Math.min(MAX_GAP_MS, MIN_GAP_MS + GAP_PER_QUIET_MS * (nowMs - this.lastRequestMs));
   }
