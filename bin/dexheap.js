@@ -21,9 +21,11 @@ if (process.env.DEXHEAP_DEBUG === "1") {
   process.setSourceMapsEnabled(true);
   require(filename);
 } else {
-  // The bundle is ASCII. Its last word names its bytecode. Another version of V8 ignores that, and compiles the source.
+  // The bundle is ASCII, and its last word names its bytecode.
   const source = readFileSync(filename, "latin1");
-  const cache = join(dist, source.slice(source.lastIndexOf(" ") + 1));
+  const cache = join(dist, `${source.slice(source.lastIndexOf(" ") + 1)}-${process.version}-${process.arch}.cache`);
   const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
-  new Script(wrap(source), { filename, cachedData }).runInThisContext()({}, require, {}, filename, dist);
+  const script = new Script(wrap(source), { filename, cachedData });
+  if (!cachedData) require("./save-bytecode.js")(script, cache);
+  script.runInThisContext()({}, require, {}, filename, dist);
 }

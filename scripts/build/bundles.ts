@@ -26,15 +26,15 @@ const deferModules: Plugin = {
   },
 };
 
-const SHARED = { sourcemap: "linked", sourcesContent: false } as const;
-
 /** bin/dexheap.js chooses between them: the first has no command but `run`. */
 export const CLI_BUNDLES = ["run.cjs", "cli.cjs"];
 
 /** One CommonJS file with its dependencies inside is what Node starts fastest. Names stay, for profiles. */
 function bundleCli(name: string): Promise<OutputFile[]> {
   return bundle({
-    ...SHARED,
+    // For DEXHEAP_DEBUG in a checkout. The package leaves the maps out.
+    sourcemap: "linked",
+    sourcesContent: false,
     entryPoints: ["src/cli/main.ts"],
     outfile: join(DIST, name),
     format: "cjs",
@@ -52,7 +52,6 @@ function bundleCli(name: string): Promise<OutputFile[]> {
 export async function bundleProduct(): Promise<Map<string, Uint8Array>> {
   const cli = (await Promise.all(CLI_BUNDLES.map(bundleCli))).flat();
   const api = await bundle({
-    ...SHARED,
     entryPoints: ["src/cli/node-api.ts"],
     outfile: join(DIST, "node.js"),
     packages: "external",
@@ -66,7 +65,6 @@ export async function bundleProduct(): Promise<Map<string, Uint8Array>> {
   });
   // With its dependencies inside, so that a page can import it without a bundler.
   const web = await bundle({
-    ...SHARED,
     entryPoints: ["src/api/index.ts"],
     outfile: join(DIST, "index.js"),
     platform: "browser",
@@ -74,7 +72,6 @@ export async function bundleProduct(): Promise<Map<string, Uint8Array>> {
     lineLimit: 200,
   });
   const heap = await bundle({
-    ...SHARED,
     entryPoints: ["src/api/heap/index.ts"],
     outfile: join(DIST, "heap.js"),
     platform: "browser",

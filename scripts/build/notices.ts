@@ -1,6 +1,8 @@
 // The licences of what the build puts into dist/ from elsewhere, copied from the very versions that it used.
+
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { BuildError } from "../support/bundle.js";
 import type { Jdk } from "./jdk/find.ts";
 import { MODULES } from "./library/modules.ts";
 
@@ -19,7 +21,22 @@ export function collectNotices(jdk: Jdk): Map<string, Uint8Array> {
   if (!notices.has("legal/openjdk/LICENSE")) {
     for (const [name, path] of Object.entries(DEBIAN_LICENCES)) copy(`openjdk/${name}`, resolve(jdk.home, path));
   }
-  const { dependencies } = JSON.parse(readFileSync("package.json", "utf8")) as { dependencies: Record<string, string> };
-  for (const name of Object.keys(dependencies)) copy(`${name}/LICENSE`, join("node_modules", name, "LICENSE"));
+  for (const name of runtimePackages()) {
+    const directory = join("node_modules", name);
+    const licence = readdirSync(directory).find((file) => /^licen[cs]e/i.test(file));
+    if (licence === undefined) throw new BuildError(`${directory} has no licence file to ship with its code.`);
+    copy(`${name}/LICENSE`, join(directory, licence));
+  }
   return notices;
+}
+
+/** The dependencies, and theirs. */
+function runtimePackages(): string[] {
+  const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+  const names = new Set<string>(Object.keys(dependencies));
+  for (const name of names) {
+    const manifest = JSON.parse(readFileSync(`node_modules/${name}/package.json`, "utf8"));
+    for (const other of Object.keys(manifest.dependencies ?? {})) names.add(other);
+  }
+  return [...names];
 }

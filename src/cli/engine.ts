@@ -4,7 +4,12 @@ import type { Host } from "../host/host.ts";
 import { loadV8 } from "./builtins.ts";
 
 /** By V8's major version. Others are left alone, as V8 complains on stderr of a flag that it lacks. */
-const DEFAULT_TIERING_BUDGETS: Partial<Record<number, number>> = { 11: 1_800_000, 12: 13_000_000, 13: 13_000_000 };
+const DEFAULT_TIERING_BUDGETS: Partial<Record<number, number>> = {
+  11: 1_800_000,
+  12: 13_000_000,
+  13: 13_000_000,
+  14: 13_000_000,
+};
 const MAX_TIERING_BUDGET = 2 ** 31 - 1;
 
 const FLAGS_WHILE_COMPILING = [
