@@ -49,6 +49,7 @@ export class Objects {
   tryAllocate(cls: RuntimeClass, length: number): Ref {
     const { heap } = this.vm;
     if (cls.isArray) return heap.allocate(cls.record, arrayBytes(cls.elementShift, length, cls.baseBytes), length);
+    this.vm.linker.checkInstantiable?.(cls);
     const object = heap.allocate(cls.record, cls.baseBytes);
     if (object !== NULL && cls.isFinalizable) heap.registerFinalizer(object);
     return object;

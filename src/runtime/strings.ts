@@ -13,6 +13,8 @@ const CHARS_PER_CALL = 8192;
 export class Strings {
   /** The roots of strings that code names, which live for ever. */
   readonly literals = new Map<string, Address>();
+  /** Finds the literals of a release image, which has too many to list at the start. */
+  savedSlotOf: ((text: string) => Address | undefined) | undefined;
   /** Strings that only `intern` has seen, which may die. */
   private readonly interned = new Map<string, Handle>();
 
@@ -43,7 +45,7 @@ export class Strings {
   /** `String.intern`. */
   intern(string: Ref): Ref {
     const text = this.read(string);
-    const slot = this.literals.get(text) ?? this.interned.get(text);
+    const slot = this.literals.get(text) ?? this.interned.get(text) ?? this.savedSlotOf?.(text);
     if (slot !== undefined) return this.vm.views.loadRef(slot);
     const handle = this.weakHandles.create(NULL);
     this.vm.heap.storeRef(handle, string);
@@ -57,7 +59,7 @@ export class Strings {
   }
 
   literalSlot(text: string): Address {
-    const known = this.literals.get(text);
+    const known = this.literals.get(text) ?? this.savedSlotOf?.(text);
     if (known !== undefined) return known;
     const slot = this.vm.roots.allocate(4);
     const handle = this.interned.get(text);

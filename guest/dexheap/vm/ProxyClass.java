@@ -9,11 +9,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import sun.invoke.util.BytecodeDescriptor;
 
 /** One generated subclass of Proxy. Its n-th method boxes its arguments and calls {@link #dispatch} with n. */
@@ -145,9 +145,9 @@ public final class ProxyClass {
                 + " referenced from a method is not visible from class loader");
     }
 
-    /** By name and descriptor. The first declaration is the one that handlers see. */
+    /** Sorted by name and descriptor, as a release build numbers them. The first declaration is the one that handlers see. */
     private static Map<String, List<Method>> declarationsOf(Class<?>[] interfaces) {
-        Map<String, List<Method>> declarations = new LinkedHashMap<>();
+        Map<String, List<Method>> declarations = new TreeMap<>();
         for (Method method : Object.class.getMethods()) {
             if (!Modifier.isFinal(method.getModifiers())) declare(declarations, method);
         }

@@ -75,6 +75,7 @@ public final class ReflectiveCall implements MethodAccessor, ConstructorAccessor
                 : isStatic ? MethodHandleInfo.REF_invokeStatic : MethodHandleInfo.REF_invokeVirtual;
         String name = target instanceof Constructor ? "<init>" : target.getName();
         Class<?> generated = DirectHandleAccess.defineEntry(kind, owner, name, descriptor);
+        if (generated == null) return;
         Classes.ensureInitialized(generated);
         entry = Raw.cast(Raw.newInstance(Classes.recordOf(generated)));
     }

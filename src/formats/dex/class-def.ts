@@ -48,7 +48,10 @@ class LazyMethodDef implements MethodDef {
   }
 }
 
-export class ClassDef {
+/** What a release build also supplies, without a dex file behind it. */
+export type ClassDef = Pick<DexClassDef, keyof DexClassDef>;
+
+export class DexClassDef {
   readonly descriptor: string;
   readonly accessFlags: number;
   /** Undefined only for java.lang.Object. */

@@ -1,5 +1,5 @@
 import { isFieldDescriptor, isReferenceType } from "../classfile/descriptors.ts";
-import { ClassDef } from "./class-def.ts";
+import { type ClassDef, DexClassDef } from "./class-def.ts";
 import { CodeItem } from "./code-item.ts";
 import { Cursor, corruptDex, u16At, u32At } from "./cursor.ts";
 import { readEncodedArray } from "./encoded-values.ts";
@@ -192,7 +192,7 @@ export class DexFile {
   classDef(index: number): ClassDef {
     let classDef = this.classes.get(index);
     if (classDef === undefined) {
-      classDef = new ClassDef(this, index, this.locate(this.header.classes, index));
+      classDef = new DexClassDef(this, index, this.locate(this.header.classes, index));
       this.classes.set(index, classDef);
     }
     return classDef;

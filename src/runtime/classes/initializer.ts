@@ -90,7 +90,7 @@ export class Initializer {
   }
 }
 
-function initializedBefore(cls: RuntimeClass): RuntimeClass[] {
+export function initializedBefore(cls: RuntimeClass): RuntimeClass[] {
   if (cls.isInterface || !cls.superclass) return [];
   return [cls.superclass, ...cls.interfaces.flatMap(withDefaultMethods)];
 }

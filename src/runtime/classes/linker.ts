@@ -5,6 +5,11 @@ import type { RuntimeClass } from "./class.ts";
 import type { Loader } from "./loader.ts";
 import type { RuntimeMethod } from "./members.ts";
 
+export const enum Line {
+  Unknown = -1,
+  Native = -2,
+}
+
 /**
  * How the runtime and natives reach classes. Whatever takes a loader may have to run the guest's `loadClass`,
  * and then throws RETRY_LATER. Nothing here collects garbage.
@@ -43,6 +48,8 @@ export interface Linker {
   /** The boot loader for null. A ClassLoader that nothing has attached gets a loader that is not standard. */
   loaderOf(object: Ref): Loader;
 
+  /** In a release build: ends the run unless the build has the code for instances of the class. */
+  checkInstantiable?(cls: RuntimeClass): void;
   /** Stores the constants that the dex file gives for static fields. */
   setStaticValues(cls: RuntimeClass): void;
   /** The method that a virtual or interface call of `method` runs on an instance of `receiver`. */
@@ -53,7 +60,7 @@ export interface Linker {
   handlerAt(position: Position, exception: RuntimeClass): number;
   /** Whether the instruction moves the caught exception to a register. */
   takesException(position: Position): boolean;
-  /** The source line: -1 if unknown, -2 in a native method. */
+  /** The source line, or a `Line`. */
   lineAt(position: Position): number;
   /** ART's message for a null reference at this instruction. */
   describeNullAccess(position: Position): string;

@@ -82,6 +82,6 @@ final class DirectHandle extends MethodHandle {
         if (generated != null) entry = Raw.cast(Classes.allocate(generated));
     }
 
-    /** Null for a target that no instruction can name from another class. */
+    /** Null for a target that no instruction can name from another class, and in a release build. */
     private static native Class<?> defineEntry(int kind, Class<?> owner, String name, String descriptor);
 }

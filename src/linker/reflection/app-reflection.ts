@@ -1,0 +1,122 @@
+// Predicts the app's reflection from its ingredients: the class literals, the strings and the reflective calls that
+// are reachable, wherever in the app each of them is.
+import type { RuntimeClass } from "../../runtime/classes/class.ts";
+import { descriptorOfBinaryName } from "../../runtime/classes/names.ts";
+import { isConcrete, supertypesOf, type World } from "../reachability/world.ts";
+import { type Exposure, isConstructor } from "./exposure.ts";
+import { enclosingTypesOf, innerTypesOf, typesInSignatureOf } from "./mentioned-types.ts";
+import {
+  CONSTRUCTS,
+  FINDS_CLASS,
+  FINDS_FIELD,
+  FINDS_METHOD,
+  INVOKES,
+  LISTS_CLASSES,
+  LISTS_FIELDS,
+  LISTS_METHODS,
+  REFLECTS,
+} from "./reflective-api.ts";
+
+const isApp = (cls: RuntimeClass): boolean => !cls.loader.isBoot && !cls.isArray;
+
+/** The class whose binary name the text is, if there is one. */
+export function classNamedBy(world: World, text: string): RuntimeClass | undefined {
+  return /^(?:[\p{L}_$][\p{L}\d_$.]*|\[+(?:L[\p{L}\d_$.]+;|[ZBCSIJFD]))$/u.test(text)
+    ? world.find(descriptorOfBinaryName(text))
+    : undefined;
+}
+
+export function addAppReflection(exposure: Exposure): void {
+  const { world, exposed } = exposure;
+  const { strings, calls, classLiterals } = world.app;
+  classLiterals.each((cls) => exposed.add(cls));
+  calls.whenAny(FINDS_CLASS, () =>
+    strings.each((text) => {
+      const cls = classNamedBy(world, text);
+      if (!cls) return;
+      world.initialize(cls);
+      exposed.add(cls);
+    }),
+  );
+  world.reachedNames.whenAny(REFLECTS, () => world.kept.each((cls) => isApp(cls) && exposure.describe(cls)));
+  addNesting(exposure);
+
+  // An object's own class is as much at hand as a literal.
+  const eachAtHand = (rule: (cls: RuntimeClass) => void): void => {
+    const atHand = world.facts<RuntimeClass>();
+    const add = (cls: RuntimeClass): void => {
+      for (const type of supertypesOf(cls)) atHand.add(type);
+    };
+    exposed.each(add);
+    world.instantiated.each((cls) => isApp(cls) && add(cls));
+    atHand.each(rule);
+  };
+  const reflective = [...FINDS_METHOD, ...LISTS_METHODS, ...LISTS_FIELDS, ...CONSTRUCTS];
+  calls.whenAny(reflective, () => exposed.each((cls) => exposure.list(cls)));
+  calls.whenAny([...LISTS_METHODS, ...LISTS_FIELDS], () => eachAtHand((cls) => exposure.list(cls)));
+  calls.whenAny([...FINDS_METHOD, ...INVOKES], () =>
+    eachAtHand((cls) => {
+      exposure.describe(cls);
+      for (const method of cls.methods) strings.when(method.name, () => exposure.call(method));
+    }),
+  );
+  calls.whenAny(FINDS_FIELD, () =>
+    eachAtHand((cls) => {
+      for (const field of cls.fields) strings.when(field.name, () => exposure.access(field));
+    }),
+  );
+  calls.whenAny(CONSTRUCTS, () => exposed.each((cls) => construct(exposure, cls)));
+  calls.whenAny(LISTS_METHODS, () => calls.whenAny(INVOKES, () => exposed.each((cls) => callAll(exposure, cls))));
+  calls.whenAny(LISTS_FIELDS, () => exposed.each((cls) => exposeFields(exposure, cls)));
+}
+
+function construct(exposure: Exposure, cls: RuntimeClass): void {
+  if (!isApp(cls)) return exposure.construct(cls, cls.name === "java.lang.String" ? 1 : 0);
+  if (isConcrete(cls)) exposure.world.instantiate(cls);
+  exposure.construct(cls);
+}
+
+/** As a test runner or a script engine does. */
+function callAll(exposure: Exposure, cls: RuntimeClass): void {
+  for (const { methods } of supertypesOf(cls).filter(isApp)) {
+    for (const method of methods) if (method.name !== "<clinit>" && !isConstructor(method)) exposure.call(method);
+  }
+}
+
+/** As a serialiser does, which goes on to the types of the fields. */
+function exposeFields(exposure: Exposure, cls: RuntimeClass): void {
+  const { world, exposed } = exposure;
+  for (const { fields, def, loader } of supertypesOf(cls).filter(isApp)) {
+    for (const field of fields) {
+      exposure.access(field);
+      if (field.isStatic) continue;
+      for (const type of [field.type.replace(/^\[+/, ""), ...typesInSignatureOf(def!.fieldAnnotations(field.def))]) {
+        const held = world.find(type, loader);
+        if (held && isApp(held)) exposed.add(held);
+      }
+    }
+  }
+}
+
+/** Simple names, generic supertypes and nests load the classes that they mention. */
+function addNesting({ world, described, exposed }: Exposure): void {
+  const keepTypes = (cls: RuntimeClass, typesOf: typeof innerTypesOf): RuntimeClass[] =>
+    typesOf(cls.def?.annotations() ?? []).flatMap((type) => world.keepType(type, cls.loader) ?? []);
+  const asksForOuter = ["getDeclaringClass0", "getEnclosingMethod0", "getNestHost0"];
+  world.reachedNames.whenAny(
+    asksForOuter.map((name) => `java.lang.Class.${name}`),
+    () => world.kept.each((cls) => keepTypes(cls, enclosingTypesOf)),
+  );
+  world.reachedNames.when("java.lang.Class.getGenericSignature0", () =>
+    described.each((cls) => {
+      // A type token names, as its superclass's argument, what a literal cannot.
+      for (const type of keepTypes(cls, typesInSignatureOf)) {
+        if (isApp(cls) && isApp(type) && cls.methods.every(isConstructor)) exposed.add(type);
+      }
+    }),
+  );
+  world.app.calls.whenAny(LISTS_CLASSES, () => exposed.each((cls) => keepTypes(cls, innerTypesOf)));
+  world.reachedNames.when("java.lang.Class.getPermittedSubclasses0", () =>
+    described.each((cls) => isApp(cls) && cls.isInterface && keepTypes(cls, innerTypesOf)),
+  );
+}

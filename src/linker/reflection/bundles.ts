@@ -1,0 +1,72 @@
+// Resource bundles that are classes: the library's locale data, and the app's own.
+import { binaryNameOf } from "../../runtime/classes/names.ts";
+import type { Facts } from "../reachability/facts.ts";
+import type { Exposure } from "./exposure.ts";
+
+const LOCALE_DATA = /^Lsun\/(?:text|util)\/resources\/(?:\w+\/)*([A-Za-z]+)(?:_(\w+))?;$/;
+
+/** By the first part of a bundle's name: the methods of sun.util.resources.LocaleData that load it. */
+const LOADERS: Readonly<Record<string, readonly string[]>> = {
+  FormatData: ["getDateFormatData", "getNumberFormatData"],
+  JavaTimeSupplementary: ["setSupplementary"],
+  CalendarData: ["getCalendarData"],
+  CurrencyNames: ["getCurrencyNames"],
+  LocaleNames: ["getLocaleNames"],
+  TimeZoneNames: ["getTimeZoneNames"],
+  BreakIteratorInfo: ["getBreakIteratorInfo"],
+  BreakIteratorResources: ["getBreakIteratorResources"],
+  CollationData: ["getCollationData"],
+};
+
+/** CLDR's parents that are no prefix of their children, such as en_001 of en_GB. */
+const REGION_GROUP = /^\d{3}$/;
+
+/** `locales` has the languages and countries of the run, and those that the user keeps. */
+export function addLocaleData(exposure: Exposure, libraryClasses: readonly string[], locales: Facts<string>): void {
+  const { world } = exposure;
+  addNamedLocales(exposure, locales);
+  for (const descriptor of libraryClasses) {
+    const [, family, locale] = LOCALE_DATA.exec(descriptor) ?? [];
+    if (!Object.hasOwn(LOADERS, family)) continue;
+    const parts = (locale?.split("_") ?? []).filter((part) => !REGION_GROUP.test(part) && part.length !== 4);
+    const keepOnce = ([first, ...rest]: string[]): void => {
+      if (first === undefined) exposure.construct(world.libraryClass(binaryNameOf(descriptor)), 0);
+      else locales.when(first, () => keepOnce(rest));
+    };
+    const loaders = LOADERS[family].map((name) => `sun.util.resources.LocaleData.${name}`);
+    world.reachedNames.whenAny(loaders, () => keepOnce(parts));
+  }
+}
+
+/** By Locale's constants, and by strings such as "de" and "pt-BR" if the app makes locales of strings. */
+function addNamedLocales({ world }: Exposure, locales: Facts<string>): void {
+  const { vm, app } = world;
+  const { views, objects, strings } = vm;
+  app.staticReads.each(({ owner, type, offset }) => {
+    if (owner.name !== "java.util.Locale" || type !== owner.descriptor) return;
+    const base = views.loadRef(objects.fieldOf(views.loadRef(offset), "baseLocale"));
+    for (const part of ["language", "region"]) locales.add(strings.read(views.loadRef(objects.fieldOf(base, part))));
+  });
+  const makers = ["Locale.<init>", "Locale.of", "Locale.forLanguageTag", "Locale$Builder.<init>"];
+  app.calls.whenAny(
+    makers.map((name) => `java.util.${name}`),
+    () =>
+      app.strings.each((text) => {
+        if (/^([a-z]{2,3}([-_]\w+)*|[A-Z]{2})$/.test(text)) for (const part of text.split(/[-_]/)) locales.add(part);
+      }),
+  );
+}
+
+/** A bundle's classes are named by a string, with or without a locale after it. */
+export function addAppBundles(exposure: Exposure): void {
+  const { world } = exposure;
+  world.app.calls.when("java.util.ResourceBundle.getBundle", () => {
+    for (const descriptor of world.vm.linker.appLoader.sources.flatMap((source) => [...source.classNames()])) {
+      const baseName = binaryNameOf(descriptor).replace(/_[a-z]{2,3}(_\w+)?$/, "");
+      world.app.strings.when(baseName, () => {
+        const cls = world.find(descriptor);
+        if (cls) exposure.construct(cls, 0);
+      });
+    }
+  });
+}
