@@ -4,6 +4,9 @@ export type { CheckReport, Lack, Verification } from "../analysis/code/check-rep
 export type { CollectorResult, Comparison } from "../analysis/compare/compare.ts";
 export type { DeviceFit, FitFailed, FitMeasured, FitResult } from "../analysis/fit/fit.ts";
 export type { TestResult } from "../analysis/tests/result.ts";
+export { TimelineRecorder } from "../analysis/timeline/recorder.ts";
+export { summariseTimeline, type TimelineSummary } from "../analysis/timeline/summary.ts";
+export type { Timeline } from "../analysis/timeline/timeline.ts";
 export { builtInDevices, deviceNamed } from "../android/catalog.ts";
 export { DEFAULT_DEVICE, type Device, type HeapSettings, type RuntimeName } from "../android/device.ts";
 export { readDevice } from "../android/device-file.ts";
@@ -13,6 +16,8 @@ export { InputError, LimitError, UnsupportedError } from "../formats/errors.ts";
 export type { GcEvent } from "../heap/binding.ts";
 export type { Host } from "../host/host.ts";
 export type { Mount, MountChanges, MountEntry } from "../host/mount.ts";
+export { timelinePage } from "../report/timeline/page.ts";
+export { traceOf } from "../report/timeline/trace.ts";
 export type { LimitOptions } from "../runtime/threads/limits.ts";
 export { callAllSites, type SiteResult } from "./call/all-sites.ts";
 export type { Outcome } from "./call/outcome.ts";

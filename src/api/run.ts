@@ -1,5 +1,7 @@
 import { leakedCyclesOf } from "../analysis/leaked-cycles.ts";
+import type { TimelineRecorder } from "../analysis/timeline/recorder.ts";
 import { APP_NATIVES } from "../android/app/natives.ts";
+import { frameIntervalMsOf, frameNatives } from "../android/frame-natives.ts";
 import { androidNatives } from "../android/natives.ts";
 import { formatSize, KB, MB } from "../android/sizes.ts";
 import type { JitDebugMode } from "../compiler/debugging.ts";
@@ -40,6 +42,10 @@ export interface ExecutionOptions extends LimitOptions, CollectorChoice {
   readonly gcStress?: boolean;
   /** Also collects the whole heap on a timer. */
   readonly gcIntervalMs?: number;
+  /** Of the display that Choreographer follows. 60 by default. */
+  readonly refreshRateHz?: number;
+  /** Records frames, collections and idle gaps. */
+  readonly timeline?: TimelineRecorder;
   readonly switchInterval?: number;
   /** Makes the run reproducible: entropy comes from the seed, and the clock is virtual. */
   readonly seed?: number;
@@ -110,6 +116,7 @@ export async function runLaunch(
     // `fit` judges a run as a phone would, where losing any thread ends the process, and a seeded run must agree.
     return exitCode === 0 && hasLostThread && options.seed !== undefined ? 1 : exitCode;
   } finally {
+    options.timeline?.stop();
     writeBackMounts(vm);
     for (const detach of detachers) await detach();
   }
@@ -129,7 +136,7 @@ function fragmentationNotice(failure: AllocationFailure): string {
 /** A VM under the launch's device and runtime, in which the program has not yet started. */
 export function bootLaunch(launch: Omit<Launch, "mainClass">, options: ExecutionOptions & VmObservers): Vm {
   const { runtime, device, heap } = launch;
-  const { seed, baselineBytes = 0, verboseGc, onCollection } = options;
+  const { seed, baselineBytes = 0, verboseGc, onCollection, timeline } = options;
   const stackBytes = options.stackBytes ?? device.stackBytes;
   checkSizes(stackBytes, baselineBytes, heap.growthLimitBytes);
   let { host } = options;
@@ -140,8 +147,10 @@ export function bootLaunch(launch: Omit<Launch, "mainClass">, options: Execution
   const frameCosts = runtime.frameCosts(stackBytes);
   const log = (line: string): void => logTo(host, line);
   const collector = chooseCollector(options, runtime.collector);
+  const frameIntervalMs = frameIntervalMsOf(options.refreshRateHz);
   const vm: Vm = bootVm({
     ...options,
+    ...timeline?.start(options.host.now(), frameIntervalMs, options.onPause),
     host,
     classPath: [...launch.classPath],
     sizing,
@@ -168,6 +177,7 @@ export function bootLaunch(launch: Omit<Launch, "mainClass">, options: Execution
     moreNatives: {
       ...androidNatives({ ...launch, sizing, onNativeBytes: options.onNativeBytes }),
       ...APP_NATIVES,
+      ...frameNatives(frameIntervalMs, timeline),
       ...heapDumpNatives(options.onHeapDumpChance),
     },
     properties: { "ro.build.version.sdk": String(launch.apiLevel), ...options.properties },

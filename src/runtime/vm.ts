@@ -21,6 +21,7 @@ import { Region } from "./regions.ts";
 import { GuestStack } from "./stack.ts";
 import { STRING_DESCRIPTOR, Strings } from "./strings.ts";
 import type { FrameCosts } from "./threads/frame-budget.ts";
+import type { IdleOptions } from "./threads/idle-time.ts";
 import type { LimitOptions } from "./threads/limits.ts";
 import { Monitors } from "./threads/monitors.ts";
 import { Pacer } from "./threads/pacer.ts";
@@ -32,7 +33,7 @@ import type { Interpreter, Jit } from "./tiers.ts";
 /** The heap's limit, how much of it is in use, or the phone's settings. */
 export type HeapQuery = "limit" | "usage" | "device";
 
-export interface VmOptions extends LimitOptions {
+export interface VmOptions extends LimitOptions, IdleOptions {
   readonly host: Host;
   readonly natives: NativeTable;
   readonly sizing: SizingPolicy;

@@ -1,8 +1,10 @@
 package android.os;
 
 import android.util.Log;
+import dexheap.android.Frames;
 import java.util.ArrayList;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 
 /** A list in the order of delivery. Its field names are Android's, since paths to leaks run through them. */
@@ -16,9 +18,16 @@ public final class MessageQueue {
     private Message mMessages;
     private Message mLast;
     private boolean mQuitting;
+    private boolean mOffersIdleTime;
 
     MessageQueue(boolean quitAllowed) {
         mQuitAllowed = quitAllowed;
+        mOffersIdleTime = !quitAllowed;
+    }
+
+    /** For a queue whose delays a user would see: the time until its next message goes to the collector first. */
+    public void offerIdleTime() {
+        mOffersIdleTime = true;
     }
 
     public synchronized boolean isIdle() {
@@ -59,9 +68,11 @@ public final class MessageQueue {
         if (isIdle()) runIdleHandlers();
         boolean wasInterrupted = false;
         synchronized (this) {
+            if (mOffersIdleTime && mMessages != null) Frames.offerIdleTime(nanosUntilDue() / 1e6);
             while (isIdle() && !mQuitting) {
                 try {
-                    wait(mMessages == null ? 0 : Math.max(1, mMessages.when - SystemClock.uptimeMillis()));
+                    if (mMessages == null) wait();
+                    else TimeUnit.NANOSECONDS.timedWait(this, nanosUntilDue());
                 } catch (InterruptedException interrupt) {
                     wasInterrupted = true;
                 }
@@ -74,6 +85,10 @@ public final class MessageQueue {
             first.next = null;
             return first;
         }
+    }
+
+    private long nanosUntilDue() {
+        return TimeUnit.MILLISECONDS.toNanos(Math.max(0, mMessages.when)) - System.nanoTime();
     }
 
     private void runIdleHandlers() {

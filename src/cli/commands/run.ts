@@ -1,3 +1,5 @@
+import { basename } from "node:path";
+import type { TimelineRecorder } from "../../analysis/timeline/recorder.ts";
 import { prepareLaunch } from "../../api/launch.ts";
 import { runLaunch } from "../../api/run.ts";
 import { blamingCollector } from "../collector-flags.ts";
@@ -6,6 +8,7 @@ import { type HeapDumpFlags, heapDumpListenerOf } from "../memory/dump-flags.ts"
 import { printWarnings } from "../terminal.ts";
 import type { ToolFlags } from "../tools/flags.ts";
 import { openTools } from "../tools/open.ts";
+import { savingTimeline } from "../tools/timeline.ts";
 import { runOptionsOf, type VmFlags } from "../vm-flags.ts";
 
 /** True in the bundle that has `run` alone. bin/dexheap.js never picks that one for a line that may ask for a tool. */
@@ -21,5 +24,7 @@ export async function runCommand(
   printWarnings(launch.warnings);
   const onHeapDumpChance = heapDumpListenerOf(flags);
   const tools = IS_RUN_BUNDLE ? [] : await openTools(flags);
-  return blamingCollector(flags.collector, () => runLaunch(launch, { ...options, onHeapDumpChance }, tools));
+  const run = (timeline?: TimelineRecorder): Promise<number> =>
+    blamingCollector(flags.collector, () => runLaunch(launch, { ...options, onHeapDumpChance, timeline }, tools));
+  return IS_RUN_BUNDLE ? run() : savingTimeline(flags, flags.main ?? basename(paths[0]), run);
 }

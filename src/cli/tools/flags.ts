@@ -1,10 +1,15 @@
 // The options of `run` that attach a tool. bin/dexheap.js knows their names, and picks the bundle that has the tools.
 import { type Command, InvalidArgumentError } from "commander";
 
-export type ToolFlags = Record<never, never>;
+export interface ToolFlags {
+  report?: string;
+  trace?: string;
+}
 
 export function addToolOptions(command: Command): Command {
-  return command;
+  return command
+    .option("--report <FILE>", "write a page with frames, collections and idle gaps on one timeline")
+    .option("--trace <FILE>", "write the same as a JSON trace, which Perfetto opens");
 }
 
 export function parsePort(text: string): number {

@@ -7,16 +7,17 @@ import type { Value } from "../natives.ts";
 import type { Vm } from "../vm.ts";
 import type { Attendant } from "./attendant.ts";
 import { FrameBudget } from "./frame-budget.ts";
+import { IdleTime } from "./idle-time.ts";
 import { Limits } from "./limits.ts";
 import { OVERFLOW_RESERVE_BYTES, type StackPool, THREAD_STACK_BYTES } from "./stack-pool.ts";
 import { GuestThread, ThreadState } from "./thread.ts";
+import { FOREVER, Timers } from "./timers.ts";
 
 /** Calls and loop iterations in a time slice. */
 export const DEFAULT_SWITCH_INTERVAL = 100_000;
 /** A call polls up to three times on its way into compiled code, and must get there within one slice. */
 export const MIN_SWITCH_INTERVAL = 8;
 export const MAIN_STACK_BYTES = 8 << 20;
-const FOREVER = Number.POSITIVE_INFINITY;
 
 export interface ThreadOptions {
   /** The Thread object, if there is one yet. */
@@ -37,6 +38,8 @@ export class Scheduler {
   current!: GuestThread;
   exitCode: number | undefined;
   readonly limits: Limits;
+  readonly timers: Timers;
+  readonly idleTime: IdleTime;
   /** Called whenever a time slice ends. They may `pause`. */
   readonly sliceWatchers = new Set<() => void>();
   attendant: Attendant | undefined;
@@ -44,12 +47,7 @@ export class Scheduler {
   private readonly words: Int32Array;
   private readonly frameBudget: FrameBudget | undefined;
   private readonly ready: GuestThread[] = [];
-  private readonly timed = new Set<GuestThread>();
   private readonly freeIds: number[] = [];
-  private nextWakeMs = FOREVER;
-  private nextCollectionMs = FOREVER;
-  /** Whether a thread has run since the last periodic collection, so that the next may wake one. */
-  private hasRunSinceCollection = false;
   private mustSwitch = true;
   private isPausing = false;
   /** Whether the thread that has just been suspended goes on as if it had not been. */
@@ -63,6 +61,8 @@ export class Scheduler {
   ) {
     this.words = vm.views.i32;
     this.limits = new Limits(vm.host, vm.options);
+    this.timers = new Timers(vm);
+    this.idleTime = new IdleTime(vm);
     this.frameBudget = vm.options.frameCosts && new FrameBudget(vm, vm.options.frameCosts);
   }
 
@@ -111,10 +111,7 @@ export class Scheduler {
   /** Stops the current thread, once the running service or native has ended, until `wake` or the timeout. */
   park(timeoutMs: number = FOREVER, state: ThreadState = ThreadState.Parked): void {
     this.block(state);
-    if (timeoutMs === FOREVER) return;
-    this.current.wakeAtMs = this.nowMs + timeoutMs;
-    this.nextWakeMs = Math.min(this.nextWakeMs, this.current.wakeAtMs);
-    this.timed.add(this.current);
+    this.timers.set(this.current, timeoutMs);
   }
 
   /** Ends a wait, sleep or park. It has no effect on a thread in any other state. */
@@ -130,26 +127,25 @@ export class Scheduler {
   unblock(thread: GuestThread): void {
     if (thread.state === ThreadState.Runnable || thread.state === ThreadState.Terminated) return;
     thread.state = ThreadState.Runnable;
-    thread.wakeAtMs = FOREVER;
-    this.timed.delete(thread);
+    this.timers.cancel(thread);
     // The running thread joins the queue when it is suspended.
     if (thread.top !== 0) this.ready.push(thread);
   }
 
   /** Wakes the threads whose time has come. */
   hasReadyThread(): boolean {
-    this.checkClock();
+    this.timers.wakeDueThreads();
     return this.ready.length > 0;
   }
 
   /** Whether another thread is ready, or will be once time has passed. */
   get hasPendingThread(): boolean {
-    return this.ready.length > 0 || this.timed.size > 0;
+    return this.ready.length > 0 || this.timers.hasTimedThread;
   }
 
   yield(): void {
     // A limit is reported once the thread has unwound, so that the VM can still be used afterwards.
-    if (this.hasReadyThread() || this.limits.exceeded() || this.isCollectionDue) this.requestSwitch();
+    if (this.hasReadyThread() || this.limits.exceeded() || this.timers.isCollectionDue) this.requestSwitch();
   }
 
   /** Makes `runUntilIdle` return as soon as the running thread has unwound. */
@@ -183,7 +179,7 @@ export class Scheduler {
   /** Drops the frames above `frame` from a thread that is not running, and blocks it. No handler runs. */
   cutBack(thread: GuestThread, frame: Address, continuations: number): void {
     if (this.ready.includes(thread)) this.ready.splice(this.ready.indexOf(thread), 1);
-    this.timed.delete(thread);
+    this.timers.cancel(thread);
     thread.state = ThreadState.Blocked;
     thread.top = frame;
     thread.continuations.length = continuations;
@@ -257,7 +253,7 @@ export class Scheduler {
 
   async run(): Promise<number> {
     this.limits.restart();
-    this.scheduleCollection();
+    this.timers.scheduleCollection();
     for (this.runUntilIdle(); this.exitCode === undefined && this.countNonDaemons() > 0; this.runUntilIdle()) {
       const idleMs = this.hostWork ? 0 : this.idleMs();
       await (this.hostWork ?? this.attendant?.attend(idleMs) ?? (idleMs > 0 && this.vm.host.sleep(idleMs)));
@@ -266,18 +262,17 @@ export class Scheduler {
     return this.exitCode ?? 0;
   }
 
-  /** How long to sleep when no thread is ready. A virtual clock is put forward instead. */
+  /** Lends idle time to the collector, and says how long to sleep then. A virtual clock is put forward instead. */
   idleMs(): number {
     if (this.ready.length > 0) return 0;
+    const { timers, limits, vm } = this;
     const mayBeWoken = this.attendant?.isHolding || this.attendant?.awaitsMail;
-    if (this.timed.size === 0 && mayBeWoken) return this.limits.deadlineMs - this.vm.host.now();
-    const awaitsCollection = this.nextCollectionMs !== FOREVER && this.hasRunSinceCollection;
-    if (this.timed.size === 0 && !awaitsCollection)
-      throw new LimitError("The program can never end: all its threads are waiting for ever.");
-    const { pacer, host } = this.vm;
-    const wakeMs = Math.min(this.nextWakeMs, this.nextCollectionMs);
-    pacer?.skipTo(wakeMs);
-    return pacer ? 0 : Math.min(wakeMs, this.limits.deadlineMs) - host.now();
+    if (!timers.hasTimedThread && mayBeWoken) return limits.deadlineMs - vm.host.now();
+    if (!timers.mayWakeThread) throw new LimitError("The program can never end: all its threads are waiting for ever.");
+    vm.pacer?.skipTo(timers.nextMs);
+    const sleepMs = vm.pacer ? 0 : this.idleTime.spend(Math.min(timers.nextMs, limits.deadlineMs));
+    // A collection may have woken the reference daemons.
+    return this.ready.length > 0 ? 0 : sleepMs;
   }
 
   /** Runs threads until none is ready, or only daemons are left. */
@@ -286,10 +281,10 @@ export class Scheduler {
       if (this.mustSwitch) {
         const exceeded = this.limits.exceeded();
         if (exceeded) throw exceeded;
-        if (this.isCollectionDue) this.collectPeriodically();
+        this.timers.collectIfDue();
         const isNewTurn = !this.keepsTurn;
         this.keepsTurn = false;
-        if (isNewTurn) this.checkClock();
+        if (isNewTurn) this.timers.wakeDueThreads();
         const next = this.ready.shift();
         if (!next) return;
         if (this.attendant?.detains(next)) continue;
@@ -326,7 +321,8 @@ export class Scheduler {
     const { words, vm } = this;
     this.current = thread;
     this.mustSwitch = false;
-    this.hasRunSinceCollection = true;
+    this.timers.hasRunSinceCollection = true;
+    this.idleTime.end();
     vm.stack.top = thread.top;
     thread.top = 0;
     words[Global.Pending >> 2] = thread.isThrowing ? Pending.Exception : 0;
@@ -365,37 +361,6 @@ export class Scheduler {
     this.limits.stepsLeft -= switchInterval - this.words[Global.PollBudget >> 2];
     this.words[Global.PollBudget >> 2] = switchInterval;
     for (const watcher of this.sliceWatchers) watcher();
-  }
-
-  private get nowMs(): number {
-    return this.vm.pacer?.nowMs ?? this.vm.host.now();
-  }
-
-  private get isCollectionDue(): boolean {
-    return this.nextCollectionMs !== FOREVER && this.nowMs >= this.nextCollectionMs;
-  }
-
-  /** Every thread is suspended. The period starts after the pause, so that the program always gets a turn. */
-  private collectPeriodically(): void {
-    this.vm.heap.collect("periodic");
-    this.hasRunSinceCollection = false;
-    this.scheduleCollection();
-  }
-
-  private scheduleCollection(): void {
-    const { gcIntervalMs } = this.vm.options;
-    if (gcIntervalMs !== undefined) this.nextCollectionMs = this.nowMs + gcIntervalMs;
-  }
-
-  private checkClock(): void {
-    if (this.nextWakeMs === FOREVER) return;
-    const { nowMs } = this;
-    if (nowMs < this.nextWakeMs) return;
-    this.nextWakeMs = FOREVER;
-    for (const thread of [...this.timed].sort((a, b) => a.wakeAtMs - b.wakeAtMs)) {
-      if (thread.wakeAtMs <= nowMs) this.unblock(thread);
-      else this.nextWakeMs = Math.min(this.nextWakeMs, thread.wakeAtMs);
-    }
   }
 
   private countNonDaemons(): number {

@@ -1,0 +1,39 @@
+// `run --report` and `run --trace`.
+import { resolve } from "node:path";
+import { TimelineRecorder } from "../../analysis/timeline/recorder.ts";
+import { summariseTimeline } from "../../analysis/timeline/summary.ts";
+import type { Timeline } from "../../analysis/timeline/timeline.ts";
+import { InputError, LimitError } from "../../formats/errors.ts";
+import { timelinePage, timelineVerdict } from "../../report/timeline/page.ts";
+import { traceOf } from "../../report/timeline/trace.ts";
+import { checkWritable, writeFiles } from "../files.ts";
+import { printError } from "../terminal.ts";
+import type { ToolFlags } from "./flags.ts";
+
+/** A program that draws frames may never end, so the timeline is saved when a limit stops it too. */
+export async function savingTimeline(
+  { report, trace }: ToolFlags,
+  subject: string,
+  run: (timeline: TimelineRecorder | undefined) => Promise<number>,
+): Promise<number> {
+  if (report === undefined && trace === undefined) return run(undefined);
+  const formats = new Map<string, (timeline: Timeline) => string>();
+  if (report !== undefined) formats.set(report, (timeline) => timelinePage(subject, timeline));
+  if (trace !== undefined) formats.set(trace, (timeline) => traceOf(timeline, subject));
+  for (const path of formats.keys()) checkWritable(path);
+  if (report !== undefined && trace !== undefined && resolve(report) === resolve(trace)) {
+    throw new InputError("usage", { problem: `--report and --trace both name ${trace}.`, remedy: "Give two files." });
+  }
+  const recorder = new TimelineRecorder();
+  const save = (): void => {
+    const { timeline } = recorder;
+    writeFiles(new Map([...formats].map(([path, format]) => [path, Buffer.from(format(timeline))])));
+    printError(`dexheap: ${timelineVerdict(summariseTimeline(timeline))} See ${[...formats.keys()].join(" and ")}.\n`);
+  };
+  const exitCode = await run(recorder).catch((error: unknown) => {
+    if (error instanceof LimitError) save();
+    throw error;
+  });
+  save();
+  return exitCode;
+}
