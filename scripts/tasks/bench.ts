@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
 import { program } from "commander";
+import { benchFrames } from "../../bench/frames/frames.ts";
 import { APP_HEAP_MB, allowanceMb, HEAP_LIMITS_MB, residentMbWhenFull, WORKLOADS } from "../../bench/memory.ts";
 import { ARGUMENTS_FILE, type Timing, timeProgram, VMS, type VmName } from "../../bench/programs.ts";
 import { measureStartup } from "../../bench/startup.ts";
@@ -13,11 +14,11 @@ import { buildAll } from "../build/pipeline.ts";
 import { listOf, positiveInteger, typedPath } from "../support/options.ts";
 
 const RIVALS = Object.keys(VMS).filter((name) => name !== "dexheap") as VmName[];
-const PARTS = ["programs", "apps", "startup", "memory"];
+const PARTS = ["programs", "apps", "startup", "memory", "frames"];
 
 const options = program
   .name("npm run bench --")
-  .description("Times programs and whole runs beside HotSpot and hello world beside a bare Node, and measures memory.")
+  .description("Times programs and whole runs beside HotSpot and hello world beside a bare Node, and measures memory and frames.")
   .argument("[directory]", `programs, one to a folder (default: ${DEFAULT_CORPUS}/bench)`)
   .argument("[filter...]", "time the programs whose name contains one of these")
   .option("--against <list>", `among ${RIVALS.join(", ")}`, listOf(RIVALS), [
@@ -28,9 +29,11 @@ const options = program
   .option("--iterations <count>", "instead of each program's own", positiveInteger)
   .option("--apps <directory>", `programs to time as whole runs (default: ${DEFAULT_CORPUS}/apps)`, typedPath)
   .option("--only <list>", `among ${PARTS.join(", ")} (default: all, or with an argument the programs)`, listOf(PARTS))
+  .option("--frames <count>", "to draw in each run of the frame benchmark", positiveInteger)
+  .option("--flags <list>", "for dexheap in the frame benchmark", (text) => text.split(","), [] as string[])
   .option("--no-build", "use dist/ as it is")
   .parse()
-  .opts<{ against: VmName[]; iterations?: number; apps?: string; only?: string[]; build: boolean }>();
+  .opts<{ against: VmName[]; iterations?: number; apps?: string; only?: string[]; frames?: number; flags: string[]; build: boolean }>();
 
 /** A line of a Markdown table, printed as soon as it is known. */
 function printRow(name: string, cells: string[], filler = " "): void {
@@ -144,3 +147,4 @@ if (names.length > 0) await benchPrograms(directory, names);
 if (parts.includes("apps")) await benchApps(appDirectory, apps);
 if (parts.includes("startup")) await benchStartup();
 if (parts.includes("memory")) await benchMemory(appDirectory, apps);
+if (parts.includes("frames")) await benchFrames({ ...options, directory, filters });

@@ -22,7 +22,7 @@ export const enum Track {
   Idle,
 }
 
-const PAUSE_NAMES = { young: "Young collection", full: "Full collection", step: "Collection step" };
+export const PAUSE_NAMES = { young: "Young collection", full: "Full collection", step: "Collection step" };
 
 export function traceOf(timeline: Timeline, processName = "dexheap"): string {
   const microsOf = (ms: number): number => Math.round(1000 * (timeline.originMs + ms));
