@@ -5,7 +5,7 @@ import { BuildError } from "../../scripts/support/bundle.js";
 import { listFiles, withScratchDirectory } from "../../scripts/support/files.ts";
 import { type Outcome, runProcess } from "../../scripts/support/process.ts";
 import type { FrameSpan, PauseSpan, Span, Timeline } from "../../src/analysis/timeline/timeline.ts";
-import { PAUSE_NAMES, type TraceEvent, Track } from "../../src/report/timeline/trace.ts";
+import { type TraceEvent, Track } from "../../src/report/timeline/trace.ts";
 import { readText } from "../../test/corpus/cases.ts";
 import { androidJar } from "../../test/support/android-jar.ts";
 import { compileJava, type Launch, runDexheap, runHotSpot } from "../../test/support/vms.ts";
@@ -29,7 +29,10 @@ export interface SceneRun {
 }
 
 /** The pauses are in milliseconds on the clock of the program's frames. */
-export type Runner = (workload: Workload, logPath: string) => Promise<{ outcome: Outcome; readPauses: () => PauseSpan[] }>;
+export type Runner = (
+  workload: Workload,
+  logPath: string,
+) => Promise<{ outcome: Outcome; readPauses: () => PauseSpan[] }>;
 
 const argumentsOf = ({ liveMb, warmUpFrames, frames, isPaced }: Workload): string[] =>
   [liveMb, warmUpFrames + frames, isPaced ? REFRESH_RATE_HZ : 0].map(String);
@@ -40,7 +43,7 @@ async function launchOf(workload: Workload, mainClass: string, flags: string[]):
   return { classPath: [jar], mainClass, flags: [`-Xmx${workload.limitMb}m`, ...flags], args: argumentsOf(workload) };
 }
 
-const eventsIn = (path: string): TraceEvent[] => JSON.parse(readFileSync(path, "utf8")).traceEvents;
+const readJson = <Content>(path: string): Content => JSON.parse(readFileSync(path, "utf8"));
 
 export const dexheapWith =
   (flags: readonly string[]): Runner =>
@@ -49,11 +52,11 @@ export const dexheapWith =
       await launchOf(workload, workload.isPaced ? "Choreographed" : "Looped", [...flags, `--trace=${logPath}`]),
     ),
     readPauses: () =>
-      eventsIn(logPath)
-        .filter(({ ph, tid }) => ph === "X" && tid === Track.Collector)
+      readJson<{ traceEvents: TraceEvent[] }>(logPath)
+        .traceEvents.filter(({ ph, tid }) => ph === "X" && tid === Track.Collector)
         .map(({ name, ts = 0, dur = 0, args }) => ({
           ...(args as Pick<PauseSpan, "usedBytesBefore" | "usedBytes">),
-          kind: (["young", "full", "step"] as const).find((kind) => PAUSE_NAMES[kind] === name)!,
+          job: name as PauseSpan["job"],
           startMs: ts / 1000,
           endMs: (ts + dur) / 1000,
         })),
@@ -66,7 +69,7 @@ export const g1: Runner = async (workload, logPath) => ({
   outcome: await runHotSpot(await launchOf(workload, "Looped", ["-XX:+UseG1GC", `-Xlog:gc:file=${logPath}:timenanos`])),
   readPauses: () =>
     [...readFileSync(logPath, "utf8").matchAll(G1_PAUSE)].map(([, nanos, name, before, after, ms]) => ({
-      kind: name === "Young" ? "young" : name === "Full" ? "full" : "step",
+      job: name === "Young" ? "scavenge" : name === "Full" ? "full" : "mark",
       startMs: Number(nanos) / 1e6 - Number(ms),
       endMs: Number(nanos) / 1e6,
       usedBytesBefore: Number(before) * MB,
@@ -86,8 +89,8 @@ function dartPauses(events: readonly (Omit<TraceEvent, "ph"> & { ph: string })[]
     const usedAt = (when: string): number =>
       1024 * (Number(args[`${when}.New.Used (kB)`]) + Number(args[`${when}.Old.Used (kB)`])) ||
       (pauses.at(-1)?.usedBytes ?? 0);
-    const kind = name === "CollectNewGeneration" ? "young" : name === "CollectOldGeneration" ? "full" : "step";
-    pauses.push({ kind, startMs, endMs: ts / 1000, usedBytesBefore: usedAt("Before"), usedBytes: usedAt("After") });
+    const job = name === "CollectNewGeneration" ? "scavenge" : name === "CollectOldGeneration" ? "full" : "mark";
+    pauses.push({ job, startMs, endMs: ts / 1000, usedBytesBefore: usedAt("Before"), usedBytes: usedAt("After") });
   }
   return pauses;
 }
@@ -102,7 +105,7 @@ export const dartAt =
       join(SOURCES, "scene.dart"),
       ...argumentsOf(workload),
     ]),
-    readPauses: () => dartPauses(eventsIn(logPath)),
+    readPauses: () => dartPauses(readJson(logPath)),
   });
 
 /** Every VM is judged alike: it is idle from the end of a frame to the refresh that the next is meant for. */

@@ -18,7 +18,9 @@ const PARTS = ["programs", "apps", "startup", "memory", "frames"];
 
 const options = program
   .name("npm run bench --")
-  .description("Times programs and whole runs beside HotSpot and hello world beside a bare Node, and measures memory and frames.")
+  .description(
+    "Times programs and whole runs beside HotSpot and hello world beside a bare Node, and measures memory and frames.",
+  )
   .argument("[directory]", `programs, one to a folder (default: ${DEFAULT_CORPUS}/bench)`)
   .argument("[filter...]", "time the programs whose name contains one of these")
   .option("--against <list>", `among ${RIVALS.join(", ")}`, listOf(RIVALS), [
@@ -33,7 +35,15 @@ const options = program
   .option("--flags <list>", "for dexheap in the frame benchmark", (text) => text.split(","), [] as string[])
   .option("--no-build", "use dist/ as it is")
   .parse()
-  .opts<{ against: VmName[]; iterations?: number; apps?: string; only?: string[]; frames?: number; flags: string[]; build: boolean }>();
+  .opts<{
+    against: VmName[];
+    iterations?: number;
+    apps?: string;
+    only?: string[];
+    frames?: number;
+    flags: string[];
+    build: boolean;
+  }>();
 
 /** A line of a Markdown table, printed as soon as it is known. */
 function printRow(name: string, cells: string[], filler = " "): void {

@@ -42,6 +42,8 @@ export interface ExecutionOptions extends LimitOptions, CollectorChoice {
   readonly gcStress?: boolean;
   /** Also collects the whole heap on a timer. */
   readonly gcIntervalMs?: number;
+  /** False keeps the collector from using the time in which the program waits. */
+  readonly idleCollection?: boolean;
   /** Of the display that Choreographer follows. 60 by default. */
   readonly refreshRateHz?: number;
   /** Records frames, collections and idle gaps. */

@@ -37,6 +37,7 @@ Android's options (SIZE is a whole number with k, m or g):
 Examples:
   dexheap run app.apk
   dexheap run classes.dex gson.jar --main com.example.Import -Xmx48m -- 5000
+  dexheap run app.apk --report timeline.html --trace trace.json
   dexheap run app.apk --large-heap --timeout 30`;
 
 export const FIT_HELP = `

@@ -49,6 +49,7 @@ export interface VmFlags extends ReleaseFlags {
   collector?: CollectorDefinition;
   cycleCollection?: boolean;
   gcInterval?: number;
+  idleCollection?: boolean;
   refreshRate?: number;
   verifyHeap?: boolean;
   gcStress?: boolean;
@@ -102,6 +103,7 @@ export function addVmOptions(command: Command): Command {
     )
     .option("--no-cycle-collection", "with refcount: leak cycles as ARC does, and list them at the end")
     .option("--gc-interval <TIME>", "also collect on a timer: seconds, or as in 50ms", parseTime)
+    .option("--no-idle-collection", "never collect just because the program is waiting")
     .option("--refresh-rate <HZ>", "of the display that Choreographer follows (default: 60)", parseCount)
     .hook("preAction", loadCollectorOption)
     .option("--verify-heap", "check the heap at every collection")
@@ -149,6 +151,7 @@ export function runOptionsOf(paths: readonly string[], flags: VmFlags, line: Com
     collector: flags.collector,
     cycleCollection: flags.cycleCollection,
     gcIntervalMs: flags.gcInterval,
+    idleCollection: flags.idleCollection,
     refreshRateHz: flags.refreshRate,
   };
 }

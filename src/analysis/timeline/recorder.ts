@@ -113,9 +113,9 @@ export class TimelineRecorder implements FrameListener {
     return this.stoppedMs ?? performance.now() - this.zeroMs;
   }
 
-  private addPause({ kind, startMs: clockMs, pauseMs, usedBytesBefore, usedBytes }: Pause): void {
+  private addPause({ job, startMs: clockMs, pauseMs, usedBytesBefore, usedBytes }: Pause): void {
     const startMs = clockMs - this.zeroMs;
-    if (this.takeEntry()) this.pauses.push({ startMs, endMs: startMs + pauseMs, kind, usedBytesBefore, usedBytes });
+    if (this.takeEntry()) this.pauses.push({ startMs, endMs: startMs + pauseMs, job, usedBytesBefore, usedBytes });
   }
 
   private setIdle(isIdle: boolean): void {

@@ -11,7 +11,7 @@ export interface FrameSpan extends Span {
   readonly dueMs: number;
 }
 
-export interface PauseSpan extends Span, Pick<Pause, "kind" | "usedBytesBefore" | "usedBytes"> {}
+export interface PauseSpan extends Span, Pick<Pause, "job" | "usedBytesBefore" | "usedBytes"> {}
 
 /** From `android.os.Trace`. */
 export interface Section extends Span {

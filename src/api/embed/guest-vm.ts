@@ -3,6 +3,7 @@ import type { GcEvent } from "../../heap/binding.ts";
 import { loadZlib } from "../../natives/io/zip/zlib-natives.ts";
 import type { RuntimeMethod } from "../../runtime/classes/members.ts";
 import type { LimitOptions } from "../../runtime/threads/limits.ts";
+import { checkDeadline } from "../heap/deadline.ts";
 import { openInput } from "../inputs/class-path.ts";
 import type { Input } from "../inputs/input.ts";
 import { type BoundClassPath, bindProcess, type DeviceOptions } from "../launch.ts";
@@ -165,6 +166,15 @@ export class GuestVm {
   /** A full collection, even where the device would put off `System.gc`. */
   collect(): void {
     this.bridge.service(() => this.bridge.vm.heap.collect("explicit"));
+  }
+
+  /**
+   * Lends the collector the time until `deadlineMs`, on the clock of `performance.now`. Returns whether it could use
+   * more. With a seed, or with `idleCollection: false`, it does nothing.
+   */
+  notifyIdle(deadlineMs: number): boolean {
+    checkDeadline(deadlineMs);
+    return this.bridge.service(() => this.bridge.vm.scheduler.idleTime.notify(deadlineMs - performance.now()));
   }
 
   /** Streams a dump of all that is reachable, the objects that the host holds included. */

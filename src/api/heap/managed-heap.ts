@@ -5,6 +5,7 @@ import { alignUp, HEADER_BYTES, OBJECT_ALIGNMENT } from "../../heap/layout.ts";
 import { arrayBytes } from "../../heap/shape.ts";
 import { GrowingTarget } from "../../heap/sizing.ts";
 import { NULL } from "../../heap/views.ts";
+import { checkDeadline } from "./deadline.ts";
 import { HeapError } from "./errors.ts";
 import { checkLimit, checkType, DEFAULT_LIMIT_BYTES, findField, layOutFields, shiftOf } from "./fields.ts";
 import { Handle } from "./handle.ts";
@@ -130,6 +131,12 @@ export class ManagedHeap {
       throw new HeapError("InvalidOptionError", `There is no '${kind}' collection. Ask for "young" or "full".`);
     }
     return this.reporting(this.store.heap.collect("explicit", kind));
+  }
+
+  /** Does the work that should end by `deadlineMs`, on the clock of `performance.now`. Returns whether more is left. */
+  notifyIdle(deadlineMs: number): boolean {
+    checkDeadline(deadlineMs);
+    return this.reporting(this.store.heap.notifyIdle(deadlineMs));
   }
 
   /** Throws HeapCorruptionError unless every object, root and card is sound. */

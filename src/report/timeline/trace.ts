@@ -22,8 +22,6 @@ export const enum Track {
   Idle,
 }
 
-export const PAUSE_NAMES = { young: "Young collection", full: "Full collection", step: "Collection step" };
-
 export function traceOf(timeline: Timeline, processName = "dexheap"): string {
   const microsOf = (ms: number): number => Math.round(1000 * (timeline.originMs + ms));
   const slice = (tid: number, name: string, { startMs, endMs }: Span, args?: TraceEvent["args"]): TraceEvent => {
@@ -57,8 +55,8 @@ export function traceOf(timeline: Timeline, processName = "dexheap"): string {
       const name = lengthOf(waitFor(frame)) > timeline.frameIntervalMs ? "Late frame" : "Frame";
       return slice(Track.Frames, name, frame, { number: index + 1, startedLateMs: frame.startMs - frame.dueMs });
     }),
-    ...timeline.pauses.flatMap(({ kind, usedBytesBefore, usedBytes, ...span }) => [
-      slice(Track.Collector, PAUSE_NAMES[kind], span, { usedBytesBefore, usedBytes }),
+    ...timeline.pauses.flatMap(({ job, usedBytesBefore, usedBytes, ...span }) => [
+      slice(Track.Collector, job, span, { usedBytesBefore, usedBytes }),
       counter("Heap", span.startMs, { bytes: usedBytesBefore }),
       counter("Heap", span.endMs, { bytes: usedBytes }),
     ]),
