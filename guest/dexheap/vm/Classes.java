@@ -58,6 +58,22 @@ public final class Classes {
         throw new ClassNotFoundException(askedFor, cause);
     }
 
+    /** The object's class C if that is declared to implement {@code Comparable<C>}, else null. */
+    public static Class<?> comparableClassOf(Object object) {
+        if (object instanceof String) return String.class;
+        if (!(object instanceof Comparable)) return null;
+        Class<?> type = object.getClass();
+        String signature = Raw.<ClassAccess>cast(type).getGenericSignature0();
+        if (signature == null) return null;
+        String wanted = "Ljava/lang/Comparable<L" + type.getName().replace('.', '/') + ";>;";
+        for (int at = 0, depth = 0; at < signature.length(); at++) {
+            if (depth == 0 && signature.startsWith(wanted, at)) return type;
+            if (signature.charAt(at) == '<') depth++;
+            else if (signature.charAt(at) == '>') depth--;
+        }
+        return null;
+    }
+
     /** Strings and mirrors have layouts that only the VM can make. */
     public static void checkInstantiable(Class<?> type) throws InstantiationException {
         if (Modifier.isAbstract(type.getModifiers()) || type == Class.class || type == String.class) {

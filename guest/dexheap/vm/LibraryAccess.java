@@ -21,6 +21,9 @@ final class ClassAccess {
 
     @Alias
     native int accessFlags();
+
+    @Alias
+    native String getGenericSignature0();
 }
 
 @Patch(ClassLoader.class)

@@ -12,6 +12,7 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Member;
 import java.lang.reflect.Method;
 import java.util.Objects;
+import java.util.StringJoiner;
 import jdk.internal.reflect.ReflectionFactory;
 
 /** Finds one member through {@link NamedMembers}, where the library would build them all. */
@@ -84,7 +85,15 @@ final class ClassLookupPatch {
     private native Class<?>[] getInterfaces(boolean copies);
 
     @Alias
-    private native String methodToString(String name, Class<?>[] types);
+    public native String getName();
+
+    /** Without streams, which any lookup would otherwise bring into a release build. */
+    @Replace
+    private String methodToString(String name, Class<?>[] types) {
+        StringJoiner text = new StringJoiner(",", getName() + '.' + name + '(', ")");
+        for (int i = 0; i < arityOf(types); i++) text.add(types[i] == null ? "null" : types[i].getName());
+        return text.toString();
+    }
 
     @Alias
     private static native Method searchMethods(Method[] methods, String name, Class<?>[] types);

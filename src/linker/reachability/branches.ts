@@ -4,11 +4,19 @@ import { RuntimeClass } from "../../runtime/classes/class.ts";
 import { RuntimeField } from "../../runtime/classes/members.ts";
 import { writtenCount } from "../flow/registers.ts";
 import { codeOf } from "../method-bodies.ts";
+import type { Facts } from "./facts.ts";
 import type { MethodScan } from "./method-scan.ts";
 import { isFailure } from "./world.ts";
 
-/** Calls `proceed` once it holds, and returns whether it does already. */
+/** Calls `proceed` once it holds, and returns whether it does already. It may only ever come to hold. */
 export type Condition = (proceed: () => void) => boolean;
+
+export function ifFact<Item>(facts: Facts<Item>, item: Item): Condition {
+  return (proceed) => {
+    facts.when(item, proceed);
+    return facts.has(item);
+  };
+}
 
 type Pair = [Condition | undefined, Condition | undefined];
 
@@ -57,17 +65,20 @@ function conditionOfValue(scan: MethodScan, index: number): Pair {
     return instructions[index].operation === "instance-of" ? [undefined, scan.ifInhabited(link)] : ALWAYS;
   }
   if (link instanceof RuntimeField && link.isStatic && link.owner.isInitialized) {
-    const ifWritten: Condition = (proceed) => {
-      world.writtenStatics.when(link, proceed);
-      return false;
-    };
+    const ifWritten = ifFact(world.writtenStatics, link);
     const isZero = world.vm.values.readStored(link.type, link.offset) === 0;
     if (!isZero) return [ifWritten, undefined];
     if (link.type[0] !== "L") return [undefined, ifWritten];
     const ifInhabited = conditionOfType(scan, link.type, link.owner);
-    return [undefined, (proceed) => ifWritten(() => (ifInhabited ? ifInhabited(proceed) : proceed()))];
+    return [
+      undefined,
+      ifInhabited ? (proceed) => ifWritten(() => ifInhabited(proceed)) && ifInhabited(() => {}) : ifWritten,
+    ];
   }
   if (link instanceof RuntimeField) return [undefined, conditionOfType(scan, link.type, link.owner)];
+  if (link.method.qualifiedName === "java.lang.System.getSecurityManager") {
+    return [undefined, ifFact(world.reachedNames, "java.lang.System.setSecurityManager")];
+  }
   return isResult ? [undefined, conditionOfType(scan, link.method.proto.returnType, link.method.owner)] : ALWAYS;
 }
 

@@ -3,26 +3,87 @@
 import type { World } from "./world.ts";
 
 interface Cut {
-  /** By qualified name. */
-  readonly methods: readonly string[];
+  /** Methods, classes that the library is not to instantiate, or `METHOD > NAME` for one method's calls or instances. */
+  readonly names: readonly string[];
   /** Lifts the cut if the app calls a method whose qualified name matches. */
   readonly appCall?: RegExp;
   /** Lifts the cut if any reachable string matches. */
   readonly text?: RegExp;
 }
 
+const USES_REGEX =
+  /^java\.(util\.regex\.|util\.Scanner\.|lang\.String\.(split|matches|replace(All|First))$)|getPathMatcher$/;
+const USES_KEYS =
+  /^java\.security\.(Signature|Key|AlgorithmParameter|cert\.)|^javax\.(net\.ssl\.|crypto\.KeyAgreement)|^java\.util\.jar\./;
+
+const PARALLEL_STREAMS = ["ReduceOps$ReduceOp", "ForEachOps$ForEachOp", "FindOps$FindOp", "MatchOps$MatchOp"]
+  .map((name) => `java.util.stream.${name}.evaluateParallel`)
+  .concat(["Reference", "Int", "Long", "Double"].map((kind) => `java.util.stream.${kind}Pipeline.evaluateToNode`));
+
 const CUTS: readonly Cut[] = [
   // A build starts at `main`.
-  { methods: ["dexheap.android.MethodEntry.call"] },
-  { methods: ["java.util.Formatter$FormatSpecifier.printDateTime"], text: /%(\d+\$)?[-#+ 0,(<]*\d*[tT][A-Za-z]/ },
+  { names: ["dexheap.android.MethodEntry.call"] },
+  // In the library, only debugging, or a file or a system property that no phone has, leads to these.
+  {
+    names: [
+      "sun.security.util.Debug",
+      "jdk.internal.math.FDBigInteger.toString",
+      "java.util.Currency.getValidCurrencyData",
+      "java.util.Currency.info",
+      "java.util.Currency$CurrencyProperty.info",
+      "java.util.stream.Tripwire.trip",
+      "java.util.Tripwire.trip",
+      "java.util.Locale.getDefaultExtensions > sun.util.locale.InternalLocaleBuilder",
+      "sun.util.locale.provider.LocaleServiceProviderPool.getLocalizedObjectImpl > getLogger",
+      "sun.util.locale.provider.LocaleProviderAdapter.<clinit> > getLogger",
+      "sun.util.cldr.CLDRLocaleProviderAdapter.createLanguageTagSet > getLogger",
+      "java.util.ResourceBundle$Control.needsReload",
+    ],
+  },
+  // No thread switch can come between a read and its compare-and-set, so the counter is never contended.
+  { names: ["getProbe", "fullAddCount"].map((name) => `java.util.concurrent.ConcurrentHashMap.addCount > ${name}`) },
+  { names: ["dexheap.io.Resources$Connection.getJarFile"], appCall: /JarURLConnection/ },
+  { names: ["java.security.SecureRandom.getSeed"], appCall: /SecureRandom\.getSeed$/ },
+  { names: ["sun.security.provider.CtrDrbg"], appCall: /Security\.setProperty$/ },
+  { names: ["java.util.Formatter$FormatSpecifier.printDateTime"], text: /%(\d+\$)?[-#+ 0,(<]*\d*[tT][A-Za-z]/ },
+  {
+    names: ["forUnicodeScript", "forUnicodeBlock"].map((name) => `java.util.regex.CharPredicates.${name}`),
+    appCall: USES_REGEX,
+  },
+  { names: ["java.util.regex.Pattern.N"], text: /\\N\{/ },
+  {
+    names: ["java.util.regex.Pattern.normalize", "java.util.regex.Pattern$NFCCharProperty"],
+    appCall: /^java\.util\.regex\.Pattern\.compile$/,
+  },
+  {
+    names: PARALLEL_STREAMS,
+    appCall: /\.parallel(Stream)?$|^java\.util\.stream\.StreamSupport\./,
+  },
+  {
+    names: ["java.security.Policy.getPolicyNoCheck", "java.security.ProtectionDomain.mergePermissions"],
+    appCall: /^java\.security\.(Policy|ProtectionDomain|AccessControlContext)\.|getProtectionDomain$/,
+  },
+  { names: ["sun.security.ec.SunEC$ProviderService.newInstance"], appCall: USES_KEYS },
+  { names: ["java.util.jar.JarVerifier"], appCall: /^java\.util\.jar\.|JarURLConnection/ },
+  {
+    names: [
+      "java.net.InetAddress.getByName",
+      "sun.net.www.protocol.jar.JarURLConnection",
+      "sun.net.www.protocol.file.FileURLConnection",
+    ],
+    appCall: /^java\.net\.(?!URI\.(?!toURL)|URL(En|De)coder)|^javax\.(net|xml)\./,
+  },
 ];
 
 export function addCuts(world: World): void {
-  for (const { methods, appCall, text } of CUTS) {
+  for (const { names, appCall, text } of CUTS) {
     const lift = (): void => {
-      for (const name of methods) world.lifted.add(name);
+      for (const name of names) world.lifted.add(name);
     };
-    for (const name of methods) world.cuts.add(name);
+    for (const name of names) {
+      world.cuts.add(name);
+      world.cutCallers.add(name.split(" > ")[0]);
+    }
     if (appCall) world.app.calls.each((name) => appCall.test(name) && lift());
     if (text) for (const { strings } of [world.app, world.library]) strings.each((each) => text.test(each) && lift());
   }

@@ -5,18 +5,19 @@ type Rule<Item> = (item: Item) => void;
 
 /** Runs rules one after another, and never inside each other. */
 export class Agenda {
-  /** The method on whose account the running rule was made. */
+  /** The method whose code led to the running rule. */
   cause: RuntimeMethod | undefined;
   private readonly waiting: (() => void)[] = [];
 
-  /** The rule as it must be kept for later: it then runs in its turn, with the cause of this moment. */
+  /** Makes a rule that, when it is called, waits for its turn. */
   defer<Item>(rule: Rule<Item>): Rule<Item> {
-    const { cause } = this;
-    return (item) =>
+    return (item) => {
+      const { cause } = this;
       this.waiting.push(() => {
-        this.cause = cause ?? this.cause;
+        this.cause = cause;
         rule(item);
       });
+    };
   }
 
   run(): void {

@@ -2,6 +2,7 @@
 import type { Instruction } from "../../formats/dex/instructions.ts";
 import { RuntimeClass } from "../../runtime/classes/class.ts";
 import { RuntimeField, type RuntimeMethod } from "../../runtime/classes/members.ts";
+import { binaryNameOf } from "../../runtime/classes/names.ts";
 import { intrinsicKeyOf } from "../../runtime/emit/intrinsics.ts";
 import { GuestError } from "../../runtime/guest-error.ts";
 import { linkDynamicConstant, linkDynamicSite } from "../dynamic/index.ts";
@@ -9,7 +10,7 @@ import { fallsThrough } from "../flow/blocks.ts";
 import { calledMethod } from "../flow/string-init.ts";
 import { codeOf, verifiedCodeOf } from "../method-bodies.ts";
 import { type Call, resolveCall, resolveField, resolveInstantiable, resolveType } from "../resolution.ts";
-import { type Condition, conditionOfBranch } from "./branches.ts";
+import { type Condition, conditionOfBranch, ifFact } from "./branches.ts";
 import type { Link, LiveHandler } from "./reachable.ts";
 import { keepThrown } from "./vm-roots.ts";
 import { isFailure, type Mentions, orFailure, type World } from "./world.ts";
@@ -42,7 +43,6 @@ export class MethodScan {
 
   private begin(): void {
     const { world, method } = this;
-    world.agenda.cause = method;
     const code = orFailure(() => verifiedCodeOf(world.vm.linker, method));
     if (code instanceof GuestError) {
       this.verifyError = code;
@@ -55,6 +55,7 @@ export class MethodScan {
 
   private follow(first: number): void {
     const pending = [first];
+    this.world.agenda.cause = this.method;
     let isFollowing = true;
     const goTo = (index: number, condition?: Condition): void => {
       if (this.isLive(index)) return;
@@ -64,8 +65,13 @@ export class MethodScan {
     };
     for (let index = pending.pop(); index !== undefined; index = pending.pop()) {
       if (this.isLive(index)) continue;
-      this.live[index] = 1;
       const instruction = this.instructions[index];
+      const cut = this.cutAt(instruction);
+      if (cut !== undefined) {
+        goTo(index, ifFact(this.world.lifted, cut));
+        continue;
+      }
+      this.live[index] = 1;
       const { target, cases, handlers, spec } = instruction;
       const afterwards = spec.pool && this.visit(instruction, index);
       for (const handler of handlers) goTo(handler.target, this.conditionOfHandler(handler.typeIndex));
@@ -75,6 +81,17 @@ export class MethodScan {
       if (fallsThrough(instruction)) goTo(index + 1, ifNot);
     }
     isFollowing = false;
+  }
+
+  /** The name of a cut that keeps the instruction out for now. */
+  private cutAt({ operation, spec, index }: Instruction): string | undefined {
+    const { world, method } = this;
+    const isNew = operation === "new-instance";
+    const isCuttable = isNew || (spec.pool === "method" && world.cutCallers.has(method.qualifiedName));
+    if (!isCuttable || !method.owner.loader.isBoot || world.wholeMethods.has(method)) return undefined;
+    const { dex } = method.owner.def!;
+    const name = isNew ? binaryNameOf(dex.type(index)) : dex.method(index).name;
+    return [name, `${method.qualifiedName} > ${name}`].find((each) => world.isCut(each));
   }
 
   private conditionOfHandler(typeIndex: number): Condition | undefined {

@@ -45,14 +45,15 @@ export class World implements Reachable {
   readonly scans = new Map<RuntimeMethod, MethodScan>();
   /** For each reached method, the one that first led to it. */
   readonly causes = new Map<RuntimeMethod, RuntimeMethod | undefined>();
-  /** By qualified name: methods that stay out, whatever calls them, until they are in `lifted`. */
+  /** The names of methods, and of classes, that stay uncalled and uninstantiated until they are in `lifted`. */
   readonly cuts = new Set<string>();
+  readonly cutCallers = new Set<string>();
   readonly lifted = this.facts<string>();
 
   private readonly initialized = new Set<RuntimeClass>();
   private readonly targets = new Map<RuntimeMethod, Set<RuntimeMethod>>();
   private readonly instancesByType = new Map<RuntimeClass, RuntimeClass[]>();
-  private readonly callsByType = new Map<RuntimeClass, [method: RuntimeMethod, caller: RuntimeMethod | undefined][]>();
+  private readonly callsByType = new Map<RuntimeClass, RuntimeMethod[]>();
   private readonly dispatched = new Map<RuntimeMethod, Set<RuntimeClass>>();
 
   constructor(readonly vm: Vm) {}
@@ -87,6 +88,10 @@ export class World implements Reachable {
 
   isInstantiated(cls: RuntimeClass): boolean {
     return cls.isArray || this.instantiated.has(cls);
+  }
+
+  isCut(name: string): boolean {
+    return this.cuts.has(name) && !this.lifted.has(name);
   }
 
   targetsOf(method: RuntimeMethod): readonly RuntimeMethod[] {
@@ -127,23 +132,18 @@ export class World implements Reachable {
   instantiate(cls: RuntimeClass): void {
     if (!this.instantiated.add(cls)) return;
     this.initialize(cls);
-    const { cause } = this.agenda;
     for (const type of supertypesOf(cls)) {
       this.inhabited.add(type);
       append(this.instancesByType, type, cls);
-      for (const [method, caller] of this.callsByType.get(type) ?? []) {
-        this.agenda.cause = caller;
-        this.select(cls, method);
-      }
+      for (const method of this.callsByType.get(type) ?? []) this.select(cls, method);
     }
-    this.agenda.cause = cause;
   }
 
   reach(method: RuntimeMethod): void {
     this.name(method);
     if (method.isAbstract || this.reached.has(method)) return;
     const { qualifiedName } = method;
-    if (this.cuts.has(qualifiedName) && !this.lifted.has(qualifiedName)) {
+    if (this.isCut(qualifiedName)) {
       return this.lifted.when(qualifiedName, () => this.reach(method));
     }
     this.reached.add(method);
@@ -164,7 +164,7 @@ export class World implements Reachable {
     if (types.has(type) || types.has(method.owner)) return;
     this.dispatched.set(method, types.add(type));
     this.name(method);
-    append(this.callsByType, type, [method, this.agenda.cause]);
+    append(this.callsByType, type, method);
     for (const cls of this.instancesByType.get(type) ?? []) this.select(cls, method);
   }
 

@@ -107,11 +107,12 @@ function addNesting({ world, described, exposed }: Exposure): void {
     asksForOuter.map((name) => `java.lang.Class.${name}`),
     () => world.kept.each((cls) => keepTypes(cls, enclosingTypesOf)),
   );
-  world.reachedNames.when("java.lang.Class.getGenericSignature0", () =>
-    described.each((cls) => {
+  world.reachedNames.when("sun.reflect.generics.repository.ClassRepository.make", () =>
+    world.kept.each((cls) => {
+      if (!isApp(cls)) return described.when(cls, () => keepTypes(cls, typesInSignatureOf));
       // A type token names, as its superclass's argument, what a literal cannot.
       for (const type of keepTypes(cls, typesInSignatureOf)) {
-        if (isApp(cls) && isApp(type) && cls.methods.every(isConstructor)) exposed.add(type);
+        if (isApp(type) && cls.methods.every(isConstructor)) exposed.add(type);
       }
     }),
   );

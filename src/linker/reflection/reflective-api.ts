@@ -47,5 +47,5 @@ export const MAKES_PROXY = [
 /** Whatever makes a Field, Method or Constructor gets to one of these natives. */
 export const REFLECTS = [
   ...of("dexheap.vm.Members", "fieldModifiers executableModifiers"),
-  ...ofClass("getRawAnnotations getGenericSignature0"),
+  ...ofClass("getRawAnnotations"),
 ];
