@@ -1,8 +1,6 @@
 import { basename, join } from "node:path";
 import type { OutputFile, Plugin } from "esbuild";
-import { BUILD_ID_PATH } from "../../src/api/inputs/library-source.ts";
 import { bundle } from "../support/bundle.js";
-import { hashOf } from "../support/files.ts";
 import { DIST } from "../support/product.ts";
 
 /** Each takes several milliseconds to load, and few runs use it. */
@@ -77,7 +75,6 @@ export async function bundleProduct(): Promise<Map<string, Uint8Array>> {
     platform: "browser",
   });
   const files = new Map([...cli, ...api, ...web, ...heap].map((output) => [basename(output.path), output.contents]));
-  // These lie with the class library, which is all that the API's caller supplies.
-  files.set(`library/${BUILD_ID_PATH}`, Buffer.from(hashOf(files.get("cli.cjs")!)));
+  // It lies with the class library, which is all that the API's caller supplies.
   return files.set("library/dump-page.js", page.contents);
 }

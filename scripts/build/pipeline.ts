@@ -1,7 +1,9 @@
 // Builds dist/: the CLI, and the class library with its boot image. Each slow step is cached by its inputs.
+
 import { cpSync, existsSync, readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import { BUILD_ID_PATH } from "../../src/api/inputs/library-source.ts";
 import { BuildError, bundleScript } from "../support/bundle.js";
 import { cached } from "../support/cache.ts";
 import { hashOf, listFiles, writeAtomically } from "../support/files.ts";
@@ -29,6 +31,9 @@ export async function buildAll({ keepGoing = false }: BuildOptions = {}): Promis
   const files = new Map([...(await bundleProduct()), ...collectNotices(jdk)]);
   for (const [name, bytes] of library.files) files.set(`library/${name}`, bytes);
   files.set("library/boot.image", await buildImage(library, key));
+  // Users' caches hold compiled code, which rests on the compiler, the library and the addresses in the image.
+  const buildId = hashOf(files.get("cli.cjs")!, key, files.get("library/boot.image")!);
+  files.set(`library/${BUILD_ID_PATH}`, Buffer.from(buildId));
   await addCodeCache(files);
   publish(files);
 }

@@ -2,6 +2,7 @@
 
 import { debugOptions, type JitDebugMode } from "../compiler/debugging.ts";
 import { WasmJit } from "../compiler/jit.ts";
+import type { CodeStore } from "../compiler/stored/stored-unit.ts";
 import type { FileTree } from "../formats/apk/file-tree.ts";
 import type { Barrier } from "../heap/collectors/collector.ts";
 import { WasmInterpreter } from "../interpreter/interpreter.ts";
@@ -29,6 +30,8 @@ export interface BootOptions extends Omit<VmOptions, "natives" | "stackBytes" | 
   readonly moreNatives?: NativeTable | undefined;
   readonly jit: "on" | "off" | "eager";
   readonly compileThreshold?: number | undefined;
+  /** Where compiled code is kept for other VMs. `variant` differs between VMs that would compile differently. */
+  readonly openCodeStore?: ((variant: string) => CodeStore) | undefined;
   readonly debugJit?: JitDebugMode | undefined;
   readonly stackBytes?: number | undefined;
   readonly switchInterval?: number | undefined;
@@ -72,6 +75,7 @@ export function assembleVm(
     vm.jit = new WasmJit(vm, interpreter, {
       isEager: options.jit === "eager",
       warmCalls: options.compileThreshold,
+      openStore: options.openCodeStore,
       ...debugOptions(options.debugJit, vm.host),
     });
   }

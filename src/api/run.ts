@@ -150,6 +150,8 @@ export function bootLaunch(launch: Omit<Launch, "mainClass">, options: Execution
   const log = (line: string): void => logTo(host, line);
   const collector = chooseCollector(options, runtime.collector);
   const frameIntervalMs = frameIntervalMsOf(options.refreshRateHz);
+  const cache = launch.classPath[0]?.cache;
+  const inputNames = launch.classPath.map(({ name }) => name);
   const vm: Vm = bootVm({
     ...options,
     ...timeline?.start(options.host.now(), frameIntervalMs, options.onPause),
@@ -184,6 +186,7 @@ export function bootLaunch(launch: Omit<Launch, "mainClass">, options: Execution
     },
     properties: { "ro.build.version.sdk": String(launch.apiLevel), ...options.properties },
     jit: options.jit ?? "on",
+    openCodeStore: cache && ((variant) => cache.codeFor(inputNames, variant)),
   });
   options.onBoot?.(vm);
   return vm;

@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 import { createGuestVm, type GuestVm } from "../api/embed/guest-vm.ts";
 import type { Input, Platform, ScriptOptions } from "../api/index.ts";
 import { nodeHost } from "../host/node.ts";
-import { readCachedInput } from "./cache/conversions.ts";
+import { readCachedInput } from "./cache/inputs.ts";
 import { readLibrary } from "./library.ts";
 import { guardTerminal } from "./terminal.ts";
 

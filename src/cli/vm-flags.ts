@@ -16,7 +16,7 @@ import type { Mount } from "../host/mount.ts";
 import { nodeHost } from "../host/node.ts";
 import { WORKING_DIRECTORY } from "../natives/io/files/name-tree.ts";
 import { fs } from "./builtins.ts";
-import { readCachedInput } from "./cache/conversions.ts";
+import { readCachedInput } from "./cache/inputs.ts";
 import { loadCollector } from "./collector-flags.ts";
 import type { CommandLine } from "./command-line.ts";
 import { withTunedEngine } from "./engine.ts";

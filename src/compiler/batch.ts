@@ -2,7 +2,7 @@ import type { Barrier } from "../heap/collectors/collector.ts";
 import type { Address } from "../heap/views.ts";
 import { declareAll, HELPER_SIGNATURES, type Helpers, wordSignature } from "../runtime/emit/helpers.ts";
 import { UNREACHABLE } from "../wasm/code.ts";
-import { ModuleBuilder } from "../wasm/module.ts";
+import { ModuleBuilder, type WasmFunction } from "../wasm/module.ts";
 import { FunctionWriter } from "./backend/function-writer.ts";
 import { kindsOf } from "./ir/control-operators.ts";
 import type { Graph } from "./ir/graph.ts";
@@ -30,14 +30,20 @@ export class Batch {
     readonly barrier: Barrier,
   ) {}
 
-  /** The module exports the function under the unit's id. */
-  add(unit: Unit, graph: Graph): void {
-    const { method, loopEntry } = unit;
-    const signature = loopEntry === undefined ? signatureOf(kindsOf(method)) : wordSignature(2, false);
-    const owner = this.module.addFunction(String(unit), signature);
+  add(unit: Unit, graph: Graph): WasmFunction {
+    const owner = this.declare(unit);
     // The module must stay valid if writing gives up.
     owner.body = UNREACHABLE;
     owner.body = new FunctionWriter(this, unit, graph, owner).write();
+    return owner;
+  }
+
+  /** The module exports the function under the unit's id. */
+  declare(unit: Unit): WasmFunction {
+    const { method, loopEntry } = unit;
+    const signature = loopEntry === undefined ? signatureOf(kindsOf(method)) : wordSignature(2, false);
+    const owner = this.module.addFunction(String(unit), signature);
     this.module.exportFunction(owner, String(unit.id));
+    return owner;
   }
 }

@@ -2,11 +2,10 @@
 
 import type { Barrier } from "../heap/collectors/collector.ts";
 import type { WasmInterpreter } from "../interpreter/interpreter.ts";
-import { MethodRecord } from "../runtime/layout.ts";
+import { EXIT_BUFFER, MethodRecord } from "../runtime/layout.ts";
 import type { Vm } from "../runtime/vm.ts";
 import { type Environment, instantiate } from "../wasm/link.ts";
 import type { ModuleBuilder } from "../wasm/module.ts";
-import { EXIT_BUFFER_BYTES } from "./backend/exits.ts";
 import { Batch } from "./batch.ts";
 import { kindsOf } from "./ir/control-operators.ts";
 import { SiteTable, type Unit } from "./sites.ts";
@@ -25,7 +24,6 @@ export class CodeCache {
   private readonly table: WebAssembly.Table;
   private readonly stubs: Stubs;
   private readonly imports: Environment;
-  private readonly exitBuffer: number;
   private readonly pollStride: number;
   private readonly barrier: Barrier;
   private readonly slots = new Map<Unit, number>();
@@ -35,7 +33,6 @@ export class CodeCache {
     vm.host.prepareJit();
     this.table = interpreter.table;
     this.barrier = vm.heap.traits.barrier;
-    this.exitBuffer = vm.metadata.allocate(EXIT_BUFFER_BYTES);
     this.pollStride = Math.min(MAX_POLL_STRIDE, vm.options.switchInterval);
     this.imports = { ...interpreter.exports, ...services, memory: vm.views.memory, table: this.table };
     Object.assign(this.imports, this.instantiate(emitSupport(this.pollStride, interpreter.cells.ops.link)));
@@ -43,7 +40,7 @@ export class CodeCache {
   }
 
   newBatch(): Batch {
-    return new Batch(this.sites, this.stubs, this.exitBuffer, this.pollStride, this.barrier);
+    return new Batch(this.sites, this.stubs, EXIT_BUFFER, this.pollStride, this.barrier);
   }
 
   install(batch: Batch, units: readonly Unit[]): void {

@@ -1,5 +1,6 @@
 import type { RuntimeMethod } from "../runtime/classes/members.ts";
 import type { Vm } from "../runtime/vm.ts";
+import type { Premises } from "./premises.ts";
 import type { Profile } from "./profile.ts";
 
 /** What to compile, and how boldly. */
@@ -19,6 +20,8 @@ export interface Compilation {
   readonly inlined: Set<RuntimeMethod>;
   /** Filled by the compiler: the code is wrong once any of these is overridden. */
   readonly assumedFinal: Set<RuntimeMethod>;
+  /** Filled by the compiler. */
+  readonly premises: Premises;
   /** How many times a method has been called in the interpreter. */
   callsOf(method: RuntimeMethod): number;
   /** The number of nodes in a method's compiled code, or 0 if it has none. */

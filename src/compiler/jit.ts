@@ -1,4 +1,5 @@
 // Decides what to compile and when, and when compiled code has been wrong too often to keep.
+
 import type { Address } from "../heap/views.ts";
 import type { WasmInterpreter } from "../interpreter/interpreter.ts";
 import type { RuntimeClass } from "../runtime/classes/class.ts";
@@ -11,14 +12,19 @@ import { CodeCache } from "./code-cache.ts";
 import { type Compilation, TooComplex } from "./compilation.ts";
 import { ExitReason } from "./ir/operator.ts";
 import { type GraphObserver, optimizedGraph } from "./pipeline.ts";
+import { Premises } from "./premises.ts";
 import { CellProfile } from "./profile.ts";
 import { expandToInterpreted, Unit } from "./sites.ts";
+import { StoredCode } from "./stored/stored-code.ts";
+import type { CodeStore } from "./stored/stored-unit.ts";
 
 export interface JitOptions {
   /** Compiles each method at its first call, with no speculation. */
   readonly isEager: boolean;
   /** A method joins the queue after this many calls. The queue is compiled when one of them has had as many again. */
   readonly warmCalls?: number | undefined;
+  /** Called once, when a method has first been busy. */
+  readonly openStore?: ((variant: string) => CodeStore) | undefined;
   readonly observeGraph?: GraphObserver | undefined;
   /** Told of each compilation, exit and invalidation. */
   readonly log?: ((line: string) => void) | undefined;
@@ -27,6 +33,12 @@ export interface JitOptions {
 /** By then the interpreter has spent about as long in a method as compiling it takes. */
 const DEFAULT_WARM_CALLS = 7000;
 const LOOP_ITERATIONS_PER_CALL = 7;
+/** The JIT hears of a method after this many calls, which is when stored code is worth linking. */
+const CALLS_BETWEEN_LOOKS = 1000;
+const LOOP_ITERATIONS_BETWEEN_LOOKS = 4096;
+/** Stored code for a method that has had this many calls joins a module that is being made anyway. */
+const CALLS_TO_JOIN = 100;
+const FAILURES_BETWEEN_LOOKS = 16;
 const MIN_FAILURE_LIMIT = 16;
 /** Compiling this many nodes takes about as long as one exit to the interpreter. */
 const NODES_PER_FAILURE = 2;
@@ -39,6 +51,8 @@ const METHOD_ENTRY = -1;
 class MethodHistory {
   /** Calls in the interpreter that its record no longer counts. */
   earlierCalls = 0;
+  /** The calls that have counted towards its next compilation. */
+  recentCalls = 0;
   discardedVersions = 0;
   hoistingFailures = 0;
   isWarm = false;
@@ -53,6 +67,12 @@ function failureLimitOf({ nodeCount }: Unit, { discardedVersions }: MethodHistor
   return (MIN_FAILURE_LIMIT + nodeCount / NODES_PER_FAILURE) * 2 ** Math.min(discardedVersions, MAX_PRUNED_VERSIONS);
 }
 
+/** All the settings that compiled code depends on. */
+function variantOf({ heap, options: { reproducible, switchInterval, charges } }: Vm, warmCalls: number): string {
+  const sizes = [charges?.compressesStrings !== false, charges?.baseBytesOf !== undefined];
+  return [heap.traits.barrier, reproducible === true, switchInterval, warmCalls, ...sizes].join();
+}
+
 export class WasmJit implements Jit {
   private readonly profile: CellProfile;
   private readonly warmCalls: number;
@@ -61,7 +81,9 @@ export class WasmJit implements Jit {
   private readonly dependants = new Map<RuntimeMethod, Unit[]>();
   /** Each warm method, with the one that was calling it then. */
   private readonly queue = new Map<RuntimeMethod, RuntimeMethod | undefined>();
+  private readonly callsBetweenLooks: number;
   private knownCache: CodeCache | undefined;
+  private knownStore: StoredCode | undefined;
 
   constructor(
     private readonly vm: Vm,
@@ -70,7 +92,8 @@ export class WasmJit implements Jit {
   ) {
     this.profile = new CellProfile(vm, interpreter.cells.ops.link);
     this.warmCalls = options.isEager ? 1 : (options.warmCalls ?? DEFAULT_WARM_CALLS);
-    vm.views.i32[Global.HotThreshold >> 2] = this.warmCalls;
+    this.callsBetweenLooks = Math.min(this.warmCalls, CALLS_BETWEEN_LOOKS);
+    vm.views.i32[Global.HotThreshold >> 2] = this.callsBetweenLooks;
   }
 
   siteOf(tag: number): Site {
@@ -84,8 +107,10 @@ export class WasmJit implements Jit {
   methodIsHot(method: RuntimeMethod): void {
     const history = this.historyOf(method);
     history.earlierCalls += method.word(MethodRecord.Calls);
+    history.recentCalls += method.word(MethodRecord.Calls);
     method.setWord(MethodRecord.Calls, history.isTooComplex ? -(2 ** 31) : 0);
-    if (history.isTooComplex) return;
+    if (history.isTooComplex || this.restore(method, undefined) || history.recentCalls < this.warmCalls) return;
+    history.recentCalls = 0;
     const { stack } = this.vm;
     this.queue.set(method, stack.positionsOf(stack.callerOf(stack.top))[0]?.method);
     if (history.isWarm || this.options.isEager) this.compileQueue([]);
@@ -97,11 +122,17 @@ export class WasmJit implements Jit {
     if (!history.units.has(index)) {
       const iterations = (history.loopIterations.get(index) ?? 0) + rounds;
       history.loopIterations.set(index, iterations);
-      if (history.isTooComplex || iterations < LOOP_ITERATIONS_PER_CALL * this.warmCalls) return 0;
+      const isHot = iterations >= LOOP_ITERATIONS_PER_CALL * this.warmCalls;
+      if (history.isTooComplex || (!isHot && iterations % LOOP_ITERATIONS_BETWEEN_LOOKS !== 0)) return 0;
+      // The loop may have been hot only because the method was still being interpreted.
+      if (!history.units.has(METHOD_ENTRY)) this.restore(method, undefined);
+      if (!this.restore(method, index)) {
+        if (!isHot) return 0;
+        this.compileQueue([this.newUnit(method, index)]);
+        // Its next call, which will know how the loop ends, is the time to compile the whole method.
+        if (!history.units.has(METHOD_ENTRY)) this.compileAtNextCall(method);
+      }
       history.loopIterations.delete(index);
-      this.compileQueue([this.newUnit(method, index)]);
-      // Its next call, which will know how the loop ends, is the time to compile the whole method.
-      if (!history.units.has(METHOD_ENTRY)) this.compileAtNextCall(method);
     }
     const unit = history.units.get(index);
     return unit ? this.cache.slotOf(unit) : 0;
@@ -135,6 +166,39 @@ export class WasmJit implements Jit {
     return this.knownCache;
   }
 
+  private get store(): StoredCode | undefined {
+    const { vm, options } = this;
+    if (options.isEager || !options.openStore) return undefined;
+    this.knownStore ??= new StoredCode(vm, options.openStore(variantOf(vm, this.warmCalls)));
+    return this.knownStore;
+  }
+
+  /** Installs stored code for an entry, if its premises hold. It may take the place of an older version. */
+  private restore(method: RuntimeMethod, loopEntry: number | undefined, older?: Unit): boolean {
+    const { store } = this;
+    const wanted = store?.take(method, loopEntry, older?.stored);
+    if (!store || !wanted) return false;
+    if (older) this.discard(older, "a later version is stored");
+    const found = new Map([[this.newUnit(method, loopEntry), wanted]]);
+    for (const other of store.waiting()) {
+      const stored = this.callsOf(other) >= CALLS_TO_JOIN && store.take(other, undefined);
+      if (stored) found.set(this.newUnit(other, undefined), stored);
+    }
+    const batch = this.cache.newBatch();
+    const restored = [...found].map(([unit, stored]) => [unit, store.restore(stored, unit, batch)] as const);
+    this.cache.install(batch, [...found.keys()]);
+    for (const [unit, assumedFinal] of restored) {
+      if (unit.loopEntry === undefined) this.queue.delete(unit.method);
+      this.register(unit, assumedFinal);
+      this.options.log?.(`restored ${unit}`);
+    }
+    return true;
+  }
+
+  private callsOf(method: RuntimeMethod): number {
+    return method.word(MethodRecord.Calls) + (this.histories.get(method)?.earlierCalls ?? 0);
+  }
+
   private historyOf(method: RuntimeMethod): MethodHistory {
     return this.histories.get(method) ?? this.histories.set(method, new MethodHistory()).get(method)!;
   }
@@ -145,9 +209,10 @@ export class WasmJit implements Jit {
 
   private compileAtNextCall(method: RuntimeMethod): void {
     const history = this.historyOf(method);
-    history.earlierCalls -= this.warmCalls - method.word(MethodRecord.Calls);
+    history.earlierCalls -= this.callsBetweenLooks - method.word(MethodRecord.Calls);
+    history.recentCalls = this.warmCalls;
     history.isWarm = true;
-    method.setWord(MethodRecord.Calls, this.warmCalls);
+    method.setWord(MethodRecord.Calls, this.callsBetweenLooks);
   }
 
   /** Callers come before their callees. */
@@ -176,7 +241,8 @@ export class WasmJit implements Jit {
       try {
         const graph = optimizedGraph(compilation, this.options.observeGraph);
         unit.nodeCount = graph.blocks.reduce((sum, block) => sum + block.nodes.length, 0);
-        batch.add(unit, graph);
+        const code = batch.add(unit, graph);
+        this.store?.remember(unit, compilation, code);
         compiled.set(unit, compilation);
         for (const callee of compilation.inlined) if (callee !== unit.method) inlined.add(callee);
         this.options.log?.(
@@ -192,7 +258,7 @@ export class WasmJit implements Jit {
     for (const [unit, { assumedFinal }] of compiled) this.register(unit, assumedFinal);
   }
 
-  private register(unit: Unit, assumedFinal: ReadonlySet<RuntimeMethod>): void {
+  private register(unit: Unit, assumedFinal: Iterable<RuntimeMethod>): void {
     this.historyOf(unit.method).units.set(unit.loopEntry ?? METHOD_ENTRY, unit);
     for (const method of assumedFinal) {
       // Compiling loads the classes that handlers catch.
@@ -216,7 +282,8 @@ export class WasmJit implements Jit {
       replacesScalars: speculates && !this.vm.options.reproducible,
       inlined: new Set(),
       assumedFinal: new Set(),
-      callsOf: (callee) => callee.word(MethodRecord.Calls) + (this.histories.get(callee)?.earlierCalls ?? 0),
+      premises: new Premises(),
+      callsOf: (callee) => this.callsOf(callee),
       compiledSizeOf: (callee) => this.histories.get(callee)?.units.get(METHOD_ENTRY)?.nodeCount ?? 0,
     };
   }
@@ -228,7 +295,8 @@ export class WasmJit implements Jit {
     stack.top = expandToInterpreted(this.vm, site, frame);
     if (reason === ExitReason.Routine || !unit.isValid) return;
     const history = this.historyOf(unit.method);
-    if (++unit.failures < failureLimitOf(unit, history)) return;
+    if (++unit.failures % FAILURES_BETWEEN_LOOKS === 0 && unit.stored && this.restore(unit.method, unit.loopEntry, unit)) return;
+    if (unit.failures < failureLimitOf(unit, history)) return;
     history.discardedVersions++;
     if (reason === ExitReason.Hoisting) history.hoistingFailures++;
     this.discard(unit, `it keeps failing at ${positions[0].method.qualifiedName}@${positions[0].index}`);

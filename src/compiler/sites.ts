@@ -1,12 +1,15 @@
 // What the runtime is told about each place where compiled code can stop.
+import type { StoredUnit } from "./stored/stored-unit.ts";
 import type { Address } from "../heap/views.ts";
 import { codeOf } from "../linker/method-bodies.ts";
-import type { RuntimeMethod } from "../runtime/classes/members.ts";
+import type { RuntimeClass } from "../runtime/classes/class.ts";
+import type { RuntimeField, RuntimeMethod } from "../runtime/classes/members.ts";
 import { type ExpandableSite, expandFrame, FIRST_RESTART_STRIDES, type Recipe } from "../runtime/expansion.ts";
 import { Frame } from "../runtime/layout.ts";
 import type { Position } from "../runtime/tiers.ts";
 import type { Vm } from "../runtime/vm.ts";
 import type { ExitReason } from "./ir/operator.ts";
+import type { Referent } from "./ir/referent.ts";
 
 /** One compiled function. */
 export class Unit {
@@ -17,6 +20,10 @@ export class Unit {
   /** An activation that has polled this often starts again, in case the engine has optimised the code. */
   restartStrides = FIRST_RESTART_STRIDES;
   isValid = true;
+  /** What it was made from, if another VM compiled it. */
+  stored: StoredUnit | undefined = undefined;
+  /** Of code that this VM compiled. */
+  readonly sites: CompiledSite[] = [];
 
   constructor(
     readonly id: number,
@@ -29,12 +36,23 @@ export class Unit {
   }
 }
 
+/** What the payload at a position of a recipe's `words` stands for. */
+export interface WordReferent {
+  readonly at: number;
+  readonly referent: Referent;
+}
+
+export interface WrittenRecipe extends Recipe {
+  readonly objects: readonly { readonly cls: RuntimeClass; readonly fields: readonly RuntimeField[] }[];
+  readonly referents?: readonly WordReferent[] | undefined;
+}
+
 export class CompiledSite implements ExpandableSite {
   constructor(
     readonly unit: Unit,
     readonly positions: readonly Position[],
     readonly referenceOffsets: readonly number[],
-    readonly recipe: Recipe | undefined,
+    readonly recipe: WrittenRecipe | undefined,
     readonly reason: ExitReason,
   ) {}
 
@@ -43,16 +61,34 @@ export class CompiledSite implements ExpandableSite {
   }
 }
 
+export const tagOfSite = (id: number): number => (id << 1) | Frame.CompiledBit;
+
 export class SiteTable {
-  readonly all: CompiledSite[] = [];
+  private readonly sites: (CompiledSite | ((id: number) => CompiledSite))[] = [];
+
+  get all(): CompiledSite[] {
+    return this.sites.map((_, id) => this.get(tagOfSite(id)));
+  }
 
   /** Returns the tag that a frame has while it is at the site. */
   add(site: CompiledSite): number {
-    return ((this.all.push(site) - 1) << 1) | Frame.CompiledBit;
+    return tagOfSite(this.sites.push(site) - 1);
+  }
+
+  /** Makes room for sites that are each made when first needed, and returns the id of the first. */
+  reserve(count: number, make: (index: number) => CompiledSite): number {
+    const first = this.sites.length;
+    const makeById = (id: number): CompiledSite => make(id - first);
+    for (let i = 0; i < count; i++) this.sites.push(makeById);
+    return first;
   }
 
   get(tag: number): CompiledSite {
-    return this.all[tag >> 1];
+    const entry = this.sites[tag >> 1];
+    if (typeof entry !== "function") return entry;
+    const site = entry(tag >> 1);
+    this.sites[tag >> 1] = site;
+    return site;
   }
 }
 

@@ -1,4 +1,5 @@
 // The functions that carry a call from one tier to the other. Methods whose Wasm signatures are equal share them.
+import type { RuntimeMethod } from "../runtime/classes/members.ts";
 import { valueTypeOfKind } from "../runtime/emit/context.ts";
 import { wordSignature } from "../runtime/emit/helpers.ts";
 import { registerStorage } from "../runtime/emit/storage.ts";
@@ -7,6 +8,7 @@ import { bytesOfKind } from "../runtime/natives.ts";
 import { type Code, ValueType, when } from "../wasm/code.ts";
 import { i32, plus, setWordAt, wordAt } from "../wasm/instructions.ts";
 import { ModuleBuilder, type Signature } from "../wasm/module.ts";
+import { kindsOf } from "./ir/control-operators.ts";
 
 /** Of compiled code, given the shorty letters of its result and arguments. */
 export function signatureOf(kinds: string): Signature {
@@ -38,6 +40,11 @@ export class Stubs {
       this.slots.set(shape, slot);
     }
     return slot;
+  }
+
+  /** Compiled code calls a known method through its entry, without a test for none. */
+  makeCallable(method: RuntimeMethod): void {
+    if (method.word(MethodRecord.Entry) === 0) method.setWord(MethodRecord.Entry, this.bridgeOf(kindsOf(method)));
   }
 
   /** The slot of a function that the interpreter calls to run a method's compiled code. */

@@ -47,6 +47,9 @@ export const HANDLES_START = 16 * MIB;
 export const WEAK_ROOTS_START = 17 * MIB;
 /** Class records, method records, primitive statics and interpreter code. */
 export const METADATA_START = 28 * MIB;
+export const EXIT_BUFFER_BYTES = 32 * 1024;
+/** Where compiled code puts its values as it leaves. It ends the weak roots. */
+export const EXIT_BUFFER = METADATA_START - EXIT_BUFFER_BYTES;
 
 export const enum ObjectLayout {
   Class = 0,

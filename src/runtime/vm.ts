@@ -14,7 +14,7 @@ import type { Linker } from "./classes/linker.ts";
 import type { RuntimeMethod } from "./classes/members.ts";
 import { Exceptions } from "./exceptions.ts";
 import { Handles } from "./handles.ts";
-import { HANDLES_START, METADATA_START, ROOTS_START, WEAK_ROOTS_START } from "./layout.ts";
+import { EXIT_BUFFER, HANDLES_START, METADATA_START, ROOTS_START, WEAK_ROOTS_START } from "./layout.ts";
 import { Natives, type NativeTable, type Value, ValueAccess } from "./natives.ts";
 import { Objects } from "./objects.ts";
 import { Region } from "./regions.ts";
@@ -112,7 +112,7 @@ export class Vm implements VmBinding {
 
   constructor(readonly options: VmOptions) {
     const { maxHeapBytes: maxBytes, reproducible } = options;
-    const weakRoots = new Region("interned strings", WEAK_ROOTS_START, METADATA_START, 4);
+    const weakRoots = new Region("interned strings", WEAK_ROOTS_START, EXIT_BUFFER, 4);
     this.host = options.host;
     this.heap = new Heap(this.views, this, {
       ...options,

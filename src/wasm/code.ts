@@ -12,7 +12,7 @@ export const enum ValueType {
 }
 
 /** A bare number is one byte of code, never a constant: write `i32.const(n)` for that. */
-export type Code = number | Local | Structure | Branch | readonly Code[];
+export type Code = number | Local | Structure | Branch | Link | readonly Code[];
 
 export const NOTHING: Code = [];
 
@@ -58,6 +58,17 @@ export class Branch {
     readonly hint: Hint,
   ) {}
 }
+
+/** A number below 2³¹ that depends on where the code runs. `subject` tells whoever moves the code what it is. */
+export class Link {
+  constructor(
+    readonly value: number,
+    readonly isSigned: boolean,
+    readonly subject: object,
+  ) {}
+}
+
+export const linkedConstant = (value: number, subject: object): Code => [0x41, new Link(value, true, subject)];
 
 export const BR_TABLE = 0x0e;
 

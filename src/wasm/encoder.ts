@@ -1,4 +1,4 @@
-import { BR_TABLE, Branch, type Code, type Hint, Label, Local, Structure } from "./code.ts";
+import { BR_TABLE, Branch, type Code, type Hint, Label, Link, Local, Structure, signed } from "./code.ts";
 
 const EMPTY_BLOCK_TYPE = 0x40;
 const UTF8 = new TextEncoder();
@@ -9,12 +9,25 @@ export const END = 0x0b;
 type Part = Code | Label;
 const NO_LABEL = new Label();
 
+const LINK_BYTES = 5;
+
+/** Writes the longest form of a number, which is the same whether it is signed or not. */
+export function relink(bytes: Uint8Array, offset: number, value: number): void {
+  for (let i = 0; i < LINK_BYTES; i++)
+    bytes[offset + i] = ((value >>> (7 * i)) & 0x7f) | (i < LINK_BYTES - 1 ? 0x80 : 0);
+}
+
 /** Flattens code trees into bytes. */
 export class Encoder {
   private buffer = new Uint8Array(256);
   private depth = 0;
   length = 0;
-  readonly hints: { offset: number; isLikely: boolean }[] = [];
+  /** Pairs of a branch's offset and whether it is likely, as 0 or 1. */
+  readonly hints: number[] = [];
+  readonly links: { readonly offset: number; readonly subject: object }[] = [];
+
+  /** With `keepsLinks`, each link is listed, and has room for any other value. */
+  constructor(private readonly keepsLinks = false) {}
 
   get bytes(): Uint8Array<ArrayBuffer> {
     return this.buffer.subarray(0, this.length);
@@ -81,6 +94,8 @@ export class Encoder {
         this.unsigned(part.index);
       } else if (part instanceof Branch) {
         this.branch(part);
+      } else if (part instanceof Link) {
+        this.link(part);
       } else {
         this.depth--;
         (part as Label).depth = -1;
@@ -106,8 +121,16 @@ export class Encoder {
     }
   }
 
+  private link({ value, isSigned, subject }: Link): void {
+    if (!this.keepsLinks) return isSigned ? this.code(signed(value)) : this.unsigned(value);
+    this.links.push({ offset: this.length, subject });
+    this.reserve(LINK_BYTES);
+    relink(this.buffer, this.length, value);
+    this.length += LINK_BYTES;
+  }
+
   private hinted(opcode: number, hint: Hint): void {
-    if (hint) this.hints.push({ offset: this.length, isLikely: hint === "likely" });
+    if (hint) this.hints.push(this.length, hint === "likely" ? 1 : 0);
     this.byte(opcode);
   }
 

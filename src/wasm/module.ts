@@ -1,4 +1,4 @@
-import { type Code, Local, NOTHING, unsigned, type ValueType } from "./code.ts";
+import { type Code, Link, Local, NOTHING, unsigned, type ValueType } from "./code.ts";
 import { END, Encoder } from "./encoder.ts";
 import { MEMORY_IMPORT } from "./link.ts";
 
@@ -7,10 +7,17 @@ export interface Signature {
   readonly result?: ValueType | undefined;
 }
 
+export interface EncodedBody {
+  readonly bytes: Uint8Array;
+  readonly hints: readonly number[];
+}
+
 export class WasmFunction {
   readonly parameters: readonly Local[];
   readonly locals: ValueType[] = [];
   body: Code = NOTHING;
+  /** If set, it stands for `locals` and `body`. */
+  encoded: EncodedBody | undefined = undefined;
 
   constructor(
     readonly index: number,
@@ -26,6 +33,18 @@ export class WasmFunction {
 
   call(...operands: Code[]): Code {
     return [operands, 0x10, unsigned(this.index)];
+  }
+
+  /** As `call`, for a caller that may move to another module. The link's subject is this function. */
+  linkedCall(...operands: Code[]): Code {
+    return [operands, 0x10, new Link(this.index, false, this)];
+  }
+
+  /** Finishes the body in a form that another module can take, once its links are set. */
+  encodeForLinking(): Encoder {
+    const encoded = encodeBody(this, true);
+    this.encoded = encoded;
+    return encoded;
   }
 }
 
@@ -65,14 +84,19 @@ export class ModuleBuilder {
     this.exported.push([name, target]);
   }
 
+  /** The type's index is a link, whose subject is the signature. */
   callIndirect(signature: Signature, slot: Code, operands: Code): Code {
+    return [operands, slot, 0x11, new Link(this.indirectType(signature), false, signature), 0];
+  }
+
+  indirectType(signature: Signature): number {
     this.usesTable = true;
-    return [operands, slot, 0x11, unsigned(this.signatureIndex(signature)), 0];
+    return this.signatureIndex(signature);
   }
 
   encode(): Uint8Array<ArrayBuffer> {
     for (const { signature } of [...this.imported, ...this.defined]) this.signatureIndex(signature);
-    const bodies = this.defined.map((owner) => ({ owner, encoded: encodeBody(owner) }));
+    const bodies = this.defined.map((owner) => ({ owner, encoded: owner.encoded ?? encodeBody(owner, false) }));
     const out = new Encoder();
     out.code([0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0]);
     out.section(Section.Type, (s) => s.list(this.signatures, (signature) => encodeSignature(s, signature)));
@@ -86,9 +110,14 @@ export class ModuleBuilder {
     );
     out.section(Section.Custom, (s) => {
       s.name("metadata.code.branch_hint");
-      s.list(bodies, ({ owner, encoded }) => {
+      s.list(bodies, ({ owner, encoded: { hints } }) => {
         s.unsigned(owner.index);
-        s.list(encoded.hints, ({ offset, isLikely }) => s.code([unsigned(offset), 1, isLikely ? 1 : 0]));
+        s.unsigned(hints.length / 2);
+        for (let at = 0; at < hints.length; at += 2) {
+          s.unsigned(hints[at]);
+          s.byte(1);
+          s.byte(hints[at + 1]);
+        }
       });
     });
     out.section(Section.Code, (s) => s.list(bodies, ({ encoded }) => s.sized(encoded.bytes)));
@@ -133,8 +162,8 @@ function encodeSignature(out: Encoder, { parameters, result }: Signature): void 
   out.code([0x60, unsigned(parameters.length), parameters, result === undefined ? 0 : [1, result]]);
 }
 
-function encodeBody({ locals, body }: WasmFunction): Encoder {
-  const out = new Encoder();
+function encodeBody({ locals, body }: WasmFunction, keepsLinks: boolean): Encoder {
+  const out = new Encoder(keepsLinks);
   out.list(locals, (type) => out.code([1, type]));
   out.code([body, END]);
   return out;

@@ -7,9 +7,10 @@ import { readClassFile } from "../../formats/classfile/reader.ts";
 import type { ClassDef } from "../../formats/dex/dex-file.ts";
 import { DexFile } from "../../formats/dex/dex-file.ts";
 import { InputError } from "../../formats/errors.ts";
-import { keepProofs, type ProofStore } from "../../linker/proofs.ts";
+import { keepProofs } from "../../linker/proofs.ts";
+import { keepStamp } from "../../linker/stamps.ts";
 import { binaryNameOf } from "../../runtime/classes/names.ts";
-import type { ConversionCache } from "./input.ts";
+import type { ConvertedClass, InputCache } from "./input.ts";
 import { type InputSource, isMainMethod } from "./input-source.ts";
 import { reportStubCalls } from "./stub-classes.ts";
 
@@ -37,7 +38,7 @@ export class ClassFileSource implements InputSource {
   constructor(
     private readonly files: FileTree,
     readonly bytes?: Uint8Array,
-    private readonly cache?: ConversionCache,
+    readonly cache?: InputCache,
   ) {}
 
   get name(): string {
@@ -53,7 +54,7 @@ export class ClassFileSource implements InputSource {
         return classFile?.name === className ? dexOf(classFile) : undefined;
       };
       const cached = this.cache?.dexOf(path, convert);
-      this.add(path, this.cache ? cached?.dex : convert(), cached?.proofs);
+      this.add(path, this.cache ? cached?.dex : convert(), cached);
     }
     return this.converted.get(descriptor);
   }
@@ -96,10 +97,11 @@ export class ClassFileSource implements InputSource {
     return placed;
   }
 
-  private add(path: string, bytes: Uint8Array | undefined, proofs?: ProofStore): void {
+  private add(path: string, bytes: Uint8Array | undefined, { stamp, proofs }: Partial<ConvertedClass> = {}): void {
     if (bytes === undefined) return;
     // Not opened as trusted: its names and code are still the user's.
     const dex = new DexFile(entryName(this.files, path), bytes);
+    if (stamp) keepStamp(dex, stamp);
     if (proofs) keepProofs(dex, proofs);
     for (let i = 0; i < dex.classCount; i++) this.converted.set(dex.classDef(i).descriptor, dex.classDef(i));
   }

@@ -9,12 +9,12 @@ import type { InputSource } from "./input-source.ts";
 export function openInput(input: Input): InputSource {
   const contents = contentsOf(input);
   const bytes = "bytes" in input ? input.bytes : undefined;
-  if (contents.kind === "classes") return new ClassFileSource(contents.files, bytes, input.conversions);
+  if (contents.kind === "classes") return new ClassFileSource(contents.files, bytes, input.cache);
   if (contents.kind === "dex") {
     const dexFiles = openDexFiles(input.name, contents.file.bytes);
-    return new DexSource(input.name, [() => dexFiles], undefined, bytes);
+    return new DexSource(input.name, [() => dexFiles], undefined, bytes, input.cache);
   }
   const { files } = contents;
   const opener = (path: string) => (): DexFile[] => openDexFiles(entryName(files, path), files.read(path)!);
-  return new DexSource(input.name, multiDexPaths(files).map(opener), files, bytes);
+  return new DexSource(input.name, multiDexPaths(files).map(opener), files, bytes, input.cache);
 }

@@ -2,7 +2,9 @@ import type { FileTree } from "../../formats/apk/file-tree.ts";
 import { jarMainClass } from "../../formats/apk/jar-manifest.ts";
 import { AppManifest, MANIFEST_PATH } from "../../formats/apk/manifest.ts";
 import type { ClassDef, DexFile } from "../../formats/dex/dex-file.ts";
+import { keepStamp } from "../../linker/stamps.ts";
 import { binaryNameOf } from "../../runtime/classes/names.ts";
+import type { InputCache } from "./input.ts";
 import { type InputSource, isMainMethod } from "./input-source.ts";
 
 /** Dex files in the order in which they are searched. Each is unpacked only when a search gets as far as it. */
@@ -14,6 +16,7 @@ export class DexSource implements InputSource {
     private readonly openers: readonly (() => DexFile[])[],
     private readonly files?: FileTree,
     readonly bytes?: Uint8Array,
+    readonly cache?: InputCache,
   ) {}
 
   findClass(descriptor: string): ClassDef | undefined {
@@ -57,9 +60,15 @@ export class DexSource implements InputSource {
 
   private *dexFiles(): Generator<DexFile> {
     for (const [i, open] of this.openers.entries()) {
-      this.opened[i] ??= open();
+      this.opened[i] ??= this.stamped(open());
       yield* this.opened[i];
     }
+  }
+
+  private stamped(dexFiles: DexFile[]): DexFile[] {
+    const { cache } = this;
+    if (cache) for (const dex of dexFiles) keepStamp(dex, () => cache.stampOf(dex.bytes));
+    return dexFiles;
   }
 }
 

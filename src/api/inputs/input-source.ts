@@ -2,9 +2,11 @@ import type { AppManifest } from "../../formats/apk/manifest.ts";
 import { Access } from "../../formats/dex/access-flags.ts";
 import type { ClassDef } from "../../formats/dex/dex-file.ts";
 import type { ClassSource } from "../../runtime/classes/loader.ts";
+import type { InputCache } from "./input.ts";
 
 /** A class path entry that the user gave, with what it says about how to start it. */
 export interface InputSource extends ClassSource {
+  readonly cache?: InputCache | undefined;
   classNames(): string[];
   /** Every definition, shadowed ones included. */
   classes(): ClassDef[];

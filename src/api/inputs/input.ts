@@ -1,5 +1,6 @@
 // Tells what an input is from its content, never from its file name.
 
+import type { CodeStore } from "../../compiler/stored/stored-unit.ts";
 import { entryName, type FileTree, mergeTrees, multiDexPaths, treeOf } from "../../formats/apk/file-tree.ts";
 import { MANIFEST_PATH } from "../../formats/apk/manifest.ts";
 import { isZip, ZipArchive } from "../../formats/apk/zip.ts";
@@ -10,12 +11,17 @@ import type { ProofStore } from "../../linker/proofs.ts";
 
 export interface ConvertedClass {
   readonly dex: Uint8Array;
-  readonly proofs: ProofStore;
+  readonly stamp?: string;
+  readonly proofs?: ProofStore;
 }
 
-/** Remembers, from run to run, the dex that one input's class files became, and which of its methods are verified. */
-export interface ConversionCache {
+/** Remembers work on one input from run to run. */
+export interface InputCache {
+  /** The dex that a class file became, and which of its methods are verified. */
   dexOf(path: string, convert: () => Uint8Array | undefined): ConvertedClass | undefined;
+  stampOf(bytes: Uint8Array): string;
+  /** For the class path that starts with this input, and the VMs that `variant` describes. */
+  codeFor(classPath: readonly string[], variant: string): CodeStore;
 }
 
 /** The content of a .dex, .apk, .jar, .aar or .class file. */
@@ -27,7 +33,7 @@ export interface InputFile {
 }
 
 /** One entry of a class path: a file, or a directory of classes. */
-export type Input = (InputFile | FileTree) & { readonly conversions?: ConversionCache };
+export type Input = (InputFile | FileTree) & { readonly cache?: InputCache };
 
 export type Contents =
   | { readonly kind: "dex"; readonly file: InputFile }

@@ -1,9 +1,11 @@
 // The class library as a class source. Every class of an app is first sought here, so a miss must read no dex file.
+
 import { dexPath, type FileTree } from "../../formats/apk/file-tree.ts";
 import { ZipArchive } from "../../formats/apk/zip.ts";
 import { DexFile } from "../../formats/dex/dex-file.ts";
 import { classNamesOf, PACKAGE_INDEX_PATH, type PackageIndex, packageOf } from "../../formats/dex/package-index.ts";
 import { InputError } from "../../formats/errors.ts";
+import { BUILT_IN, keepStamp } from "../../linker/stamps.ts";
 import type { ClassSource } from "../../runtime/classes/loader.ts";
 
 /** Differs between any two builds that could convert a class differently. */
@@ -31,6 +33,7 @@ export function librarySource(library: FileTree): ClassSource {
   const opened: DexFile[] = [];
   const dex = (number: number): DexFile => {
     opened[number] ??= new DexFile(dexPath(number), readLibraryFile(library, dexPath(number)), { trusted: true });
+    keepStamp(opened[number], BUILT_IN);
     return opened[number];
   };
   let archive: ZipArchive | undefined;

@@ -1,17 +1,18 @@
 // Saves a frame state for the interpreter, and registers the site that says how to read it back.
+
 import type { Address } from "../../heap/views.ts";
 import { registerStorage } from "../../runtime/emit/storage.ts";
-import { type Recipe, Source } from "../../runtime/expansion.ts";
+import { Source } from "../../runtime/expansion.ts";
+import { EXIT_BUFFER_BYTES } from "../../runtime/layout.ts";
 import type { Position } from "../../runtime/tiers.ts";
 import type { Code, Local } from "../../wasm/code.ts";
 import { i32 } from "../../wasm/instructions.ts";
 import { TooComplex } from "../compilation.ts";
 import type { FrameState, Node } from "../ir/graph.ts";
 import { ExitReason, VIRTUAL } from "../ir/operator.ts";
-import { CompiledSite, type SiteTable, type Unit } from "../sites.ts";
+import { constantFor } from "../ir/referent.ts";
+import { CompiledSite, type SiteTable, type Unit, type WordReferent, type WrittenRecipe } from "../sites.ts";
 import { Copy, type Values } from "./values.ts";
-
-export const EXIT_BUFFER_BYTES = 32 * 1024;
 
 export interface SavedState {
   /** Writes the site's tag into the frame. */
@@ -54,12 +55,11 @@ export class Exits {
     return this.mark(state, roots, undefined, ExitReason.Routine);
   }
 
-  private mark(state: FrameState, roots: readonly Node[], recipe: Recipe | undefined, reason: ExitReason): Code {
+  private mark(state: FrameState, roots: readonly Node[], recipe: WrittenRecipe | undefined, reason: ExitReason): Code {
     const offsets = roots.map((root) => this.values.slotOf(root));
-    return i32.store(
-      this.frame,
-      i32.const(this.sites.add(new CompiledSite(this.unit, this.positionsOf(state), offsets, recipe, reason))),
-    );
+    const site = new CompiledSite(this.unit, this.positionsOf(state), offsets, recipe, reason);
+    const index = this.unit.sites.push(site) - 1;
+    return i32.store(this.frame, constantFor(this.sites.add(site), { kind: "site", index }));
   }
 
   /** Copies, so that a site does not keep the graph alive. */
@@ -70,15 +70,25 @@ export class Exits {
     return positions;
   }
 
-  private describe(innermost: FrameState, area: Source, start: number, base: Code): [Recipe, save: Code, end: number] {
+  private describe(
+    innermost: FrameState,
+    area: Source,
+    start: number,
+    base: Code,
+  ): [WrittenRecipe, save: Code, end: number] {
     const { values } = this;
     const { objects = [] } = innermost;
     const words: number[] = [];
     const registers: number[] = [];
     const save: Code[] = [];
     const saved = new Map<Node, number>();
+    let referents: WordReferent[] | undefined;
     let end = start;
     function describeValue(value: Node): void {
+      if (value.referent) {
+        referents ??= [];
+        referents.push({ at: words.length + 1, referent: value.referent });
+      }
       if (value.isConstant)
         return void words.push(Source.Constant, value.low, ...(value.isWide ? [Source.Constant, value.high] : []));
       if (value.root !== 0) return void words.push(Source.Address, value.root);
@@ -107,6 +117,6 @@ export class Exits {
       }
     }
     const shapes = objects.map(({ object, fields }) => ({ cls: object.facts!.cls!, fields }));
-    return [{ objects: shapes, words, registers }, save, end];
+    return [{ objects: shapes, words, registers, referents }, save, end];
   }
 }

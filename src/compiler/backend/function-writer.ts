@@ -28,6 +28,7 @@ import { TooComplex } from "../compilation.ts";
 import { IS_PENDING, kindsOf } from "../ir/control-operators.ts";
 import type { Block, FrameState, Graph, Node } from "../ir/graph.ts";
 import { BRANCH, Effect, ExitReason, GOTO, isSwitch, type Lowering } from "../ir/operator.ts";
+import { constantFor } from "../ir/referent.ts";
 import type { Unit } from "../sites.ts";
 import { signatureOf } from "../stubs.ts";
 import type { Support } from "../support.ts";
@@ -149,21 +150,23 @@ export class FunctionWriter implements Lowering {
 
   invoke(kinds: string, args: readonly Code[], record: Code, known?: RuntimeMethod): Code {
     const { batch, unit } = this;
-    if (known === unit.method && unit.loopEntry === undefined) return this.owner.call(this.frame, args, record);
-    const bridge = batch.stubs.bridgeOf(kinds);
+    if (known === unit.method && unit.loopEntry === undefined) return this.owner.linkedCall(this.frame, args, record);
     let slot = i32.load(record, MethodRecord.Entry);
-    if (!known) {
+    if (known) {
+      batch.stubs.makeCallable(known);
+    } else {
       const entry = this.temp(ValueType.I32);
-      slot = [entry.set(slot), select(entry, entry, i32.const(bridge))];
-    } else if (known.word(MethodRecord.Entry) === 0) {
-      known.setWord(MethodRecord.Entry, bridge);
+      slot = [entry.set(slot), select(entry, entry, this.bridgeOf(kinds))];
     }
     return batch.module.callIndirect(signatureOf(kinds), slot, [this.frame, args, record]);
   }
 
   poll(weight: number): Code {
     const { countdown, strides, batch } = this;
-    const mustLeave = this.support.pollLoop.call(i32.const(this.unit.id), strides.tee(plus(strides, 1)));
+    const mustLeave = this.support.pollLoop.call(
+      constantFor(this.unit.id, { kind: "unit" }),
+      strides.tee(plus(strides, 1)),
+    );
     const slow = [countdown.set(i32.const(batch.pollStride)), rarely(mustLeave, this.exit(ExitReason.Routine))];
     return rarely(i32.le_s(countdown.tee(plus(countdown, -weight)), i32.const(0)), slow);
   }
@@ -182,13 +185,15 @@ export class FunctionWriter implements Lowering {
     return [value === undefined ? [] : registerStorage(type).store(i32.const(0), value, Global.Result), ret()];
   }
 
+  private bridgeOf(kinds: string): Code {
+    return constantFor(this.batch.stubs.bridgeOf(kinds), { kind: "bridge", kinds });
+  }
+
   /** A method that calls nothing needs no check: its frame fits the stack's guard, and it cannot recurse. */
   private checkEntry(): Code {
     const { batch, owner, unit, countdown: budget } = this;
     const kinds = kindsOf(unit.method);
-    const interpret = ret(
-      batch.module.callIndirect(signatureOf(kinds), i32.const(batch.stubs.bridgeOf(kinds)), owner.parameters),
-    );
+    const interpret = ret(batch.module.callIndirect(signatureOf(kinds), this.bridgeOf(kinds), owner.parameters));
     const isLow = i32.lt_s(this.callerFrame, wordAt(Global.StackLimit));
     if (unit.method.isUninterruptible) return rarely(isLow, interpret);
     const [due, go] = [new Label(), new Label()];

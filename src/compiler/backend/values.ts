@@ -1,11 +1,13 @@
 // Where values are. Each has a Wasm local. A reference that is live at a safepoint also has a slot in the frame,
 // where the collector can update it. It is stored there once, and loaded back only when it is next used.
+
 import { Frame } from "../../runtime/layout.ts";
 import { type Code, type Local, ValueType } from "../../wasm/code.ts";
-import { f32, f64, floatConstant, i32, i64, wordAt } from "../../wasm/instructions.ts";
+import { f32, f64, floatConstant, i32, i64 } from "../../wasm/instructions.ts";
 import type { WasmFunction } from "../../wasm/module.ts";
 import type { Block, Graph, Loop, Node } from "../ir/graph.ts";
 import { Effect, VIRTUAL } from "../ir/operator.ts";
+import { constantFor } from "../ir/referent.ts";
 import { colour } from "./colouring.ts";
 import type { Liveness } from "./liveness.ts";
 
@@ -77,7 +79,7 @@ export class Values {
   read(value: Node, wanted: ValueType = value.type!, copies: Copies = this.copies): Code {
     if (value.isConstant) return constantCode(value, wanted);
     if (value.operator === VIRTUAL) return i32.const(0);
-    if (value.root !== 0) return wordAt(value.root);
+    if (value.root !== 0) return i32.load(constantFor(value.root, value.referent!));
     const code = this.has(value, Copy.Local, copies) ? this.localOf(value) : i32.load(this.frame, this.slotOf(value));
     return wanted === value.type ? code : REINTERPRET[wanted]!(code);
   }
@@ -139,7 +141,8 @@ export class Values {
   }
 }
 
-function constantCode({ low, high }: Node, type: ValueType): Code {
+function constantCode({ low, high, referent }: Node, type: ValueType): Code {
+  if (referent) return constantFor(low, referent);
   if (type === ValueType.I32) return i32.const(low);
   if (type === ValueType.I64) return i64.const((BigInt(high) << 32n) | BigInt(low >>> 0));
   return type === ValueType.F32 ? floatConstant(low) : floatConstant(low, high);

@@ -1,12 +1,16 @@
 // Appends nodes to the graph, folding what is constant on the way.
+
 import type { Address, Ref } from "../../heap/views.ts";
+import type { RuntimeClass } from "../../runtime/classes/class.ts";
 import type { ArithmeticOperation } from "../../runtime/emit/arithmetic.ts";
 import type { Vm } from "../../runtime/vm.ts";
 import { ValueType } from "../../wasm/code.ts";
 import { Block, type Facts, type FrameState, Graph, type Node, UNKNOWN } from "../ir/graph.ts";
 import { CLASS_OF, LENGTH } from "../ir/object-operators.ts";
 import { BRANCH, GOTO, type Operator, PHI, REFINED, ROOT } from "../ir/operator.ts";
-import { arithmetic } from "../ir/value-operators.ts";
+import { NAMELESS, type Referent } from "../ir/referent.ts";
+import { arithmetic, EQUAL } from "../ir/value-operators.ts";
+import type { Premises } from "../premises.ts";
 
 /** Holds when `node` is non-zero, or with `isNegated` when it is zero. */
 export interface Test {
@@ -46,20 +50,29 @@ export class Assembler {
   block: Block | undefined = this.graph.entry;
   private readonly roots = new Map<Address, Node>();
 
-  constructor(private readonly vm: Vm) {}
+  constructor(
+    private readonly vm: Vm,
+    private readonly premises: Premises,
+  ) {}
 
   int(value: number): Node {
     return this.graph.constant(value | 0);
   }
 
+  recordOf(cls: RuntimeClass): Node {
+    this.premises.classes.add(cls);
+    return this.graph.address(cls.record, { kind: "class", cls });
+  }
+
   /** The object in a root that never changes. */
-  rooted(root: Address): Node {
+  rooted(root: Address, referent: Referent = NAMELESS): Node {
     const object = this.vm.views.loadRef(root);
     if (object === 0 || this.vm.heap.isImmortal(object)) return this.immortal(object);
     let node = this.roots.get(root);
     if (!node) {
       node = this.graph.node(ROOT, [], ValueType.I32);
       node.root = root;
+      node.referent = referent;
       node.facts = this.factsOfObject(object);
       this.roots.set(root, node);
     }
@@ -67,7 +80,8 @@ export class Assembler {
   }
 
   immortal(object: Ref): Node {
-    return object === 0 ? this.int(0) : this.refine(this.int(object), this.factsOfObject(object));
+    if (object === 0) return this.int(0);
+    return this.refine(this.graph.address(object, { kind: "immortal", object }), this.factsOfObject(object));
   }
 
   factsOfObject(object: Ref): Facts {
@@ -77,7 +91,7 @@ export class Assembler {
   refine(value: Node, facts: Facts): Node {
     const refined = this.graph.node(REFINED, [], ValueType.I32);
     refined.replacement = value.current;
-    refined.facts = facts;
+    refined.facts = this.relyOn(facts);
     return refined;
   }
 
@@ -88,7 +102,7 @@ export class Assembler {
       inputs.map((input) => input.current),
     );
     node.state = state;
-    node.facts = facts;
+    node.facts = facts && this.relyOn(facts);
     node.block = this.block;
     this.block!.nodes.push(node);
     return node;
@@ -97,6 +111,10 @@ export class Assembler {
   compute(operator: Operator, ...inputs: Node[]): Node {
     const fold = INT_FOLDS[operator.name];
     if (!fold || !inputs.every((input) => input.current.isConstant)) return this.add(operator, inputs);
+    // Whether two addresses are equal is the same in every run, but nothing else about them is.
+    const isAddress = ({ current }: Node): boolean => current.referent !== undefined;
+    const isIdentityTest = operator === EQUAL && inputs.every((input) => isAddress(input) || input.current.low === 0);
+    if (inputs.some(isAddress) && !isIdentityTest) return this.add(operator, inputs);
     return this.int(Number(fold(inputs[0].current.low, inputs[1]?.current.low)));
   }
 
@@ -106,7 +124,7 @@ export class Assembler {
 
   classOf(object: Node): Node {
     const { cls, isExact, isNonNull } = object.facts ?? UNKNOWN;
-    return isExact && isNonNull ? this.int(cls!.record) : this.add(CLASS_OF, [object]);
+    return isExact && isNonNull ? this.recordOf(cls!) : this.add(CLASS_OF, [object]);
   }
 
   lengthOf(array: Node): Node {
@@ -180,6 +198,11 @@ export class Assembler {
       if (values.some((value) => value.current !== first!.current)) return this.phi(values, facts);
       return facts ? this.refine(first!, facts) : first;
     });
+  }
+
+  private relyOn(facts: Facts): Facts {
+    if (facts.cls) this.premises.classes.add(facts.cls);
+    return facts;
   }
 }
 

@@ -22,7 +22,7 @@ const MAX_SIZE = 12_000;
 
 export function buildGraph(compilation: Compilation): Graph {
   const { method, loopEntry } = compilation;
-  const asm = new Assembler(compilation.vm);
+  const asm = new Assembler(compilation.vm, compilation.premises);
   const plan = planMethod(compilation, method, loopEntry ?? 0);
   if (plan.size > MAX_SIZE || plan.code.registers > MAX_REGISTERS) throw new TooComplex();
   const scope = new Scope({ compilation, asm, translate, size: 0 }, method, plan, undefined);

@@ -111,7 +111,7 @@ function callByProfile(scope: Scope, method: RuntimeMethod, args: Node[]): Node 
   let remaining = 1;
   for (const [i, { target, classes, share }] of candidates.entries()) {
     // A null receiver has no class, so it fails every test.
-    const tests = classes.map((cls) => asm.compute(EQUAL, record, asm.int(cls.record)));
+    const tests = classes.map((cls) => asm.compute(EQUAL, record, asm.recordOf(cls)));
     const test = holds(tests.reduce((any, each) => asm.arithmetic("or-int", any, each)));
     const isLast = isComplete && i === candidates.length - 1;
     if (isLast) scope.assume(test);
@@ -126,7 +126,11 @@ function callByProfile(scope: Scope, method: RuntimeMethod, args: Node[]): Node 
   }
   if (asm.block && checkNonNull(scope, receiver)) {
     const selected = asm.add(selectedMethod(method), [record]);
-    if (method.owner.isInterface) check(scope, holds(selected), Fault.Dispatch, () => [record, asm.int(method.record)]);
+    if (method.owner.isInterface)
+      check(scope, holds(selected), Fault.Dispatch, () => [
+        record,
+        asm.graph.address(method.record, { kind: "method", method }),
+      ]);
     arrive(
       addCall(
         scope,

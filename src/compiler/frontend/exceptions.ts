@@ -28,10 +28,14 @@ export function tryResolving<Result>(scope: Scope, resolve: () => Result): Resul
 }
 
 function catchType(scope: Scope, typeIndex: number): RuntimeClass | undefined {
-  const { linker } = scope.compilation.vm;
+  const { vm, premises } = scope.compilation;
+  const { linker } = vm;
   const { def, loader } = scope.method.owner;
   const descriptor = def!.dex.type(typeIndex);
-  return linker.findLoaded(descriptor, loader) ?? tryResolving(scope, () => linker.findClass(descriptor, loader));
+  const cls = linker.findLoaded(descriptor, loader) ?? tryResolving(scope, () => linker.findClass(descriptor, loader));
+  if (cls) premises.classes.add(cls);
+  else premises.areComplete = false;
+  return cls;
 }
 
 const hasHandlers = (scope: Scope | undefined): boolean =>

@@ -61,6 +61,7 @@ export function translate(scope: Scope, instruction: Instruction): void {
     case "const-method-handle":
     case "const-method-type":
       if (!compilation.profile.isLinked(scope.position)) return scope.deoptimize();
+      compilation.premises.areComplete = false;
       return scope.set(a, asm.rooted(compilation.profile.dataOf(scope.position)));
     case "monitor-enter":
       return translateMonitor(scope, ENTER_MONITOR);

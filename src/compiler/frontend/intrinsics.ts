@@ -1,7 +1,6 @@
 import type { RuntimeClass } from "../../runtime/classes/class.ts";
 import type { RuntimeMethod } from "../../runtime/classes/members.ts";
 import { intrinsicOf } from "../../runtime/emit/intrinsics.ts";
-import { ClassRecord } from "../../runtime/layout.ts";
 import type { Node } from "../ir/graph.ts";
 import { allocateArray, isSubtypeOf } from "../ir/object-operators.ts";
 import { intrinsic } from "../ir/value-operators.ts";
@@ -14,14 +13,17 @@ export const isIntrinsic = (method: RuntimeMethod): boolean => intrinsicOf(metho
 type Simplifier = (scope: Scope, ...args: Node[]) => Node | undefined;
 
 function knownClass({ compilation }: Scope, record: Node): RuntimeClass | undefined {
-  const { isConstant, low } = record.current;
-  return isConstant && low !== 0 ? compilation.vm.linker.classAt(low) : undefined;
+  const { isConstant, low, referent } = record.current;
+  if (!isConstant || low === 0) return undefined;
+  // A record that the library keeps in an int.
+  if (!referent) compilation.premises.areComplete = false;
+  return compilation.vm.linker.classAt(low);
 }
 
-function recordWord(field: ClassRecord): Simplifier {
+function ofKnownClass(simplify: (scope: Scope, cls: RuntimeClass) => Node | undefined): Simplifier {
   return (scope, record) => {
     const cls = knownClass(scope, record);
-    return cls && scope.asm.int(cls.word(field));
+    return cls && simplify(scope, cls);
   };
 }
 
@@ -30,11 +32,16 @@ const SIMPLIFIERS: Record<string, Simplifier | undefined> = {
   "dexheap.vm.Raw.asBytes": (_, string) => string,
   "dexheap.vm.Raw.length": ({ asm }, array) => asm.lengthOf(array),
   "dexheap.vm.Raw.recordOf": ({ asm }, object) =>
-    object.facts?.isExact ? asm.int(object.facts.cls!.record) : asm.classOf(object),
-  "dexheap.vm.Raw.componentOf": recordWord(ClassRecord.Component),
-  "dexheap.vm.Raw.elementShiftOf": recordWord(ClassRecord.ElementShift),
-  "dexheap.vm.Raw.isInitialized": (scope, record) =>
-    knownClass(scope, record)?.isInitialized ? scope.asm.int(1) : undefined,
+    object.facts?.isExact ? asm.recordOf(object.facts.cls!) : asm.classOf(object),
+  "dexheap.vm.Raw.componentOf": ofKnownClass(({ asm }, { component }) =>
+    component ? asm.recordOf(component) : asm.int(0),
+  ),
+  "dexheap.vm.Raw.elementShiftOf": ofKnownClass(({ asm }, cls) => asm.int(cls.elementShift)),
+  "dexheap.vm.Raw.isInitialized": ofKnownClass(({ asm, compilation }, cls) => {
+    if (!cls.isInitialized) return undefined;
+    compilation.premises.initialized.add(cls);
+    return asm.int(1);
+  }),
   "dexheap.vm.Raw.isSubtype": (scope, record, ofRecord) => {
     const [cls, target] = [knownClass(scope, record), knownClass(scope, ofRecord)];
     return (

@@ -8,12 +8,25 @@ import type { Scope } from "./scope.ts";
 export function resolved<Result>(scope: Scope, resolve: () => Result): Result | undefined {
   const result = scope.compilation.profile.isResolved(scope.position) ? resolve() : tryResolving(scope, resolve);
   if (result === undefined) scope.deoptimize();
+  else relyOnNamedClass(scope);
   return result;
+}
+
+function relyOnNamedClass({ compilation: { vm, premises }, method: { owner }, instruction }: Scope): void {
+  const { spec, operation, index } = instruction;
+  // These link to the library or to a generated class, whatever they name.
+  if (spec.pool === "call-site" || operation === "invoke-polymorphic") return;
+  const { dex } = owner.def!;
+  const descriptor =
+    spec.pool === "type" ? dex.type(index) : dex[spec.pool === "field" ? "field" : "method"](index).owner;
+  premises.classes.add(vm.linker.findLoaded(descriptor, owner.loader)!);
 }
 
 /** Makes the code initialise a class before the current instruction, unless that is known to be done. */
 export function initialize(scope: Scope, cls: RuntimeClass): void {
   const { method, position, compilation } = scope;
-  if (cls.isInitialized || compilation.profile.isLinked(position) || (method.isStatic && method.owner === cls)) return;
-  addCall(scope, ensureLinked(method, cellOf(position)), [], scope.state());
+  if (cls.isInitialized) compilation.premises.initialized.add(cls);
+  else if (method.isStatic && method.owner === cls) return;
+  else if (compilation.profile.isLinked(position)) compilation.premises.areComplete = false;
+  else addCall(scope, ensureLinked(method, cellOf(position)), [], scope.state());
 }

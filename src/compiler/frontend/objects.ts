@@ -1,4 +1,5 @@
 // Instructions on fields, arrays and types.
+import { holdsRecord } from "../premises.ts";
 import { Access } from "../../formats/dex/access-flags.ts";
 import type { Instruction } from "../../formats/dex/instructions.ts";
 import type { OperandType } from "../../formats/dex/opcodes.ts";
@@ -43,6 +44,8 @@ export function translateField(scope: Scope, { operation, index, a, b, spec }: I
   const field = resolved(scope, () => resolveField(linker, owner, owner.def!.dex.field(index), operation));
   if (!field) return;
   if (!spec.writes && field.isSurprisedBy(scope.method)) return scope.deoptimize();
+  // Linking a write is what tells a run that the field is no constant, and stored code would skip that.
+  if (field.isRewritten) scope.compilation.premises.areComplete = false;
   const holder = field.isStatic ? [] : [scope.get(b)];
   if (field.isStatic) initialize(scope, field.owner);
   else if (!checkNonNull(scope, holder[0])) return;
@@ -67,11 +70,13 @@ function constantAddressOf(
 }
 
 function constantField({ asm, compilation }: Scope, field: RuntimeField, address: Address, holder: Node[]): Node {
-  const { views, heap } = compilation.vm;
+  const { views, heap, linker } = compilation.vm;
+  compilation.premises.addConstant(field, address, field.type.length > 1 ? views.loadRef(address) : undefined);
+  if (holdsRecord(field) && views.i32[address >> 2] !== 0) return asm.recordOf(linker.classAt(views.i32[address >> 2]));
   if (field.type.length > 1) {
     const object = views.loadRef(address);
     if (field.isStatic || object === 0 || heap.isImmortal(object))
-      return field.isStatic ? asm.rooted(address) : asm.immortal(object);
+      return field.isStatic ? asm.rooted(address, { kind: "static", field }) : asm.immortal(object);
     return asm.add(loadField(field), holder, undefined, asm.factsOfObject(object));
   }
   const shift = sizeShiftOf(field.type);
@@ -154,7 +159,7 @@ export function translateCheckCast(scope: Scope, { a }: Instruction): void {
   const cls = typeNamedBy(scope);
   if (!cls || object.facts?.cls?.isSubtypeOf(cls) || asm.decide(not(holds(object)))) return;
   const isNonNull = object.facts?.isNonNull ?? false;
-  const classes = (): Node[] => [asm.classOf(object), asm.int(cls.record)];
+  const classes = (): Node[] => [asm.classOf(object), asm.recordOf(cls)];
   if (!check(scope, holds(instanceTest(asm, object, cls)), Fault.ClassCast, classes, isNonNull ? undefined : object))
     return;
   const facts = factsOfType(cls);

@@ -29,5 +29,5 @@ export function instanceTest(asm: Assembler, object: Node, target: RuntimeClass)
   }
   if (isExact) return asm.int(0);
   const record = asm.classOf(object);
-  return target.isExact ? asm.compute(EQUAL, record, asm.int(target.record)) : asm.add(isSubtypeOf(target), [record]);
+  return target.isExact ? asm.compute(EQUAL, record, asm.recordOf(target)) : asm.add(isSubtypeOf(target), [record]);
 }

@@ -1,4 +1,5 @@
 // Guards, calls, exceptions and the ways out of compiled code.
+
 import type { Address } from "../../heap/views.ts";
 import type { RuntimeMethod } from "../../runtime/classes/members.ts";
 import { valueTypeOfKind } from "../../runtime/emit/context.ts";
@@ -7,6 +8,7 @@ import { Global, Pending } from "../../runtime/layout.ts";
 import { type Code, ValueType, when } from "../../wasm/code.ts";
 import { i32, setWordAt, wordAt } from "../../wasm/instructions.ts";
 import { Effect, ExitReason, type Lowering, memoized, type Operator, operator } from "./operator.ts";
+import { constantFor, methodRecord, NAMELESS } from "./referent.ts";
 
 const I32 = ValueType.I32;
 
@@ -41,7 +43,7 @@ export function callDirectly(method: RuntimeMethod): Operator {
   const kinds = kindsOf(method);
   const [result, ...operands] = [...kinds].map(valueTypeOfKind);
   const emit = (lowering: Lowering, ...args: Code[]): Code =>
-    lowering.invoke(kinds, args, i32.const(method.record), method);
+    lowering.invoke(kinds, args, methodRecord(method), method);
   return operator(`call ${method.qualifiedName}`, Effect.Call, operands, emit, { result });
 }
 
@@ -63,7 +65,7 @@ export const raise = memoized((fault: Fault) =>
 /** Initialises the class that an instruction needs, unless its cell shows that this has been done. */
 export function ensureLinked(method: RuntimeMethod, cell: Address): Operator {
   return operator("ensure-linked", Effect.Call, [], ({ support, frame }) =>
-    support.ensureLinked.call(frame, i32.const(method.record), i32.const(cell)),
+    support.ensureLinked.call(frame, methodRecord(method), constantFor(cell, NAMELESS)),
   );
 }
 

@@ -1,10 +1,12 @@
 // The compiler's SSA form: a control-flow graph whose blocks list nodes in the order in which they run.
+
 import type { Address, Ref } from "../../heap/views.ts";
 import type { RuntimeClass } from "../../runtime/classes/class.ts";
 import type { RuntimeField } from "../../runtime/classes/members.ts";
 import type { Position } from "../../runtime/tiers.ts";
 import { ValueType } from "../../wasm/code.ts";
 import { CONSTANT, type Operator } from "./operator.ts";
+import type { Referent } from "./referent.ts";
 
 /** The contents, at one moment, of an object that the code does not allocate. */
 export interface VirtualObject {
@@ -49,6 +51,8 @@ export class Node {
   high = 0;
   /** For a reference that lies in a root which never changes: that root. */
   root: Address = 0;
+  /** What a constant address, or a root, stands for. */
+  referent: Referent | undefined = undefined;
   /** Set by a pass that has found an equal node. `Graph.applyReplacements` then rewrites the uses. */
   replacement: Node | undefined = undefined;
 
@@ -146,6 +150,7 @@ export class Graph {
   loops: Loop[] = [];
   nodeCount = 0;
   private readonly constants = new Map<number | string, Node>();
+  private readonly addresses = new Map<Address, Node>();
 
   node(operator: Operator, inputs: Node[], type: ValueType | undefined = operator.result): Node {
     return new Node(this.nodeCount++, operator, inputs, type);
@@ -160,6 +165,18 @@ export class Graph {
       node.low = low;
       node.high = high ?? 0;
       this.constants.set(key, node);
+    }
+    return node;
+  }
+
+  /** A constant that is never the same node as a plain number. */
+  address(value: Address, referent: Referent): Node {
+    let node = this.addresses.get(value);
+    if (!node) {
+      node = this.node(CONSTANT, [], ValueType.I32);
+      node.low = value;
+      node.referent = referent;
+      this.addresses.set(value, node);
     }
     return node;
   }

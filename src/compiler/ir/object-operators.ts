@@ -1,5 +1,6 @@
 // Fields, arrays, classes, allocation and locks. An object input has already been checked for null, unless a
 // comment says that it may be null.
+
 import type { OperandType } from "../../formats/dex/opcodes.ts";
 import { emitStoreRef, ignoresOldValues } from "../../heap/fast-paths.ts";
 import { arrayDataOffset } from "../../heap/shape.ts";
@@ -14,6 +15,7 @@ import { ClassRecord } from "../../runtime/layout.ts";
 import { type Code, choose, rarely, ValueType } from "../../wasm/code.ts";
 import { i32 } from "../../wasm/instructions.ts";
 import { Effect, ExitReason, type Lowering, memoized, type Operator, operator } from "./operator.ts";
+import { classRecord, constantFor, methodRecord, NAMELESS, staticAddress } from "./referent.ts";
 
 const I32 = ValueType.I32;
 const WORD = { result: I32 };
@@ -25,7 +27,7 @@ export const LENGTH = operator("length", Effect.Pure, [I32], (_, array) => lengt
 /** Takes a class record, or 0 for null, which is an instance of nothing. */
 export function isSubtypeOf(target: RuntimeClass): Operator {
   const displayOffset = target.word(ClassRecord.DisplayOffset);
-  const wanted = i32.const(target.record);
+  const wanted = classRecord(target);
   const emit = (lowering: Lowering, record: Code): Code => {
     if (displayOffset !== 0) return i32.eq(i32.load(record, displayOffset), wanted);
     const search = choose(I32, record, isSubtypeByCache(lowering, record, wanted), i32.const(0));
@@ -44,10 +46,11 @@ export const IS_STORABLE = operator(
 );
 
 /** Takes a class record, and gives the record of the method that it selects, or 0. */
-export function selectedMethod({ owner, record, vtableIndex }: RuntimeMethod): Operator {
+export function selectedMethod(method: RuntimeMethod): Operator {
+  const { owner, record, vtableIndex } = method;
   const emit = (lowering: Lowering, cls: Code): Code =>
     owner.isInterface
-      ? implementationOf(lowering, cls, i32.const(record))
+      ? implementationOf(lowering, cls, methodRecord(method))
       : i32.load(cls, ClassRecord.Vtable + 4 * vtableIndex);
   return operator(`select-${record}`, Effect.Pure, [I32], emit, WORD);
 }
@@ -67,7 +70,8 @@ const fieldPlace = (field: RuntimeField): string => `${field.owner.record}.${fie
 /** Takes the object, unless the field is static. */
 export function loadField(field: RuntimeField): Operator {
   const { load, type } = STORAGE[storedTypeOf(field.type)];
-  const emit = (_: Lowering, object: Code = i32.const(0)): Code => load(object, field.offset);
+  const emit = (_: Lowering, object: Code): Code =>
+    field.isStatic ? load(staticAddress(field), 0) : load(object, field.offset);
   return operator(`get ${field.name}`, Effect.Load, [], emit, { result: type, place: fieldPlace(field), field });
 }
 
@@ -75,7 +79,9 @@ export function storeField(field: RuntimeField): Operator {
   const stored = storedTypeOf(field.type);
   const { type, shift } = STORAGE[stored];
   const emit = (lowering: Lowering, ...args: Code[]): Code =>
-    emitStore(lowering, stored, field.isStatic ? i32.const(0) : args[0], field.offset, args[args.length - 1]);
+    field.isStatic
+      ? emitStore(lowering, stored, staticAddress(field), 0, args[0])
+      : emitStore(lowering, stored, args[0], field.offset, args[1]);
   const operands = field.isStatic ? [type] : [I32, type];
   return operator(`set ${field.name}`, Effect.Store, operands, emit, {
     place: fieldPlace(field),
@@ -105,20 +111,20 @@ export const storeElement = memoized((type: OperandType) => {
 
 export function fillArray(offset: number, data: Address, bytes: number): Operator {
   return operator("fill-array", Effect.Write, [I32], ({ helpers }, array) =>
-    helpers.copy.call(i32.add(array, i32.const(offset)), i32.const(data), i32.const(bytes)),
+    helpers.copy.call(i32.add(array, i32.const(offset)), constantFor(data, NAMELESS), i32.const(bytes)),
   );
 }
 
 export function allocateInstance(cls: RuntimeClass): Operator {
   const emit = (lowering: Lowering): Code =>
-    newInstance(lowering, i32.const(cls.record), cls.word(ClassRecord.AllocationBytes));
+    newInstance(lowering, classRecord(cls), cls.word(ClassRecord.AllocationBytes));
   return operator(`new ${cls.name}`, Effect.Allocate, [], emit, WORD);
 }
 
 export function allocateArray(cls: RuntimeClass): Operator {
   const emit = (lowering: Lowering, length: Code): Code => {
     const [{ isConstant, low }] = lowering.node.inputs;
-    return newArray(lowering, i32.const(cls.record), length, {
+    return newArray(lowering, classRecord(cls), length, {
       shift: cls.elementShift,
       baseBytes: cls.baseBytes,
       length: isConstant ? low : undefined,

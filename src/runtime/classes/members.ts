@@ -1,7 +1,7 @@
 import { Access } from "../../formats/dex/access-flags.ts";
 import type { FieldDef, MethodDef, Proto } from "../../formats/dex/records.ts";
 import type { Address } from "../../heap/views.ts";
-import { MethodRecord } from "../layout.ts";
+import { ClassRecord, MethodRecord } from "../layout.ts";
 import type { BoundNative } from "../natives.ts";
 import type { RuntimeClass } from "./class.ts";
 import { typeNameOf } from "./names.ts";
@@ -60,6 +60,11 @@ export class RuntimeMethod {
 
   get name(): string {
     return this.def.id.name;
+  }
+
+  /** Among its owner's methods. */
+  get position(): number {
+    return (this.record - this.owner.word(ClassRecord.Methods)) / MethodRecord.Bytes;
   }
 
   get proto(): Proto {
