@@ -44,6 +44,7 @@ export async function timeProgram(
   const count = vm.flags.includes("-Xint") ? INTERPRETER_ITERATIONS : (iterations ?? args.at(-1));
   const outcome = await (vm.isHotSpot ? runHotSpot : runDexheap)({
     classPath: [await classesOf(directory, vm.isHotSpot), ...librariesOf(directory)],
+    cache: "off",
     mainClass: "Main",
     flags: [...vm.flags, ...(readWords(directory, "flags.txt") ?? [])],
     args: [...args.slice(0, -1), String(count)],

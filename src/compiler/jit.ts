@@ -295,7 +295,12 @@ export class WasmJit implements Jit {
     stack.top = expandToInterpreted(this.vm, site, frame);
     if (reason === ExitReason.Routine || !unit.isValid) return;
     const history = this.historyOf(unit.method);
-    if (++unit.failures % FAILURES_BETWEEN_LOOKS === 0 && unit.stored && this.restore(unit.method, unit.loopEntry, unit)) return;
+    if (
+      ++unit.failures % FAILURES_BETWEEN_LOOKS === 0 &&
+      unit.stored &&
+      this.restore(unit.method, unit.loopEntry, unit)
+    )
+      return;
     if (unit.failures < failureLimitOf(unit, history)) return;
     history.discardedVersions++;
     if (reason === ExitReason.Hoisting) history.hoistingFailures++;

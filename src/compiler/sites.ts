@@ -1,5 +1,5 @@
 // What the runtime is told about each place where compiled code can stop.
-import type { StoredUnit } from "./stored/stored-unit.ts";
+
 import type { Address } from "../heap/views.ts";
 import { codeOf } from "../linker/method-bodies.ts";
 import type { RuntimeClass } from "../runtime/classes/class.ts";
@@ -10,6 +10,7 @@ import type { Position } from "../runtime/tiers.ts";
 import type { Vm } from "../runtime/vm.ts";
 import type { ExitReason } from "./ir/operator.ts";
 import type { Referent } from "./ir/referent.ts";
+import type { StoredUnit } from "./stored/stored-unit.ts";
 
 /** One compiled function. */
 export class Unit {

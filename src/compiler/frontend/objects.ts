@@ -1,5 +1,5 @@
 // Instructions on fields, arrays and types.
-import { holdsRecord } from "../premises.ts";
+
 import { Access } from "../../formats/dex/access-flags.ts";
 import type { Instruction } from "../../formats/dex/instructions.ts";
 import type { OperandType } from "../../formats/dex/opcodes.ts";
@@ -22,6 +22,7 @@ import {
   storeField,
 } from "../ir/object-operators.ts";
 import { BELOW, LESS } from "../ir/value-operators.ts";
+import { holdsRecord } from "../premises.ts";
 import { holds, not } from "./assembler.ts";
 import { check } from "./exceptions.ts";
 import { initialize, resolved } from "./linkage.ts";

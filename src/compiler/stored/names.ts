@@ -1,12 +1,13 @@
 // Gives what code refers to a name that holds in every run, and finds it again by that name.
-import { sizeShiftOf } from "../../runtime/classes/names.ts";
-import { type FieldPath, holdsRecord } from "../premises.ts";
+
 import { NULL, type Ref } from "../../heap/views.ts";
 import type { RuntimeClass } from "../../runtime/classes/class.ts";
 import type { RuntimeField, RuntimeMethod } from "../../runtime/classes/members.ts";
+import { sizeShiftOf } from "../../runtime/classes/names.ts";
 import { STRING_DESCRIPTOR } from "../../runtime/strings.ts";
 import type { Vm } from "../../runtime/vm.ts";
 import type { Referent } from "../ir/referent.ts";
+import { type FieldPath, holdsRecord } from "../premises.ts";
 import type { Name } from "./stored-unit.ts";
 
 /** Code that embeds such a thing is not stored. */
@@ -54,11 +55,12 @@ export class Names {
     const field = path[path.length - 1];
     let address = path[0].offset;
     for (const { offset } of path.slice(1)) address = views.loadRef(address) + offset;
-    const object = views.loadRef(address & ~3);
-    if (holdsRecord(field) && object !== 0) return this.inClass("class", linker.classAt(object));
+    const record = holdsRecord(field) ? views.i32[address >> 2] : 0;
+    if (record !== 0) return this.inClass("class", linker.classAt(record));
     if (field.type.length === 1) {
       return ["bytes", views.u8.subarray(address, address + (1 << sizeShiftOf(field.type))).join(), 0];
     }
+    const object = views.loadRef(address);
     if (object === NULL) return ["null", "", 0];
     if (heap.isImmortal(object)) return this.ofImmortal(object);
     const cls = this.vm.classOf(object);

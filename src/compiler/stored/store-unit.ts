@@ -28,7 +28,9 @@ export function storeUnit(unit: Unit, compilation: Compilation, code: WasmFuncti
   const sites = new TextEncoder().encode(JSON.stringify(unit.sites.map((site) => storeSite(site, table))));
   const methods = [...new Set([method, ...inlined])].map((each) => naming.ofMethod(each));
   const finals = [...assumedFinal].map((each) => naming.ofMethod(each));
-  const constants = [...premises.constants.values()].map((path) => [path.map((field) => naming.ofField(field)), naming.ofValueAt(path)] as const);
+  const constants = [...premises.constants.values()].map(
+    (path) => [path.map((field) => naming.ofField(field)), naming.ofValueAt(path)] as const,
+  );
   if (table.names.includes(NO_NAME) || constants.some(([, value]) => value === NO_NAME)) return undefined;
 
   const classes: StoredUnit["classes"][number][] = [];

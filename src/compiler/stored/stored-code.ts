@@ -38,7 +38,11 @@ export class StoredCode {
       if (version === current || !this.isNamed(method)) break;
       const standing = this.spent.has(version) ? Standing.NoLonger : standingOf(version, this.names);
       if (standing !== Standing.NotYet) this.spent.add(version);
-      if (standing === Standing.Stale) this.store.set(key, this.store.get(key).filter((each) => each !== version));
+      if (standing === Standing.Stale)
+        this.store.set(
+          key,
+          this.store.get(key).filter((each) => each !== version),
+        );
       if (standing !== Standing.Holds) continue;
       this.visited.add(key);
       return version;
