@@ -53,10 +53,10 @@ export function assembleVm(
   code: InterpreterCode,
   image?: BootImage,
 ): { vm: Vm; linker: DexLinker; interpreter: WasmInterpreter } {
-  const vm = new Vm({
+  const vm: Vm = new Vm({
     ...options,
     natives: {
-      ...langNatives((name, bytes) => openInput({ name, bytes })),
+      ...langNatives((name, bytes) => openInput({ name, bytes, keepsVariables: vm.debugger !== undefined })),
       ...IO_NATIVES,
       ...INVOKE_NATIVES,
       ...options.moreNatives,

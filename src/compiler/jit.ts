@@ -108,8 +108,9 @@ export class WasmJit implements Jit {
     const history = this.historyOf(method);
     history.earlierCalls += method.word(MethodRecord.Calls);
     history.recentCalls += method.word(MethodRecord.Calls);
-    method.setWord(MethodRecord.Calls, history.isTooComplex ? -(2 ** 31) : 0);
-    if (history.isTooComplex || this.restore(method, undefined) || history.recentCalls < this.warmCalls) return;
+    const staysInterpreted = history.isTooComplex || method.isTrapped;
+    method.setWord(MethodRecord.Calls, staysInterpreted ? -(2 ** 31) : 0);
+    if (staysInterpreted || this.restore(method, undefined) || history.recentCalls < this.warmCalls) return;
     history.recentCalls = 0;
     const { stack } = this.vm;
     this.queue.set(method, stack.positionsOf(stack.callerOf(stack.top))[0]?.method);
@@ -118,6 +119,7 @@ export class WasmJit implements Jit {
   }
 
   loopIsHot({ method, index }: Position, rounds: number): number {
+    if (method.isTrapped) return 0;
     const history = this.historyOf(method);
     if (!history.units.has(index)) {
       const iterations = (history.loopIterations.get(index) ?? 0) + rounds;
@@ -168,7 +170,7 @@ export class WasmJit implements Jit {
 
   private get store(): StoredCode | undefined {
     const { vm, options } = this;
-    if (options.isEager || !options.openStore) return undefined;
+    if (options.isEager || !options.openStore || vm.debugger) return undefined;
     this.knownStore ??= new StoredCode(vm, options.openStore(variantOf(vm, this.warmCalls)));
     return this.knownStore;
   }

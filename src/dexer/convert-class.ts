@@ -131,7 +131,13 @@ class ClassConverter {
     const parameterTypes = accessFlags & Access.Static ? parameters : [this.descriptor, ...parameters];
     try {
       const budget = new WorkBudget();
-      return convertCode(this.desugarer.desugar(method, code, budget), parameterTypes, this.context, budget);
+      return convertCode(
+        this.desugarer.desugar(method, code, budget),
+        parameterTypes,
+        this.context,
+        budget,
+        code.original,
+      );
     } catch (error) {
       if (!(error instanceof CodeError)) throw error;
       const cause = `in method ${name}${descriptor}, ${error.message}`;

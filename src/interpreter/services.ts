@@ -29,7 +29,8 @@ export function interpreterServices(vm: Vm, writer: CellWriter): Record<keyof Se
   const link = guestService(vm, (_frame, record, cell) => {
     const method = linker.methodAt(record);
     const instruction = codeOf(method).instructions[(cell - method.word(MethodRecord.Code)) / CELL_BYTES - 1];
-    const op = linkCell(vm, writer, method, instruction, cell);
+    const finishCell = (): number => linkCell(vm, writer, method, instruction, cell);
+    const op = vm.debugger ? vm.debugger.link(cell, finishCell) : finishCell();
     // Loading a class can invalidate compiled code, which must then unwind before anything runs.
     if (words[Global.Pending >> 2] === 0) words[Global.LinkedOp >> 2] = op;
   });
@@ -39,6 +40,7 @@ export function interpreterServices(vm: Vm, writer: CellWriter): Record<keyof Se
     prepare: guestService(vm, (frame) => {
       const method = stack.methodOf(frame);
       method.setWord(MethodRecord.Code, prepare(vm, writer, method));
+      vm.debugger?.methodPrepared(method);
     }),
     link(frame, record, cell) {
       words[Global.LinkedOp >> 2] = 0;

@@ -201,6 +201,7 @@ export abstract class ClassLinker implements Linker {
     this.mirrors.create(cls);
     recordLoaded(parts.loader, cls);
     this.vm.jit?.classLoaded(cls, overridden);
+    this.vm.debugger?.classLoaded(cls);
     return cls;
   }
 

@@ -26,6 +26,7 @@ export class Exceptions {
     const { i32 } = this.vm.views;
     i32[Global.Exception >> 2] = exception;
     i32[Global.Pending >> 2] |= Pending.Exception;
+    this.vm.debugger?.exceptionRaised();
   }
 
   /** Arranges for the error's constructor to run, and for the result to be thrown. */
@@ -92,6 +93,7 @@ export class Exceptions {
 
   /** Pops frames until one catches the exception in flight, or until frame `stop`, which is the host caller's. */
   findHandler(stop: Address): void {
+    if (this.vm.debugger?.interceptsException()) return;
     const { stack, linker, views } = this.vm;
     const cls = this.vm.classOf(views.loadRef(Global.Exception));
     while (stack.top !== stop) {
@@ -130,7 +132,7 @@ export class Exceptions {
     if (--views.i32[Global.PollBudget >> 2] < 0) scheduler.poll();
   }
 
-  private takeException(): Ref {
+  takeException(): Ref {
     const { views } = this.vm;
     const exception = views.loadRef(Global.Exception);
     views.i32[Global.Exception >> 2] = NULL;

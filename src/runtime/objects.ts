@@ -3,6 +3,7 @@ import { type Address, NULL, type Ref } from "../heap/views.ts";
 import type { RuntimeClass } from "./classes/class.ts";
 import { GuestError } from "./guest-error.ts";
 import { ObjectLayout } from "./layout.ts";
+import type { Value } from "./natives.ts";
 import type { Vm } from "./vm.ts";
 
 export const OUT_OF_MEMORY_ERROR = "java.lang.OutOfMemoryError";
@@ -87,6 +88,15 @@ export class Objects {
 
   slotOf(array: Ref, index: number): Address {
     return array + ObjectLayout.Data + 4 * index;
+  }
+
+  /** Writes a field or an element. `type` is a descriptor. */
+  store(type: string, address: Address, value: Value): void {
+    const { heap, views, values } = this.vm;
+    if (type.length > 1) heap.storeRef(address, value as Ref);
+    else if (type === "Z" || type === "B") views.i8[address] = value as number;
+    else if (type === "C" || type === "S") views.i16[address >> 1] = value as number;
+    else values.write(type, address, value);
   }
 
   /** The address of an instance field. It is found by name, so hot code should keep the offset instead. */

@@ -12,6 +12,7 @@ import type { RuntimeClass } from "./classes/class.ts";
 import { Initializer } from "./classes/initializer.ts";
 import type { Linker } from "./classes/linker.ts";
 import type { RuntimeMethod } from "./classes/members.ts";
+import type { Debugger } from "./debugger.ts";
 import { Exceptions } from "./exceptions.ts";
 import { Handles } from "./handles.ts";
 import { EXIT_BUFFER, HANDLES_START, METADATA_START, ROOTS_START, WEAK_ROOTS_START } from "./layout.ts";
@@ -109,6 +110,7 @@ export class Vm implements VmBinding {
   linker!: Linker;
   interpreter!: Interpreter;
   jit: Jit | undefined;
+  debugger: Debugger | undefined;
 
   constructor(readonly options: VmOptions) {
     const { maxHeapBytes: maxBytes, reproducible } = options;

@@ -1,10 +1,8 @@
 // Fields, static fields and array elements.
 import { InputError } from "../../formats/errors.ts";
 import { arrayDataOffset } from "../../heap/shape.ts";
-import type { Address, Ref } from "../../heap/views.ts";
 import type { RuntimeClass } from "../../runtime/classes/class.ts";
 import type { RuntimeField } from "../../runtime/classes/members.ts";
-import type { Value } from "../../runtime/natives.ts";
 import type { Vm } from "../../runtime/vm.ts";
 import { listNames } from "../inputs/class-lookup.ts";
 import type { Bridge } from "./bridge.ts";
@@ -31,16 +29,9 @@ export function writeField(bridge: Bridge, holder: Holder, key: string | number,
   const { type, user, base, offset } = placeOf(bridge, holder, key);
   const value = toJava(bridge, argument, type, user);
   // Converting may have moved the holder.
-  store(bridge.vm, type, (base?.ref ?? 0) + offset, value);
+  bridge.vm.objects.store(type, (base?.ref ?? 0) + offset, value);
   // Compiled code may have taken a static final field for a constant.
   if (!base) bridge.vm.jit?.invalidateAll("the host set a static field");
-}
-
-function store({ heap, views, values }: Vm, type: string, address: Address, value: Value): void {
-  if (type.length > 1) heap.storeRef(address, value as Ref);
-  else if (type === "Z" || type === "B") views.i8[address] = value as number;
-  else if (type === "C" || type === "S") views.i16[address >> 1] = value as number;
-  else values.write(type, address, value);
 }
 
 /** Declared first, then inherited. */

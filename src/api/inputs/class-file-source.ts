@@ -1,4 +1,5 @@
 import { convertClasses } from "../../dexer/convert.ts";
+import { keepVariables } from "../../dexer/variables.ts";
 import { entryName, type FileTree } from "../../formats/apk/file-tree.ts";
 import { jarMainClass } from "../../formats/apk/jar-manifest.ts";
 import { classNameOf, descriptorOf } from "../../formats/classfile/descriptors.ts";
@@ -39,6 +40,7 @@ export class ClassFileSource implements InputSource {
     private readonly files: FileTree,
     readonly bytes?: Uint8Array,
     readonly cache?: InputCache,
+    private readonly keepsVariables = false,
   ) {}
 
   get name(): string {
@@ -51,7 +53,8 @@ export class ClassFileSource implements InputSource {
     if (!this.converted.has(descriptor) && this.files.has(path)) {
       const convert = (): Uint8Array | undefined => {
         const classFile = readClassAt(this.files, path);
-        return classFile?.name === className ? dexOf(classFile) : undefined;
+        if (classFile?.name !== className) return undefined;
+        return dexOf(this.keepsVariables ? keepVariables(classFile) : classFile);
       };
       const cached = this.cache?.dexOf(path, convert);
       this.add(path, this.cache ? cached?.dex : convert(), cached);

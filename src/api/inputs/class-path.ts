@@ -9,7 +9,10 @@ import type { InputSource } from "./input-source.ts";
 export function openInput(input: Input): InputSource {
   const contents = contentsOf(input);
   const bytes = "bytes" in input ? input.bytes : undefined;
-  if (contents.kind === "classes") return new ClassFileSource(contents.files, bytes, input.cache);
+  if (contents.kind === "classes") {
+    const { cache, keepsVariables } = input;
+    return new ClassFileSource(contents.files, bytes, keepsVariables ? undefined : cache, keepsVariables);
+  }
   if (contents.kind === "dex") {
     const dexFiles = openDexFiles(input.name, contents.file.bytes);
     return new DexSource(input.name, [() => dexFiles], undefined, bytes, input.cache);

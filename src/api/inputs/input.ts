@@ -33,7 +33,11 @@ export interface InputFile {
 }
 
 /** One entry of a class path: a file, or a directory of classes. */
-export type Input = (InputFile | FileTree) & { readonly cache?: InputCache };
+export type Input = (InputFile | FileTree) & {
+  readonly cache?: InputCache;
+  /** Whether class files keep the names of their variables when they are converted, for a debugger. */
+  readonly keepsVariables?: boolean;
+};
 
 export type Contents =
   | { readonly kind: "dex"; readonly file: InputFile }

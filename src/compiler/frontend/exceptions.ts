@@ -77,7 +77,9 @@ function dispatch(innermost: Scope, exception: Node): void {
 }
 
 export function throwException(scope: Scope, exception: Node): void {
-  if (canCatch(scope)) dispatch(scope, scope.asm.refine(exception, { ...exception.facts, isNonNull: true }));
+  const isWatched = scope.compilation.vm.debugger?.watchesThrows;
+  if (!isWatched && canCatch(scope))
+    dispatch(scope, scope.asm.refine(exception, { ...exception.facts, isNonNull: true }));
   else scope.deoptimize();
 }
 

@@ -37,8 +37,8 @@ const MAX_REGISTERS = 64;
 /** The callee's plan, if it should be inlined at a site that runs `frequency` times for each entry. */
 export function planInlining(scope: Scope, callee: RuntimeMethod, frequency: number): Plan | undefined {
   const { compilation, translation } = scope;
-  if (!compilation.profile.covers(callee) || callee.hook || callee.def.codeOffset === 0 || scope.depth >= MAX_DEPTH)
-    return undefined;
+  if (callee.hook || callee.isTrapped) return undefined;
+  if (!compilation.profile.covers(callee) || callee.def.codeOffset === 0 || scope.depth >= MAX_DEPTH) return undefined;
   const { instructions, registers } = codeOf(callee);
   const rules = compilation.speculates && compilation.compiledSizeOf(callee) < LARGE_CODE_NODES ? RULES : [TRIVIAL];
   const limit = rules.find((rule) => frequency >= rule.frequency && translation.size < rule.total)?.size ?? 0;

@@ -33,6 +33,7 @@ const MAX_STEPS = 4000;
 
 export function planMethod(compilation: Compilation, method: RuntimeMethod, startIndex: number): Plan {
   const code = codeOf(method);
+  if (compilation.vm.debugger) code.keepVariables();
   const nests = loopNestsOf(code);
   const known = new Map<number, Step>();
 

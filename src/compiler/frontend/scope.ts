@@ -101,7 +101,8 @@ export class Scope {
   stateDuringCall(): FrameState {
     const { code, index } = this;
     const continuations = [index + 1, ...this.instruction.handlers.map(({ target }) => target)];
-    return this.capture(continuations.flatMap((next) => code.liveAt(next)));
+    const named = code.variables?.registersAt(index) ?? [];
+    return this.capture([...continuations.flatMap((next) => code.liveAt(next)), ...named]);
   }
 
   /** Goes on only if the test holds; otherwise the interpreter runs the current instruction. */

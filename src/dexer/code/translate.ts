@@ -43,12 +43,15 @@ export class Translator {
     private readonly frames: Frames,
     context: ClassContext,
     untypedLocals: readonly VirtualRegister[],
+    /** A debugger sees every variable, as if a handler read it. */
+    isDebugged: boolean,
   ) {
     this.translations = graph.blocks.map(() => new Translation());
     this.current = graph.blocks[0];
     this.stack = new OperandStack({
       canStayIn: (value, local) => frames.canStayIn(value.origin, slotOf(local), value.type),
-      isVisibleToHandlers: (value, local) => frames.isVisibleToHandlers(this.current, slotOf(local), value.type),
+      isVisibleToHandlers: (value, local) =>
+        isDebugged || frames.isVisibleToHandlers(this.current, slotOf(local), value.type),
     });
     this.operations = new Operations(this.stack, frames, context, untypedLocals);
   }
@@ -195,7 +198,10 @@ export class Translator {
     const isFree = target.index === this.current.index + 1 && !joined.includes(true);
     // A copy of a return is no longer than a jump to it.
     if (first !== undefined && isReturn(first.op) && !isFree) {
+      const { line } = this.stack;
+      this.stack.line = first.line || line;
       this.leave(first);
+      this.stack.line = line;
       return;
     }
     let entry = this.stack.values;

@@ -15,15 +15,16 @@ export function addMonitor(body: Code, lockedClass: string | undefined, paramete
     : body.instructions.reduce((free, { local }) => Math.max(free, local + 2), parameterSlots);
   const [start, release] = [newLabel(), newLabel()];
 
-  code.op(Op.Nop, { line: body.instructions.find(({ line }) => line !== 0)?.line ?? 0 });
+  const firstLine = body.instructions.find(({ line }) => line !== 0)?.line ?? 0;
+  code.op(Op.Nop, { line: firstLine });
   if (lockedClass !== undefined) code.constant({ kind: "class", value: lockedClass }).store(OBJECT, lock);
   else if (!keepsReceiver) code.load(OBJECT, 0).store(OBJECT, lock);
   code.load(OBJECT, lock).op(Op.Monitorenter).place(start);
   for (const instruction of body.instructions) {
-    if (isReturn(instruction.op)) code.load(OBJECT, lock).op(Op.Monitorexit);
+    if (isReturn(instruction.op)) code.op(Op.Aload, { local: lock, line: instruction.line }).op(Op.Monitorexit);
     code.place(instruction);
   }
-  code.place(release).load(OBJECT, lock).op(Op.Monitorexit).op(Op.Athrow);
+  code.place(release).op(Op.Aload, { local: lock, line: firstLine }).op(Op.Monitorexit).op(Op.Athrow);
   for (const handler of body.handlers) code.catch(handler);
   return code.catch({ start, end: release, handler: release, type: undefined }).build();
 }

@@ -122,6 +122,19 @@ export type Constant =
 export interface Code {
   instructions: Instruction[];
   handlers: ExceptionHandler[];
+  /** If it was compiled with `-g`. */
+  readVariables?: (() => LocalVariable[]) | undefined;
+  /** If this is a copy whose lines count positions in another's instructions, from 1. */
+  original?: Code;
+}
+
+export interface LocalVariable {
+  readonly name: string;
+  readonly type: string;
+  readonly slot: number;
+  /** Its scope, as positions in the code's instructions; `end` is exclusive. */
+  readonly start: number;
+  readonly end: number;
 }
 
 export interface ExceptionHandler {

@@ -1,9 +1,9 @@
-import type { ClassInput } from "./class-input.ts";
+import { ClassInput } from "./class-input.ts";
 import type { ConstantPool } from "./constant-pool.ts";
 import { descriptorOf } from "./descriptors.ts";
 import { doubleBits, floatBits } from "./float-bits.ts";
 import { Op } from "./jvm-opcodes.ts";
-import { type Code, type Constant, Instruction, type Label, newLabel } from "./model.ts";
+import { type Code, type Constant, Instruction, type Label, type LocalVariable, newLabel } from "./model.ts";
 
 /** The encodings that `Op` folds away. */
 const enum Encoded {
@@ -53,12 +53,16 @@ export function readCode(attribute: ClassInput, pool: ConstantPool): Code {
     handler: decoder.labelAt(attribute.u2()),
     type: pool.optionalClassName(attribute.u2()),
   }));
+  const variableTables: ClassInput[] = [];
   for (let count = attribute.u2(); count > 0; count--) {
     const name = pool.utf8(attribute.u2());
     const body = attribute.take(attribute.s4());
     if (name === "LineNumberTable") body.list(() => decoder.setLine(body.u2(), body.u2()));
+    else if (name === "LocalVariableTable") variableTables.push(body);
   }
-  return { instructions: decoder.finish(), handlers };
+  const instructions = decoder.finish();
+  const readVariables = (): LocalVariable[] => variableTables.flatMap((table) => decoder.variables(table));
+  return { instructions, handlers, readVariables: variableTables.length > 0 ? readVariables : undefined };
 }
 
 class CodeDecoder {
@@ -106,6 +110,21 @@ class CodeDecoder {
       }
     }
     return instructions;
+  }
+
+  variables({ name, bytes, position, end }: ClassInput): LocalVariable[] {
+    const { pool, labels, byOffset } = this;
+    // By offset: how many items `finish` lists before that offset's.
+    const indices = [0];
+    for (let at = 0; at < labels.length; at++)
+      indices.push(indices[at] + (labels[at] ? 1 : 0) + (byOffset[at] ? 1 : 0));
+    const indexAt = (offset: number): number => indices[Math.min(offset, labels.length)];
+    const table = new ClassInput(name, bytes, position, end);
+    return table.list(() => {
+      const offset = table.u2();
+      const scope = { start: indexAt(offset), end: indexAt(offset + table.u2()) };
+      return { ...scope, name: pool.utf8(table.u2()), type: pool.utf8(table.u2()), slot: table.u2() };
+    });
   }
 
   private decode(offset: number): Instruction {

@@ -60,9 +60,9 @@ export class ClassItemWriter {
   private writeCode(methods: readonly OutputMethod[]): void {
     const { sections } = this;
     const debugOffsets = methods.map(({ code, id }) => {
-      if (code === undefined || code.lines.length === 0) return 0;
+      if (code === undefined || (code.lines.length === 0 && !code.variables)) return 0;
       const offset = sections.begin(Section.DebugInfo);
-      writeDebugInfo(sections.out, code.lines, id.proto.parameters.length);
+      writeDebugInfo(sections.out, this.pools, code, id.proto.parameters.length);
       return offset;
     });
     methods.forEach((method, index) => {

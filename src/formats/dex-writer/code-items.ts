@@ -1,23 +1,44 @@
 import type { ByteWriter } from "./byte-writer.ts";
-import type { OutputCode, OutputTry } from "./model.ts";
+import type { OutputCode, OutputTry, OutputVariable } from "./model.ts";
 import type { Pools } from "./pools.ts";
 
 const enum Debug {
   End = 0,
   AdvanceAddress = 1,
   AdvanceLine = 2,
+  StartLocal = 3,
+  EndLocal = 5,
   FirstSpecial = 10,
   LineBase = -4,
   LineRange = 15,
 }
 
-export function writeDebugInfo(out: ByteWriter, lines: readonly number[], parameterCount: number): void {
+/** Parameters get no names here: they are declared as any other variable. */
+export function writeDebugInfo(out: ByteWriter, pools: Pools, code: OutputCode, parameterCount: number): void {
+  const { lines, variables } = code;
+  const changes = variables && changesOf(variables);
   let address = 0;
-  let line = lines[1];
+  let line = lines[1] ?? 0;
+  function writeChangesUpTo(limit: number): void {
+    while (changes?.length && changes.at(-1)!.address <= limit) {
+      const change = changes.pop()!;
+      if (change.address > address) {
+        out.u1(Debug.AdvanceAddress);
+        out.uleb(change.address - address);
+      }
+      address = change.address;
+      out.u1(change.op);
+      out.uleb(change.variable.register);
+      if (change.op === Debug.EndLocal) continue;
+      out.uleb(pools.string(change.variable.name).index + 1);
+      out.uleb(pools.type(change.variable.type).index + 1);
+    }
+  }
   out.uleb(line);
   out.uleb(parameterCount);
   out.reserve(parameterCount);
   for (let index = 0; index < lines.length; index += 2) {
+    writeChangesUpTo(lines[index]);
     let addressStep = lines[index] - address;
     let lineStep = lines[index + 1] - line;
     address += addressStep;
@@ -35,7 +56,19 @@ export function writeDebugInfo(out: ByteWriter, lines: readonly number[], parame
     }
     out.u1(special + addressStep * Debug.LineRange);
   }
+  writeChangesUpTo(code.units.length - 1);
   out.u1(Debug.End);
+}
+
+/** The last first. At one address, variables end before others start. */
+function changesOf(variables: readonly OutputVariable[]): { address: number; op: Debug; variable: OutputVariable }[] {
+  return variables
+    .flatMap((variable) => [
+      { address: variable.start, op: Debug.StartLocal, variable },
+      { address: variable.end, op: Debug.EndLocal, variable },
+    ])
+    .sort((a, b) => a.address - b.address || b.op - a.op)
+    .reverse();
 }
 
 export function writeCodeItem(out: ByteWriter, pools: Pools, code: OutputCode, debugOffset: number): void {

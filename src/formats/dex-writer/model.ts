@@ -49,6 +49,16 @@ export interface OutputCode {
   tries: OutputTry[];
   /** Pairs of an address and the line that starts there, by ascending address. */
   lines: number[];
+  variables?: readonly OutputVariable[];
+}
+
+/** One stretch of code in which a register holds a variable of the source. */
+export interface OutputVariable {
+  name: string;
+  type: string;
+  register: number;
+  start: number;
+  end: number;
 }
 
 export interface OutputTry {

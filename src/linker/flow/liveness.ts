@@ -7,7 +7,11 @@ export class Liveness {
   /** A row for each instruction, with a bit for each register. */
   private readonly rows: Int32Array;
 
-  constructor(private readonly graph: FlowGraph) {
+  /** `keptAt` lists the registers that count as read before an instruction. */
+  constructor(
+    private readonly graph: FlowGraph,
+    private readonly keptAt?: (index: number) => readonly number[],
+  ) {
     this.wordsPerRow = (graph.code.registers + 31) >> 5;
     this.rows = new Int32Array(graph.instructions.length * this.wordsPerRow);
     const live = new Int32Array(this.wordsPerRow);
@@ -55,6 +59,7 @@ export class Liveness {
       // An instruction that throws has written nothing.
       if (i === block.end - 1) this.addEntries(block.handlers, live);
       forEachRead(instruction, markLive);
+      this.keptAt?.(i).forEach(markLive);
       changed = false;
       for (let word = 0; word < wordsPerRow; word++) {
         changed ||= rows[i * wordsPerRow + word] !== live[word];

@@ -7,6 +7,7 @@ import { type Guard, insertGuards } from "./guards.ts";
 import { Liveness } from "./liveness.ts";
 import { RootMap } from "./root-map.ts";
 import { rewriteStringInit } from "./string-init.ts";
+import { VariableFlow } from "./variables.ts";
 
 /** The method must have code that is trusted, or verified with these guards. */
 export function analyseMethod(dex: DexFile, method: MethodDef, guards: readonly Guard[] = []): MethodCode {
@@ -25,6 +26,8 @@ export class MethodCode {
   private flowGraph: FlowGraph | undefined;
   private rootMap: RootMap | undefined;
   private liveness: Liveness | undefined;
+  /** Only once `keepVariables` has been called. */
+  variables: VariableFlow | undefined;
 
   constructor(
     readonly item: CodeItem,
@@ -64,16 +67,24 @@ export class MethodCode {
     return this.live().isLive(index, register);
   }
 
+  /** From now on, the roots and the live registers allow for a debugger. */
+  keepVariables(): VariableFlow {
+    this.variables ??= new VariableFlow(this.graph(), this.method, this.argumentShorty);
+    [this.rootMap, this.liveness] = [this.variables.roots, this.variables.liveness];
+    return this.variables;
+  }
+
+  private get argumentShorty(): string {
+    return ((this.method.accessFlags & Access.Static) === 0 ? "L" : "") + this.method.id.proto.shorty.slice(1);
+  }
+
   private graph(): FlowGraph {
     this.flowGraph ??= new FlowGraph(this.item, this.instructions);
     return this.flowGraph;
   }
 
   private roots(): RootMap {
-    if (this.rootMap === undefined) {
-      const receiver = (this.method.accessFlags & Access.Static) === 0 ? "L" : "";
-      this.rootMap = new RootMap(this.graph(), receiver + this.method.id.proto.shorty.slice(1));
-    }
+    this.rootMap ??= new RootMap(this.graph(), this.argumentShorty);
     return this.rootMap;
   }
 

@@ -20,10 +20,11 @@ export class RootMap implements ForwardAnalysis<Uint8Array> {
   private readonly blockKinds: (Uint8Array | undefined)[];
   private readonly references: (readonly number[] | undefined)[];
 
-  /** `argumentShorty` has a letter for each argument, `this` included. */
+  /** `argumentShorty` has a letter for each argument, `this` included. `adjust` may change the kinds before an instruction. */
   constructor(
     private readonly graph: FlowGraph,
     argumentShorty: string,
+    private readonly adjust?: (kinds: Uint8Array, index: number) => void,
   ) {
     const { registers, ins } = graph.code;
     const entry = new Uint8Array(registers).fill(Kind.Other);
@@ -48,7 +49,17 @@ export class RootMap implements ForwardAnalysis<Uint8Array> {
   }
 
   step(kinds: Uint8Array, index: number): void {
-    const instruction = this.instructions[index];
+    this.write(kinds, this.instructions[index]);
+    if (this.adjust && index + 1 < this.graph.blockAt(index).end) this.adjust(kinds, index + 1);
+  }
+
+  refine(kinds: Uint8Array, _from: Block, to: Block): Uint8Array {
+    const refined = this.adjust ? kinds.slice() : kinds;
+    this.adjust?.(refined, to.start);
+    return refined;
+  }
+
+  private write(kinds: Uint8Array, instruction: Instruction): void {
     const { a, operation, spec } = instruction;
     if (spec.writes === undefined) return;
     if (operation === "move-object" || operation === "move") kinds[a] = kinds[instruction.b];
@@ -77,10 +88,10 @@ export class RootMap implements ForwardAnalysis<Uint8Array> {
       current ??= registersOfKind(kinds, Kind.Reference);
       this.references[i] = current;
       const { a } = this.instructions[i];
-      if (a < 0) continue;
+      if (a < 0 && !this.adjust) continue;
       const before = referenceBits(kinds, a);
       this.step(kinds, i);
-      if (referenceBits(kinds, a) !== before) current = undefined;
+      if (this.adjust || referenceBits(kinds, a) !== before) current = undefined;
     }
   }
 }

@@ -51,6 +51,8 @@ export class RuntimeMethod {
   native: BoundNative | undefined;
   /** A service that gets each call, as a frame of arguments. `Interpreter.refreshEntry` makes a change take effect. */
   hook: ((frame: Address) => void) | undefined;
+  /** While a debugger has traps in its cells, it is neither compiled nor inlined. */
+  isTrapped = false;
 
   constructor(
     readonly owner: RuntimeClass,

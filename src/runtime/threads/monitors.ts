@@ -48,11 +48,15 @@ export class Monitors {
   }
 
   holds(object: Ref): boolean {
+    return this.ownerIdOf(object) === this.vm.scheduler.current.id;
+  }
+
+  /** 0 if it is not locked. */
+  ownerIdOf(object: Ref): number {
     const word = this.wordOf(object);
     const state = word & LockWord.StateMask;
-    const { id } = this.vm.scheduler.current;
-    if (state === LockWord.Thin) return (word & LockWord.OwnerMask) >> LockWord.PayloadShift === id;
-    return state === LockWord.Inflated && this.inflate(object).ownerId === id;
+    if (state === LockWord.Thin) return (word & LockWord.OwnerMask) >> LockWord.PayloadShift;
+    return state === LockWord.Inflated ? this.inflate(object).ownerId : NO_OWNER;
   }
 
   /**
