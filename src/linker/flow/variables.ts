@@ -13,6 +13,8 @@ export class VariableFlow {
   readonly variables: readonly Variable[];
   /** The register that holds `this` throughout, if one does. */
   readonly receiver: number | undefined;
+  /** The registers of the arguments that the code never overwrites. They can be shown without debug info. */
+  readonly unchanged: readonly number[];
   readonly roots: RootMap;
   readonly liveness: Liveness;
 
@@ -21,10 +23,12 @@ export class VariableFlow {
     method: MethodDef,
     argumentShorty: string,
   ) {
-    const { code, instructions } = graph;
+    const { code } = graph;
     const first = code.registers - code.ins;
-    const isOverwritten = instructions.some((each) => each.a <= first && first < each.a + writtenCount(each));
-    this.receiver = method.accessFlags & Access.Static || isOverwritten ? undefined : first;
+    this.unchanged = Array.from({ length: code.ins }, (_, word) => first + word).filter((each) =>
+      this.isNeverWritten(each),
+    );
+    this.receiver = !(method.accessFlags & Access.Static) && this.unchanged.includes(first) ? first : undefined;
     this.variables = variablesOf(code, method.id.proto.parameters);
     this.roots = new RootMap(graph, argumentShorty, (kinds, index) => this.settleZeros(kinds, index));
     // Debug info is not verified, and must not be able to hide a reference from the collector.
@@ -43,7 +47,11 @@ export class VariableFlow {
     const registers = this.variablesAt(index).flatMap(({ register, type }) =>
       slotsOf(type) === 2 ? [register, register + 1] : [register],
     );
-    return this.receiver === undefined ? registers : [this.receiver, ...registers];
+    return [...this.unchanged, ...registers];
+  }
+
+  private isNeverWritten(register: number): boolean {
+    return !this.graph.instructions.some((each) => each.a <= register && register < each.a + writtenCount(each));
   }
 
   private settleZeros(kinds: Uint8Array, index: number): void {
