@@ -18,6 +18,7 @@ const LAYERS = [
   "service",
   "api",
   "cli",
+  "web",
 ];
 
 const layerRules = LAYERS.slice(0, -1).map((layer, index) => ({

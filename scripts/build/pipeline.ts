@@ -16,6 +16,7 @@ import type { ConvertedLibrary } from "./library/convert.ts";
 import { compileOverlay, readOverlaySources } from "./library/overlay.ts";
 import { readExtraResources } from "./library/resources.ts";
 import { collectNotices } from "./notices.ts";
+import { buildPlayground } from "./playground.ts";
 
 export interface BuildOptions {
   /** Errors in the overlay and the link check become warnings. */
@@ -34,6 +35,7 @@ export async function buildAll({ keepGoing = false }: BuildOptions = {}): Promis
   // Users' caches hold compiled code, which rests on the compiler, the library and the addresses in the image.
   const buildId = hashOf(files.get("cli.cjs")!, key, files.get("library/boot.image")!);
   files.set(`library/${BUILD_ID_PATH}`, Buffer.from(buildId));
+  for (const [name, bytes] of await buildPlayground([...files.keys()])) files.set(name, bytes);
   await addCodeCache(files);
   publish(files);
 }

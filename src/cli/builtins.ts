@@ -10,6 +10,7 @@ export const loadV8 = (): typeof import("node:v8") => require("node:v8");
 export const loadOs = (): typeof import("node:os") => require("node:os");
 export const loadVm = (): typeof import("node:vm") => require("node:vm");
 export const loadStream = (): typeof import("node:stream") => require("node:stream");
+export const loadHttp = (): typeof import("node:http") => require("node:http");
 
 /** Relative to the bundle. */
 const IMPORTER_PATH = "../bin/import-module.js";

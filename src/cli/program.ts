@@ -14,6 +14,7 @@ import { dxCommand } from "./commands/dx.ts";
 import { describeFit, type FitFlags, fitCommand } from "./commands/fit.ts";
 import { addInspectCommand } from "./commands/inspect.ts";
 import { describeLayout, layoutCommand } from "./commands/layout.ts";
+import { addPlaygroundCommand } from "./commands/playground.ts";
 import { runCommand } from "./commands/run.ts";
 import { describeTest, type TestFlags, testCommand } from "./commands/test.ts";
 import { ExitCode } from "./failure.ts";
@@ -69,6 +70,7 @@ export async function execute(argv: readonly string[]): Promise<number> {
     });
 
     addInspectCommand(program);
+    addPlaygroundCommand(program);
     describeDevices(program.command("devices")).action(devicesCommand);
     describeLayout(program.command("layout")).action(layoutCommand);
 

@@ -39,21 +39,20 @@ export function table<Row>(columns: readonly Column<Row>[], rows: readonly Row[]
 export const factList = (facts: readonly (readonly [label: string, text: string])[]): Html =>
   html`<dl class="facts">${facts.map(([label, text]) => html`<dt>${label}</dt><dd>${text}</dd>`)}</dl>`;
 
+/** JSON for a page's script, which finds it under the id "data". */
+export const dataElement = (data: unknown): Html =>
+  new Html(`<script type="application/json" id="data">${JSON.stringify(data).replaceAll("<", "\\u003c")}</script>`);
+
 export interface PageParts {
   readonly title: string;
   readonly body: Content;
-  /** Our own code, and the JSON that it finds in the element with the id "data". */
+  /** Our own code, and what it reads. */
   readonly script?: { readonly code: string; readonly data: unknown };
 }
 
 export function page({ title, body, script }: PageParts): string {
   const policy = `default-src 'none'; style-src 'unsafe-inline'${script ? "; script-src 'unsafe-inline'" : ""}`;
-  const scripts =
-    script &&
-    new Html(
-      `<script type="application/json" id="data">${JSON.stringify(script.data).replaceAll("<", "\\u003c")}</script>\n` +
-        `<script>${script.code}</script>`,
-    );
+  const scripts = script && html`${dataElement(script.data)}\n<script>${new Html(script.code)}</script>`;
   return html`<!doctype html>
 <html lang="en">
 <head>
