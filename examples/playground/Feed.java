@@ -6,7 +6,7 @@ import java.util.List;
 public class Feed {
     static class Post {
         final String title;
-        final int[] thumbnail = new int[200];
+        final int[] thumbnail = new int[56];
 
         Post(int number) {
             title = "Post " + number;
@@ -16,13 +16,13 @@ public class Feed {
     public static void main(String[] args) throws InterruptedException {
         ArrayDeque<Post> onScreen = new ArrayDeque<>();
         List<Post> bookmarks = new ArrayList<>();
-        for (int number = 1; number <= 60_000; number++) {
+        for (int number = 1; number <= 120_000; number++) {
             Post post = new Post(number);
             onScreen.addLast(post);
-            if (onScreen.size() > 300) onScreen.removeFirst();
+            if (onScreen.size() > 800) onScreen.removeFirst();
             if (number % 12 == 0) bookmarks.add(post);
-            if (number % 12_000 == 0) System.out.println(post.title + ", " + bookmarks.size() + " bookmarks");
-            if (number % 1500 == 0) Thread.sleep(10);
+            if (number % 24_000 == 0) System.out.println(post.title + ", " + bookmarks.size() + " bookmarks");
+            if (number % 3000 == 0) Thread.sleep(10);
         }
     }
 
