@@ -72,7 +72,7 @@ export function assembleVm(
   const interpreter = new WasmInterpreter(vm, code);
   vm.interpreter = interpreter;
   if (options.jit !== "off") {
-    vm.jit = new WasmJit(vm, interpreter, {
+    vm.compiledFrames = vm.jit = new WasmJit(vm, interpreter, {
       isEager: options.jit === "eager",
       warmCalls: options.compileThreshold,
       openStore: options.openCodeStore,

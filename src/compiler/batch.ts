@@ -1,14 +1,18 @@
 import type { Barrier } from "../heap/collectors/collector.ts";
 import type { Address } from "../heap/views.ts";
+import type { RuntimeMethod } from "../runtime/classes/members.ts";
 import { declareAll, HELPER_SIGNATURES, type Helpers, wordSignature } from "../runtime/emit/helpers.ts";
 import { UNREACHABLE } from "../wasm/code.ts";
-import { ModuleBuilder, type WasmFunction } from "../wasm/module.ts";
+import { ModuleBuilder, type Signature, type WasmFunction } from "../wasm/module.ts";
 import { FunctionWriter } from "./backend/function-writer.ts";
 import { kindsOf } from "./ir/control-operators.ts";
 import type { Graph } from "./ir/graph.ts";
 import type { SiteTable, Unit } from "./sites.ts";
 import { type Stubs, signatureOf } from "./stubs.ts";
 import { SUPPORT_SIGNATURES, type Support } from "./support.ts";
+
+export const signatureOfUnit = ({ method, loopEntry }: Unit): Signature =>
+  loopEntry === undefined ? signatureOf(kindsOf(method)) : wordSignature(2, false);
 
 /** The functions that go into one module. Each module that calls has its own copy of the table, so they are few. */
 export class Batch {
@@ -22,13 +26,18 @@ export class Batch {
 
   constructor(
     readonly sites: SiteTable,
-    readonly stubs: Stubs,
+    readonly stubs: Pick<Stubs, "bridgeOf" | "makeCallable">,
     /** Where code that is leaving for the interpreter puts its values. */
     readonly exitBuffer: Address,
     /** The loop iterations between two looks at the time slice. */
     readonly pollStride: number,
     readonly barrier: Barrier,
   ) {}
+
+  /** What a call of the method may go to without the table. None here, as any of the JIT's code may be discarded. */
+  functionOf(_method: RuntimeMethod): WasmFunction | undefined {
+    return undefined;
+  }
 
   add(unit: Unit, graph: Graph): WasmFunction {
     const owner = this.declare(unit);
@@ -40,9 +49,7 @@ export class Batch {
 
   /** The module exports the function under the unit's id. */
   declare(unit: Unit): WasmFunction {
-    const { method, loopEntry } = unit;
-    const signature = loopEntry === undefined ? signatureOf(kindsOf(method)) : wordSignature(2, false);
-    const owner = this.module.addFunction(String(unit), signature);
+    const owner = this.module.addFunction(String(unit), signatureOfUnit(unit));
     this.module.exportFunction(owner, String(unit.id));
     return owner;
   }

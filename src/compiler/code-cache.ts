@@ -10,9 +10,7 @@ import { Batch } from "./batch.ts";
 import { kindsOf } from "./ir/control-operators.ts";
 import { SiteTable, type Unit } from "./sites.ts";
 import { Stubs } from "./stubs.ts";
-import { emitSupport } from "./support.ts";
-
-const MAX_POLL_STRIDE = 1024;
+import { emitSupport, pollStrideOf } from "./support.ts";
 
 export interface JitServices {
   leaveCompiled(frame: number): void;
@@ -33,7 +31,7 @@ export class CodeCache {
     vm.host.prepareJit();
     this.table = interpreter.table;
     this.barrier = vm.heap.traits.barrier;
-    this.pollStride = Math.min(MAX_POLL_STRIDE, vm.options.switchInterval);
+    this.pollStride = pollStrideOf(vm);
     this.imports = { ...interpreter.exports, ...services, memory: vm.views.memory, table: this.table };
     Object.assign(this.imports, this.instantiate(emitSupport(this.pollStride, interpreter.cells.ops.link)));
     this.stubs = new Stubs(this.table, (module) => this.instantiate(module));

@@ -1,12 +1,21 @@
+import type { RuntimeClass } from "../runtime/classes/class.ts";
 import type { RuntimeMethod } from "../runtime/classes/members.ts";
 import type { Vm } from "../runtime/vm.ts";
 import type { Premises } from "./premises.ts";
 import type { Profile } from "./profile.ts";
 
+/** What a release build knows, as no class will ever be loaded. Its profile is an estimate, and never corrected. */
+export interface ClosedWorld {
+  /** The method that every receiver selects, if there is one. `bound` is a class that the receiver is known to have. */
+  soleTarget(method: RuntimeMethod, bound: RuntimeClass | undefined): RuntimeMethod | undefined;
+  keeps(cls: RuntimeClass): boolean;
+}
+
 /** What to compile, and how boldly. */
 export interface Compilation {
   readonly vm: Vm;
   readonly profile: Profile;
+  readonly closedWorld?: ClosedWorld;
   readonly method: RuntimeMethod;
   /** The instruction at which the code takes over an interpreted frame, if it is not the method's own entry. */
   readonly loopEntry: number | undefined;

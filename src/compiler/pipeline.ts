@@ -4,12 +4,12 @@ import { buildGraph } from "./frontend/build-graph.ts";
 import type { Graph } from "./ir/graph.ts";
 import { convertIfs } from "./passes/convert-ifs.ts";
 import { hoistInvariants } from "./passes/hoist-invariants.ts";
-import { hoistRangeChecks } from "./passes/hoist-range-checks.ts";
+import { hoistRangeChecks, hoistSureRangeChecks } from "./passes/hoist-range-checks.ts";
 import { inferFloats } from "./passes/infer-floats.ts";
 import { numberValues } from "./passes/number-values.ts";
 import { orderBlocks } from "./passes/order-blocks.ts";
 import { removeDeadCode } from "./passes/remove-dead-code.ts";
-import { removePolls } from "./passes/remove-polls.ts";
+import { removePolls, removeSurePolls } from "./passes/remove-polls.ts";
 import { replaceScalars } from "./passes/replace-scalars.ts";
 import { shareExits } from "./passes/share-exits.ts";
 import { simplifyPhis } from "./passes/simplify-phis.ts";
@@ -33,9 +33,9 @@ export function optimizedGraph(compilation: Compilation, observe?: GraphObserver
     run(numberValues);
   if (compilation.hoistsGuards) {
     if (run(hoistInvariants)) run(numberValues);
-    run(hoistRangeChecks);
+    run(compilation.closedWorld ? hoistSureRangeChecks : hoistRangeChecks);
   }
-  if (compilation.speculates) run(removePolls);
+  if (compilation.speculates) run(compilation.closedWorld ? removeSurePolls : removePolls);
   if (compilation.speculates) run(shareExits);
   run(removeDeadCode);
   run(inferFloats);

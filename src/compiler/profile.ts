@@ -1,4 +1,5 @@
 // What the compiler is told of how a method runs.
+import type { Instruction } from "../formats/dex/instructions.ts";
 import type { Address } from "../heap/views.ts";
 import { Cell, ReceiverProfile, SwitchCase } from "../interpreter/cells.ts";
 import type { RuntimeClass } from "../runtime/classes/class.ts";
@@ -26,6 +27,8 @@ export interface Profile {
   hasThrown(position: Position): boolean;
   /** Whether the method has been verified, and there is a profile of it. */
   covers(method: RuntimeMethod): boolean;
+  /** Whether compiled code should leave rather than run the instruction. */
+  stopsAt(position: Position, instruction: Instruction): boolean;
   /** Whether what the instruction names has been found. */
   isResolved(position: Position): boolean;
   /** Whether the instruction needs nothing more from the linker: not even to wait for a class's initialiser. */
@@ -66,6 +69,10 @@ export class CellProfile implements Profile {
 
   isLinked(position: Position): boolean {
     return this.vm.views.u16[cellOf(position) >> 1] !== this.linkOp;
+  }
+
+  stopsAt(position: Position, { spec }: Instruction): boolean {
+    return spec.pool !== undefined && !this.isResolved(position);
   }
 
   isResolved(position: Position): boolean {

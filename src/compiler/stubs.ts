@@ -7,7 +7,7 @@ import { FixedCell, Frame, Global, MethodRecord } from "../runtime/layout.ts";
 import { bytesOfKind } from "../runtime/natives.ts";
 import { type Code, ValueType, when } from "../wasm/code.ts";
 import { i32, plus, setWordAt, wordAt } from "../wasm/instructions.ts";
-import { ModuleBuilder, type Signature } from "../wasm/module.ts";
+import { ModuleBuilder, type Signature, type WasmFunction } from "../wasm/module.ts";
 import { kindsOf } from "./ir/control-operators.ts";
 
 /** Of compiled code, given the shorty letters of its result and arguments. */
@@ -15,6 +15,8 @@ export function signatureOf(kinds: string): Signature {
   const [result, ...types] = [...kinds].map(valueTypeOfKind);
   return { parameters: [ValueType.I32, ...(types as ValueType[]), ValueType.I32], result };
 }
+
+export const shapeOf = (kinds: string): string => kinds.replace(/[^VJFD]/g, "I");
 
 /** Makes a module's exports, given the interpreter's as imports. */
 export type Instantiate = (module: ModuleBuilder) => WebAssembly.Exports;
@@ -30,7 +32,7 @@ export class Stubs {
 
   /** The slot of a function that has compiled code's signature, and runs the method in the interpreter. */
   bridgeOf(kinds: string): number {
-    const shape = kinds.replace(/[^VJFD]/g, "I");
+    const shape = shapeOf(kinds);
     let slot = this.slots.get(shape);
     if (slot === undefined) {
       const { bridge, adapter } = this.instantiate(emitStubs(shape));
@@ -55,7 +57,18 @@ export class Stubs {
 
 function emitStubs(kinds: string): ModuleBuilder {
   const module = new ModuleBuilder();
-  const interpretNested = module.importFunction("interpretNested", wordSignature(2, false));
+  for (const stub of addStubs(module, importInterpretNested(module), kinds)) module.exportFunction(stub);
+  return module;
+}
+
+export const importInterpretNested = (module: ModuleBuilder): WasmFunction =>
+  module.importFunction("interpretNested", wordSignature(2, false));
+
+export function addStubs(
+  module: ModuleBuilder,
+  interpretNested: WasmFunction,
+  kinds: string,
+): [bridge: WasmFunction, adapter: WasmFunction] {
   const signature = signatureOf(kinds);
   const result = signature.result && registerStorage(signature.result);
   let frameBytes: number = Frame.Registers;
@@ -91,7 +104,5 @@ function emitStubs(kinds: string): ModuleBuilder {
       when(i32.eqz(wordAt(Global.Pending)), result.store(i32.const(0), value, Global.Result)),
     ];
   }
-  module.exportFunction(bridge);
-  module.exportFunction(adapter);
-  return module;
+  return [bridge, adapter];
 }

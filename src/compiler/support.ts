@@ -1,9 +1,14 @@
 // The Wasm functions through which compiled code reaches the interpreter and the JIT.
 import { declareAll, HELPER_SIGNATURES, wordSignature } from "../runtime/emit/helpers.ts";
 import { Global } from "../runtime/layout.ts";
-import { br, choose, loop, ret, ValueType, when } from "../wasm/code.ts";
+import type { Vm } from "../runtime/vm.ts";
+import { br, choose, loop, ret, UNREACHABLE, ValueType, when } from "../wasm/code.ts";
 import { i32, plus, setWordAt, wordAt } from "../wasm/instructions.ts";
 import { ModuleBuilder, type WasmFunction } from "../wasm/module.ts";
+
+const MAX_POLL_STRIDE = 1024;
+
+export const pollStrideOf = (vm: Vm): number => Math.min(MAX_POLL_STRIDE, vm.options.switchInterval);
 
 export const SUPPORT_SIGNATURES = {
   /** `(frame, callerFrame)`: finishes the activation in the interpreter. */
@@ -18,19 +23,22 @@ export const SUPPORT_SIGNATURES = {
 
 export type Support = Readonly<Record<keyof typeof SUPPORT_SIGNATURES, WasmFunction>>;
 
-/** Imports `leaveCompiled(frame)` and `sliceEnded(unit, strides)` from the JIT, and the rest from the interpreter. */
-export function emitSupport(pollStride: number, linkOp: number): ModuleBuilder {
+/**
+ * Imports `leaveCompiled(frame)` and `sliceEnded(unit, strides)` from the JIT, and the rest from the interpreter.
+ * Without `linkOp` there are no cells, and no code may call `ensureLinked`.
+ */
+export function emitSupport(pollStride: number, linkOp?: number): ModuleBuilder {
   const module = new ModuleBuilder();
-  const { interpretNested, link, fault, leaveCompiled, sliceEnded } = declareAll(
+  const { interpretNested, fault, leaveCompiled, sliceEnded } = declareAll(
     {
       interpretNested: wordSignature(2, false),
-      link: wordSignature(3, false),
       fault: HELPER_SIGNATURES.fault,
       leaveCompiled: wordSignature(1, false),
       sliceEnded: wordSignature(2, true),
     },
     (name, signature) => module.importFunction(name, signature),
   );
+  const link = linkOp === undefined ? undefined : module.importFunction("link", wordSignature(3, false));
   const support = declareAll(SUPPORT_SIGNATURES, (name, signature) => module.addFunction(name, signature));
   const { deoptimize, raise, ensureLinked, pollLoop } = support;
 
@@ -41,13 +49,15 @@ export function emitSupport(pollStride: number, linkOp: number): ModuleBuilder {
   raise.body = [fault.call(...raise.parameters), interpretNested.call(raise.parameters[0], i32.const(0))];
 
   const [linkingFrame, , cell] = ensureLinked.parameters;
-  ensureLinked.body = loop((again) => [
-    when(i32.ne(i32.load16_u(cell), i32.const(linkOp)), ret()),
-    link.call(...ensureLinked.parameters),
-    when(wordAt(Global.LinkedOp), ret()),
-    interpretNested.call(linkingFrame, i32.const(0)),
-    when(i32.eqz(wordAt(Global.Pending)), br(again)),
-  ]);
+  ensureLinked.body = !link
+    ? UNREACHABLE
+    : loop((again) => [
+        when(i32.ne(i32.load16_u(cell), i32.const(linkOp!)), ret()),
+        link.call(...ensureLinked.parameters),
+        when(wordAt(Global.LinkedOp), ret()),
+        interpretNested.call(linkingFrame, i32.const(0)),
+        when(i32.eqz(wordAt(Global.Pending)), br(again)),
+      ]);
 
   pollLoop.body = [
     setWordAt(Global.PollBudget, plus(wordAt(Global.PollBudget), -pollStride)),

@@ -55,7 +55,7 @@ export function emitInterpreter(barrier: Barrier): InterpreterCode {
   return { wasm: module.encode(), ops };
 }
 
-function nestedBody(owner: WasmFunction, interpret: WasmFunction): Code {
+export function nestedBody(owner: WasmFunction, interpret: WasmFunction): Code {
   const [stop, extraBytes] = owner.parameters;
   const [limit, hard] = [owner.local(ValueType.I32), wordAt(Global.HardStackLimit)];
   return [
@@ -86,8 +86,8 @@ function mainLoop(m: Machine, handlers: readonly Handler[]): Code {
   ];
 }
 
-const isUnwinding = (): Code => i32.and(wordAt(Global.Pending), i32.const(Pending.Unwind));
-const isCompiled = (tag: Code): Code => i32.and(tag, i32.const(Frame.CompiledBit));
+export const isUnwinding = (): Code => i32.and(wordAt(Global.Pending), i32.const(Pending.Unwind));
+export const isCompiled = (tag: Code): Code => i32.and(tag, i32.const(Frame.CompiledBit));
 
 function resume(m: Machine): Code {
   return [

@@ -100,7 +100,7 @@ export class Exceptions {
       const frame = stack.top;
       const tag = stack.tagOf(frame);
       if (isCompiledTag(tag)) {
-        stack.top = this.vm.jit!.expand(frame);
+        stack.top = this.vm.compiledFrames.expand(frame);
       } else if (tag === FixedCell.Await) {
         const { continuation } = stack.popAwait();
         if (continuation.threw) return continuation.threw(this.takeException());

@@ -25,6 +25,8 @@ export const enum Global {
   LinkedOp = 168,
   /** A loop edge reaches the runtime when its count has none of these bits. */
   LoopMask = 172,
+  /** In a release build: the loop iterations that must run in plain code before one moves to optimised code. */
+  LoopRest = LoopMask,
   /** How many calls make a method hot. */
   HotThreshold = 176,
   /** The record of java.lang.String. */
@@ -115,6 +117,8 @@ export const enum ClassRecord {
   Cache = 48,
   Superclass = 52,
   ArrayClass = 56,
+  /** In a release build: whether the running thread may use the class without asking the runtime. */
+  IsReady = 60,
   Methods = 68,
   StaticReferences = 72,
   StaticData = 76,
@@ -159,6 +163,10 @@ export const enum MethodRecord {
   /** 16 bits: the registers that the arguments take, receiver included. */
   ArgumentWords = 28,
   Bytes = 32,
+  /** In a release build, 16 bits. */
+  Registers = PrepareOp,
+  /** In a release build: the table slot of the plain code, or 0 until that is loaded. */
+  PlainSlot = Calls,
 }
 
 export const NO_VTABLE_INDEX = 0xffff;

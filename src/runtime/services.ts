@@ -59,7 +59,7 @@ export function frameServices(vm: Vm) {
     callNative: guestService(vm, (frame) => vm.natives.call(frame)),
     findHandler: guestService(vm, (_frame, stop) => vm.exceptions.findHandler(stop)),
     expand(frame: Address): void {
-      stack.top = vm.jit!.expand(frame);
+      stack.top = vm.compiledFrames.expand(frame);
     },
     continue: guestService(vm, () => {
       const { continuation, held } = stack.popAwait();

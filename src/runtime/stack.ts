@@ -56,7 +56,10 @@ export class GuestStack {
 
   callerOf(frame: Address): Address {
     const tag = this.tagOf(frame);
-    return frame + (isCompiledTag(tag) ? this.vm.jit!.siteOf(tag).frameBytes : this.words[(frame + Frame.Bytes) >> 2]);
+    return (
+      frame +
+      (isCompiledTag(tag) ? this.vm.compiledFrames.siteOf(tag).frameBytes : this.words[(frame + Frame.Bytes) >> 2])
+    );
   }
 
   /** Writes the header of an interpreted frame that ends at `caller`, and returns its address. */
@@ -146,7 +149,7 @@ export class GuestStack {
   /** What a frame of any kind is running, innermost first. */
   positionsOf(frame: Address): readonly Position[] {
     const tag = this.tagOf(frame);
-    if (isCompiledTag(tag)) return this.vm.jit!.siteOf(tag).positions;
+    if (isCompiledTag(tag)) return this.vm.compiledFrames.siteOf(tag).positions;
     if (isDexTag(tag)) return [this.positionOf(frame)];
     if (tag === FixedCell.Await && this.words[(frame + Frame.Method) >> 2] !== 0) {
       return [{ method: this.methodOf(frame), index: this.words[(frame + POSED_INDEX) >> 2] }];
@@ -159,7 +162,7 @@ export class GuestStack {
       const tag = this.tagOf(frame);
       let registers = frame + Frame.Registers;
       if (isCompiledTag(tag)) {
-        for (const offset of this.vm.jit!.siteOf(tag).referenceOffsets) visit(frame + offset);
+        for (const offset of this.vm.compiledFrames.siteOf(tag).referenceOffsets) visit(frame + offset);
       } else if (isDexTag(tag)) {
         for (const register of this.vm.linker.referencesAt(this.positionOf(frame))) visit(registers + 4 * register);
       } else {

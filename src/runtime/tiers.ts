@@ -27,13 +27,16 @@ export interface Site {
   readonly positions: readonly Position[];
 }
 
-export interface Jit {
+export interface CompiledFrames {
   siteOf(tag: number): Site;
   /**
    * Replaces a compiled frame that has unwound, and is now innermost, by interpreted ones whose tags are the cells
    * of the site's positions. Returns the new top. Leaves `Global.Result` alone.
    */
   expand(frame: Address): Address;
+}
+
+export interface Jit extends CompiledFrames {
   /** The method has been called `Global.HotThreshold` times. The JIT resets that count, and may set its entry and adapter. */
   methodIsHot(method: RuntimeMethod): void;
   /**

@@ -29,7 +29,7 @@ import { Pacer } from "./threads/pacer.ts";
 import { ReferenceDaemons } from "./threads/reference-daemons.ts";
 import { Scheduler } from "./threads/scheduler.ts";
 import { StackPool } from "./threads/stack-pool.ts";
-import type { Interpreter, Jit } from "./tiers.ts";
+import type { CompiledFrames, Interpreter, Jit } from "./tiers.ts";
 
 /** The heap's limit, how much of it is in use, or the phone's settings. */
 export type HeapQuery = "limit" | "usage" | "device";
@@ -109,6 +109,8 @@ export class Vm implements VmBinding {
   // The layers above are built on a Vm, so they are plugged in afterwards.
   linker!: Linker;
   interpreter!: Interpreter;
+  /** Unset if nothing is compiled. */
+  compiledFrames!: CompiledFrames;
   jit: Jit | undefined;
   debugger: Debugger | undefined;
 

@@ -66,6 +66,9 @@ export class ModuleBuilder {
   private readonly exported: [name: string, target: WasmFunction][] = [];
   private usesTable = false;
 
+  /** Names are for profilers, and cost bytes. */
+  constructor(private readonly options = { hasNames: true }) {}
+
   importFunction(name: string, signature: Signature): WasmFunction {
     if (this.defined.length > 0) throw new Error("Imports are numbered first, so they must be declared first.");
     const declared = new WasmFunction(this.imported.length, name, signature);
@@ -121,7 +124,7 @@ export class ModuleBuilder {
       });
     });
     out.section(Section.Code, (s) => s.list(bodies, ({ encoded }) => s.sized(encoded.bytes)));
-    out.section(Section.Custom, (s) => this.encodeNames(s));
+    if (this.options.hasNames) out.section(Section.Custom, (s) => this.encodeNames(s));
     return out.bytes;
   }
 

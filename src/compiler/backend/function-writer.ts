@@ -151,6 +151,8 @@ export class FunctionWriter implements Lowering {
   invoke(kinds: string, args: readonly Code[], record: Code, known?: RuntimeMethod): Code {
     const { batch, unit } = this;
     if (known === unit.method && unit.loopEntry === undefined) return this.owner.linkedCall(this.frame, args, record);
+    const direct = known && batch.functionOf(known);
+    if (direct) return direct.call(this.frame, args, record);
     let slot = i32.load(record, MethodRecord.Entry);
     if (known) {
       batch.stubs.makeCallable(known);

@@ -35,28 +35,14 @@ export class Structure {
     return [brIf(this.labelOf(from, taken), isInverted ? i32.eqz(condition) : condition, hint), this.goto(from, other)];
   }
 
-  /** A binary search whose leaves are tables, where the keys are dense enough. */
   switch(from: Block, { keys, targets }: SwitchOperator, key: Code): Code {
     const labels = from.successors.map((to) => this.labelOf(from, to));
-    const fallback = labels[labels.length - 1];
-    const search = (start: number, end: number): Code => {
-      const count = end - start;
-      if (count < MIN_TABLE_CASES) {
-        const tests = keys
-          .slice(start, end)
-          .map((each, i) => brIf(labels[targets[start + i]], i32.eq(key, i32.const(each))));
-        return [tests, br(fallback)];
-      }
-      const span = keys[end - 1] - keys[start] + 1;
-      if (span <= count * MAX_TABLE_ENTRIES_PER_CASE) {
-        const table = new Array<Label>(span).fill(fallback);
-        for (let i = start; i < end; i++) table[keys[i] - keys[start]] = labels[targets[i]];
-        return brTable(plus(key, -keys[start]), table, fallback);
-      }
-      const middle = (start + end) >> 1;
-      return [when(i32.lt_s(key, i32.const(keys[middle])), search(start, middle)), search(middle, end)];
-    };
-    return search(0, keys.length);
+    return emitSwitch(
+      key,
+      keys,
+      targets.map((target) => labels[target]),
+      labels[labels.length - 1],
+    );
   }
 
   /** Call once all the jumps are written. Each `block` opens as late as its first jump and proper nesting allow. */
@@ -93,4 +79,24 @@ export class Structure {
     this.forward.set(to, target);
     return target.label;
   }
+}
+
+/** A binary search whose leaves are tables, where the keys are dense enough. */
+export function emitSwitch(key: Code, keys: readonly number[], labels: readonly Label[], fallback: Label): Code {
+  const search = (start: number, end: number): Code => {
+    const count = end - start;
+    if (count < MIN_TABLE_CASES) {
+      const tests = keys.slice(start, end).map((each, i) => brIf(labels[start + i], i32.eq(key, i32.const(each))));
+      return [tests, br(fallback)];
+    }
+    const span = keys[end - 1] - keys[start] + 1;
+    if (span <= count * MAX_TABLE_ENTRIES_PER_CASE) {
+      const table = new Array<Label>(span).fill(fallback);
+      for (let i = start; i < end; i++) table[keys[i] - keys[start]] = labels[i];
+      return brTable(plus(key, -keys[start]), table, fallback);
+    }
+    const middle = (start + end) >> 1;
+    return [when(i32.lt_s(key, i32.const(keys[middle])), search(start, middle)), search(middle, end)];
+  };
+  return search(0, keys.length);
 }

@@ -21,9 +21,10 @@ const MAX_REGISTERS = 2048;
 const MAX_SIZE = 12_000;
 
 export function buildGraph(compilation: Compilation): Graph {
-  const { method, loopEntry } = compilation;
+  const { method, loopEntry, closedWorld } = compilation;
   const asm = new Assembler(compilation.vm, compilation.premises);
-  const plan = planMethod(compilation, method, loopEntry ?? 0);
+  // A release build has an entry for every loop, so none needs the rest of its method.
+  const plan = planMethod(compilation, method, loopEntry ?? 0, closedWorld && loopEntry !== undefined);
   if (plan.size > MAX_SIZE || plan.code.registers > MAX_REGISTERS) throw new TooComplex();
   const scope = new Scope({ compilation, asm, translate, size: 0 }, method, plan, undefined);
   scope.run(

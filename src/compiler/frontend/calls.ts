@@ -4,6 +4,7 @@ import { linkDynamicSite } from "../../linker/dynamic/index.ts";
 import { calledMethod } from "../../linker/flow/string-init.ts";
 import { type Call, resolveCall } from "../../linker/resolution.ts";
 import type { RuntimeClass } from "../../runtime/classes/class.ts";
+import type { Linker } from "../../runtime/classes/linker.ts";
 import type { RuntimeMethod } from "../../runtime/classes/members.ts";
 import { Fault } from "../../runtime/faults.ts";
 import { GuestError } from "../../runtime/guest-error.ts";
@@ -50,9 +51,10 @@ function resolve({ compilation: { vm }, method }: Scope, instruction: Instructio
   return resolveCall(vm.linker, method.owner, calledMethod(method.owner.def!.dex.method(index)), operation);
 }
 
-function selectOn(scope: Scope, cls: RuntimeClass, method: RuntimeMethod): RuntimeMethod | undefined {
+/** Undefined if the call would fail. */
+export function selectOn(linker: Linker, cls: RuntimeClass, method: RuntimeMethod): RuntimeMethod | undefined {
   try {
-    return cls.isSubtypeOf(method.owner) ? scope.compilation.vm.linker.selectMethod(cls, method) : undefined;
+    return cls.isSubtypeOf(method.owner) ? linker.selectMethod(cls, method) : undefined;
   } catch (error) {
     if (error instanceof GuestError) return undefined;
     throw error;
@@ -62,8 +64,9 @@ function selectOn(scope: Scope, cls: RuntimeClass, method: RuntimeMethod): Runti
 /** The only target that the receiver's type and the classes loaded so far allow. */
 function provenTarget(scope: Scope, method: RuntimeMethod, receiver: Node): RuntimeMethod | undefined {
   const { cls, isExact } = receiver.facts ?? UNKNOWN;
-  const target = (cls && selectOn(scope, cls, method)) ?? (isExact ? undefined : method);
+  const target = (cls && selectOn(scope.compilation.vm.linker, cls, method)) ?? (isExact ? undefined : method);
   if (isExact || !target) return target;
+  if (scope.compilation.closedWorld) return scope.compilation.closedWorld.soleTarget(method, cls);
   if (!scope.compilation.speculates || target.owner.isInterface || target.isAbstract || target.isOverridden)
     return undefined;
   scope.compilation.assumedFinal.add(target);
@@ -86,7 +89,7 @@ function candidatesOf(scope: Scope, method: RuntimeMethod, receiver: Node): [Can
   const total = possible.reduce((sum, { count }) => sum + count, others);
   const all: Candidate[] = [];
   for (const { cls, count } of possible) {
-    const target = selectOn(scope, cls, method);
+    const target = selectOn(compilation.vm.linker, cls, method);
     if (!target) return [[], false];
     const known = all.find((each) => each.target === target) ?? all[all.push({ target, classes: [], share: 0 }) - 1];
     known.classes.push(cls);

@@ -28,11 +28,13 @@ export function tryResolving<Result>(scope: Scope, resolve: () => Result): Resul
 }
 
 function catchType(scope: Scope, typeIndex: number): RuntimeClass | undefined {
-  const { vm, premises } = scope.compilation;
+  const { vm, premises, closedWorld } = scope.compilation;
   const { linker } = vm;
   const { def, loader } = scope.method.owner;
   const descriptor = def!.dex.type(typeIndex);
-  const cls = linker.findLoaded(descriptor, loader) ?? tryResolving(scope, () => linker.findClass(descriptor, loader));
+  const loaded = linker.findLoaded(descriptor, loader);
+  if (closedWorld) return loaded && closedWorld.keeps(loaded) ? loaded : undefined;
+  const cls = loaded ?? tryResolving(scope, () => linker.findClass(descriptor, loader));
   if (cls) premises.classes.add(cls);
   else premises.areComplete = false;
   return cls;

@@ -31,11 +31,18 @@ export interface Plan {
 
 const MAX_STEPS = 4000;
 
-export function planMethod(compilation: Compilation, method: RuntimeMethod, startIndex: number): Plan {
+/** With `isLoopAlone`, the plan ends wherever control leaves the loop whose header is at `startIndex`. */
+export function planMethod(
+  compilation: Compilation,
+  method: RuntimeMethod,
+  startIndex: number,
+  isLoopAlone = false,
+): Plan {
   const code = codeOf(method);
   if (compilation.vm.debugger) code.keepVariables();
   const nests = loopNestsOf(code);
   const known = new Map<number, Step>();
+  const loop = isLoopAlone ? nests[code.blockAt(startIndex).index].at(-1) : undefined;
 
   function stepAt(block: Block, from: Step | undefined): Step {
     const nest = nests[block.index];
@@ -54,6 +61,7 @@ export function planMethod(compilation: Compilation, method: RuntimeMethod, star
   }
 
   const steps = reversePostOrder(stepAt(code.blockAt(startIndex), undefined), (step) => {
+    if (loop && !step.nest.includes(loop) && endEarly(code, step)) return [];
     for (const target of targetsOf(compilation, method, code, step))
       step.next.set(target, stepAt(code.blockAt(target), step));
     return [...step.next.values()];
@@ -68,6 +76,13 @@ export function planMethod(compilation: Compilation, method: RuntimeMethod, star
     for (const next of step.next.values()) next.isLoopHeader ||= passed.has(next);
   }
   return { code, steps, size };
+}
+
+/** Ends a step as soon as every value is in a register, and says whether that is before its block's end. */
+function endEarly({ instructions }: MethodCode, step: Step): boolean {
+  const { start, end } = step.block;
+  step.end = /^move-(result|exception)/.test(instructions[start].operation) ? start + 1 : start;
+  return step.end < end;
 }
 
 /** A copy serves one iteration of its loop. The more there have been, the less it matters how good its code is. */
@@ -93,7 +108,7 @@ function targetsOf(
 ): number[] {
   const { start, end, successors, handlers } = step.block;
   for (let index = start; speculates && index < end; index++) {
-    if (code.instructions[index].spec.pool === undefined || profile.isResolved({ method, index })) continue;
+    if (!profile.stopsAt({ method, index }, code.instructions[index])) continue;
     step.end = index;
     return [];
   }

@@ -13,7 +13,7 @@ import { registerStorage, STORAGE, storedTypeOf } from "../../runtime/emit/stora
 import { implementationOf, isStorable, isSubtypeByCache, lengthOf, recordOf } from "../../runtime/emit/types.ts";
 import { ClassRecord } from "../../runtime/layout.ts";
 import { type Code, choose, rarely, ValueType } from "../../wasm/code.ts";
-import { i32 } from "../../wasm/instructions.ts";
+import { i32, wordAt } from "../../wasm/instructions.ts";
 import { Effect, ExitReason, type Lowering, memoized, type Operator, operator } from "./operator.ts";
 import { classRecord, constantFor, methodRecord, NAMELESS, staticAddress } from "./referent.ts";
 
@@ -35,6 +35,10 @@ export function isSubtypeOf(target: RuntimeClass): Operator {
   };
   return operator(`is-subtype-${target.record}`, Effect.Pure, [I32], emit, WORD);
 }
+
+/** In a release build: whether the class needs no initialising. Once it is so, it stays so while the frame lasts. */
+export const isReady = ({ record }: RuntimeClass): Operator =>
+  operator(`is-ready-${record}`, Effect.Pure, [], () => wordAt(record + ClassRecord.IsReady), WORD);
 
 /** The value may be null. */
 export const IS_STORABLE = operator(

@@ -4,15 +4,20 @@ import type { Graph, Loop, Node } from "../ir/graph.ts";
 import { LENGTH } from "../ir/object-operators.ts";
 import { Effect, type Operator } from "../ir/operator.ts";
 import { arithmetic, BELOW, LESS } from "../ir/value-operators.ts";
-import { type Counter, counterOf } from "./ranges.ts";
+import { type Counter, counterOf, endsOnlyAtHeader } from "./ranges.ts";
 
 /** In a shorter loop the checks are cheaper where they are. */
 const MIN_ITERATIONS = 6;
 /** No array is this long, and a counter below it cannot overflow. */
 const MAX_INDEX = 2 ** 30;
 
-export function hoistRangeChecks(graph: Graph): void {
-  for (const loop of graph.loops) {
+/** Only where the counter is sure to reach its limit, so that a check which fails means an exception. */
+export function hoistSureRangeChecks(graph: Graph): void {
+  hoistRangeChecks(graph, graph.loops.filter(endsOnlyAtHeader));
+}
+
+export function hoistRangeChecks(graph: Graph, loops: readonly Loop[] = graph.loops): void {
+  for (const loop of loops) {
     const counter = loop.header.entryState && loop.usualIterations >= MIN_ITERATIONS ? counterOf(loop) : undefined;
     if (counter && loop.isInvariant(counter.limit)) new RangeChecks(graph, loop, counter).hoist();
   }

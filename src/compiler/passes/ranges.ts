@@ -39,6 +39,9 @@ function stepOf(phi: Node, loop: Loop): number {
   return Math.abs(first) <= MAX_STEP && others.every((step) => step === first) ? first : 0;
 }
 
+export const endsOnlyAtHeader = (loop: Loop): boolean =>
+  loop.blocks.every((block) => block === loop.header || block.successors.every((next) => loop.contains(next)));
+
 export function neverOverflows({ step, limit, isInclusive }: Counter): boolean {
   const isLimitSmall = limit.operator === LENGTH || (limit.isConstant && Math.abs(limit.low) < 2 ** 30);
   return isLimitSmall || (Math.abs(step) === 1 && !isInclusive);

@@ -94,12 +94,16 @@ function pushStartFrame(m: Machine, method: Code): Code {
   return [m.with(bytes, (local) => pushFrame(m, method, local)), i32.store(m.frame, i32.const(FixedCell.Start))];
 }
 
+/** For when nothing lies beneath `frame` on the host stack. */
+export function openWindow(frame: Code): Code {
+  const [wanted, hard] = [plus(frame, -STACK_WINDOW_BYTES), wordAt(Global.HardStackLimit)];
+  return setWordAt(Global.StackLimit, select(i32.gt_s(wanted, hard), wanted, hard));
+}
+
 /** Calls an adapter or a loop's entry, with `frame` the caller's. */
 export function runCompiled(m: Machine, slot: Code, method: Code): Code {
-  const [wanted, hard] = [plus(m.frame, -STACK_WINDOW_BYTES), wordAt(Global.HardStackLimit)];
   return [
-    // The outermost interpreter has nothing beneath it on the host stack, so the window starts here.
-    when(i32.eqz(m.stop), setWordAt(Global.StackLimit, select(i32.gt_s(wanted, hard), wanted, hard))),
+    when(i32.eqz(m.stop), openWindow(m.frame)),
     m.module.callIndirect(wordSignature(2, false), slot, [m.frame, method]),
     br(m.ranCompiled),
   ];

@@ -1,0 +1,85 @@
+// Puts the plain code into modules that are small enough to load while a program runs.
+import { codeOf } from "../../linker/method-bodies.ts";
+import type { RuntimeMethod } from "../../runtime/classes/members.ts";
+import { declareAll, HELPER_SIGNATURES } from "../../runtime/emit/helpers.ts";
+import { intrinsicOf } from "../../runtime/emit/intrinsics.ts";
+import { MethodRecord } from "../../runtime/layout.ts";
+import { codeWordOf, MAX_CHUNK_METHODS, type MethodTable } from "../../runtime/precompiled/format.ts";
+import { ret } from "../../wasm/code.ts";
+import { i32 } from "../../wasm/instructions.ts";
+import { ModuleBuilder, type WasmFunction } from "../../wasm/module.ts";
+import { ENDED, PLAIN_SIGNATURE } from "./core.ts";
+import { encodeTable, failureOf, methodTableOf } from "./method-table.ts";
+import { importOperations } from "./operations.ts";
+import { PlainTranslator, plainIntrinsic } from "./plain-instructions.ts";
+import { type Crossings, FrameWriter, type PlainModule, PlainWriter } from "./plain-writer.ts";
+import type { World } from "./world.ts";
+
+/** The engine checks a whole module before it runs any of it, and each module has a cost of its own. */
+const CHUNK_INSTRUCTIONS = 4000;
+
+function hasPlainCode(method: RuntimeMethod): boolean {
+  const intrinsic = intrinsicOf(method);
+  return intrinsic ? intrinsic.effect !== "allocates" : method.def.codeOffset !== 0;
+}
+
+/** Methods that are likely to run together: those that the boot has rehearsed, the app's, and then the rest by class. */
+export function planChunks(world: World): RuntimeMethod[][] {
+  const rankOf = (method: RuntimeMethod): number =>
+    method.word(MethodRecord.Code) !== method.record ? 0 : method.owner.loader.isBoot ? 2 : 1;
+  const methods = [...world.reachable.methods].filter(hasPlainCode);
+  const nameOrder = ({ owner: a }: RuntimeMethod, { owner: b }: RuntimeMethod): number =>
+    Number(a.descriptor > b.descriptor) - Number(a.descriptor < b.descriptor);
+  methods.sort((a, b) => rankOf(a) - rankOf(b) || nameOrder(a, b) || a.record - b.record);
+  const chunks: RuntimeMethod[][] = [];
+  let size = 0;
+  for (const method of methods) {
+    const last = chunks.at(-1);
+    if (!last || size > CHUNK_INSTRUCTIONS || last.length === MAX_CHUNK_METHODS || rankOf(last[0]) !== rankOf(method)) {
+      chunks.push([]);
+      size = 0;
+    }
+    chunks.at(-1)!.push(method);
+    size += world.hasBody(method) ? codeOf(method).instructions.length : 1;
+  }
+  return chunks;
+}
+
+/** Returns its two parts, and tells each method's record where its code is. */
+export function writeChunk(
+  world: World,
+  chunk: number,
+  methods: readonly RuntimeMethod[],
+  crossings: ReadonlyMap<RuntimeMethod, Crossings>,
+): Uint8Array[] {
+  const builder = new ModuleBuilder({ hasNames: false });
+  const module: PlainModule = {
+    helpers: declareAll(HELPER_SIGNATURES, (name, signature) => builder.importFunction(name, signature)),
+    operations: importOperations(builder),
+    barrier: world.vm.heap.traits.barrier,
+  };
+  const tables = methods.map((method, line) => {
+    const owner = builder.addFunction(String(line), PLAIN_SIGNATURE);
+    builder.exportFunction(owner);
+    method.setWord(MethodRecord.Code, codeWordOf({ chunk, line }));
+    if (!world.hasBody(method)) return writeStub(world, module, owner, method);
+    const writer = new PlainWriter(module, owner, method, codeOf(method), crossings.get(method));
+    const translator = new PlainTranslator(world, writer);
+    owner.body = writer.write(() => translator.translate());
+    world.vm.views.u16[(method.record + MethodRecord.Registers) >> 1] = writer.code.registers;
+    const { nullAccesses, failures } = translator;
+    return methodTableOf(world.reachable, method, { stops: writer.stops, nullAccesses, failures });
+  });
+  return [builder.encode(), encodeTable(tables)];
+}
+
+/** For an intrinsic, or a method that the verifier has rejected. Its frame holds only its arguments. */
+function writeStub({ reachable }: World, module: PlainModule, owner: WasmFunction, method: RuntimeMethod): MethodTable {
+  const intrinsic = intrinsicOf(method);
+  if (intrinsic) {
+    owner.body = [plainIntrinsic(new FrameWriter(module, owner), intrinsic, (word) => word), ENDED];
+    return { outs: 0 };
+  }
+  owner.body = ret(module.operations.fail.call(owner.parameters[0], i32.const(0)));
+  return { outs: 0, failures: [[0, failureOf(reachable.verifyErrorOf(method))]] };
+}

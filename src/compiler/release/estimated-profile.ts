@@ -1,0 +1,93 @@
+// What a release build gives the compiler in place of the interpreter's counts. A wrong guess only costs time.
+import type { Instruction } from "../../formats/dex/instructions.ts";
+import type { Address } from "../../heap/views.ts";
+import { instructionAt } from "../../linker/method-bodies.ts";
+import type { RuntimeClass } from "../../runtime/classes/class.ts";
+import type { RuntimeMethod } from "../../runtime/classes/members.ts";
+import type { Position } from "../../runtime/tiers.ts";
+import type { Profile, Receivers } from "../profile.ts";
+import type { Heat } from "./heat.ts";
+import type { World } from "./world.ts";
+
+/** How often every method is taken to have been called. */
+export const CALLS = 1e6;
+const MAX_ROWS = 4;
+/** The weight of a class that no code with heat makes. */
+const UNUSED = 1e-4;
+
+export class EstimatedProfile implements Profile {
+  private readonly knownReceivers = new Map<string, Receivers>();
+
+  constructor(
+    private readonly world: World,
+    private readonly heat: Heat,
+  ) {}
+
+  timesTaken(position: Position): number {
+    return this.timesTo(position, instructionAt(position).target);
+  }
+
+  timesNotTaken(position: Position): number {
+    return this.timesTo(position, position.index + 1);
+  }
+
+  timesCaseTaken(position: Position, caseIndex: number): number {
+    const { targets } = instructionAt(position).cases!;
+    const target = targets[caseIndex];
+    return targets.indexOf(target) === caseIndex && target !== position.index + 1 ? this.timesTo(position, target) : 0;
+  }
+
+  receivers(_position: Position, method: RuntimeMethod, bound: RuntimeClass | undefined): Receivers {
+    const key = `${method.record} ${bound?.record}`;
+    return this.knownReceivers.get(key) ?? this.knownReceivers.set(key, this.guessReceivers(method, bound)).get(key)!;
+  }
+
+  /** Only a call whose exceptions an app catches by their type. Plain code runs the other handlers. */
+  hasThrown(position: Position): boolean {
+    const { spec } = instructionAt(position);
+    if (position.method.owner.loader.isBoot || (spec.pool !== "method" && spec.flow !== "throw")) return false;
+    return spec.flow === "throw" || this.world.reachable.handlersAt(position).some(({ cls }) => cls !== undefined);
+  }
+
+  covers(method: RuntimeMethod): boolean {
+    return this.heat.flowOf(method) !== undefined;
+  }
+
+  stopsAt(position: Position, { operation }: Instruction): boolean {
+    return !this.world.canRun(position) || operation.startsWith("const-method");
+  }
+
+  isResolved(position: Position): boolean {
+    return this.world.canRun(position);
+  }
+
+  isLinked(): boolean {
+    return false;
+  }
+
+  dataOf(position: Position): Address {
+    return this.world.arrayDataAt(position);
+  }
+
+  private timesTo({ method, index }: Position, target: number): number {
+    const flow = this.heat.flowOf(method)!;
+    // However cold the block, it has ways out.
+    return Math.max(1, CALLS * flow.frequencyAt(index)) * flow.probability(index, target);
+  }
+
+  private guessReceivers(method: RuntimeMethod, bound: RuntimeClass | undefined): Receivers {
+    const { world, heat } = this;
+    const weightOf = (cls: RuntimeClass): number => {
+      // What is hashed, compared or printed mostly says how.
+      const isBystander = !world.select(cls, method)?.owner.superclass && !method.owner.isInterface;
+      return isBystander ? UNUSED : Math.max(UNUSED, heat.useOf(cls) ** 2);
+    };
+    const all = world.receiversOf(method, bound).map((cls) => ({ cls, count: weightOf(cls) }));
+    all.sort((a, b) => b.count - a.count);
+    const likely = all.filter(({ count }) => count > UNUSED);
+    const rows = (likely.length > 0 && all.length > 2 ? likely : all).slice(0, MAX_ROWS);
+    // Arrays are not among the classes.
+    const arrays = method.owner.superclass ? 0 : UNUSED;
+    return { rows, others: all.slice(rows.length).reduce((sum, { count }) => sum + count, arrays) };
+  }
+}

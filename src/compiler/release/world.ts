@@ -1,0 +1,112 @@
+// The closed world of a release build, and what follows from its being closed.
+
+import type { Instruction } from "../../formats/dex/instructions.ts";
+import { UnsupportedError } from "../../formats/errors.ts";
+import type { Address } from "../../heap/views.ts";
+import { instructionAt } from "../../linker/method-bodies.ts";
+import type { Reachable } from "../../linker/reachability/reachable.ts";
+import type { RuntimeClass } from "../../runtime/classes/class.ts";
+import type { RuntimeMethod } from "../../runtime/classes/members.ts";
+import { intrinsicOf } from "../../runtime/emit/intrinsics.ts";
+import { GuestError } from "../../runtime/guest-error.ts";
+import { ClassRecord, ClassState } from "../../runtime/layout.ts";
+import type { Position } from "../../runtime/tiers.ts";
+import type { Vm } from "../../runtime/vm.ts";
+import type { ClosedWorld } from "../compilation.ts";
+import { selectOn } from "../frontend/calls.ts";
+
+export class World implements ClosedWorld {
+  /** The reachable methods whose dex code runs. */
+  readonly bodies: ReadonlySet<RuntimeMethod>;
+  private readonly arrayData = new Map<Instruction, Address>();
+  private readonly instances = new Map<RuntimeClass, RuntimeClass[]>();
+  private readonly soleTargets = new Map<string, RuntimeMethod | undefined>();
+
+  constructor(
+    readonly vm: Vm,
+    readonly reachable: Reachable,
+  ) {
+    this.bodies = new Set(
+      [...reachable.methods].filter(
+        (method) => method.def.codeOffset !== 0 && !intrinsicOf(method) && !reachable.verifyErrorOf(method),
+      ),
+    );
+    for (const cls of reachable.classes) this.initializeAhead(cls);
+    for (const cls of reachable.classes) {
+      if (cls.isArray || !reachable.isInstantiated(cls)) continue;
+      for (const type of this.supertypesOf(cls)) this.instances.get(type)?.push(cls) ?? this.instances.set(type, [cls]);
+    }
+  }
+
+  hasBody(method: RuntimeMethod): boolean {
+    return this.bodies.has(method);
+  }
+
+  keeps(cls: RuntimeClass): boolean {
+    return this.reachable.classes.has(cls);
+  }
+
+  /** Itself included. */
+  supertypesOf(cls: RuntimeClass): RuntimeClass[] {
+    const types = [...cls.allInterfaces];
+    for (let each: RuntimeClass | undefined = cls; each; each = each.superclass) types.push(each);
+    return types;
+  }
+
+  /** The classes, other than arrays, that an instance of `type` may have. */
+  instancesOf(type: RuntimeClass): readonly RuntimeClass[] {
+    return this.instances.get(type) ?? [];
+  }
+
+  receiversOf(method: RuntimeMethod, bound: RuntimeClass | undefined): readonly RuntimeClass[] {
+    return this.instancesOf(method.owner).filter((cls) => !bound || cls.isSubtypeOf(bound));
+  }
+
+  select(cls: RuntimeClass, method: RuntimeMethod): RuntimeMethod | undefined {
+    return selectOn(this.vm.linker, cls, method);
+  }
+
+  soleTarget(method: RuntimeMethod, bound: RuntimeClass | undefined): RuntimeMethod | undefined {
+    const key = `${method.record} ${bound?.record}`;
+    if (!this.soleTargets.has(key)) this.soleTargets.set(key, this.findSoleTarget(method, bound));
+    return this.soleTargets.get(key);
+  }
+
+  /** Whether the instruction is live, and what it names has been found. */
+  canRun(position: Position): boolean {
+    if (!this.reachable.isLive(position)) return false;
+    const link = this.reachable.linkAt(position);
+    return !(link instanceof GuestError || link instanceof UnsupportedError);
+  }
+
+  arrayDataAt(position: Position): Address {
+    const instruction = instructionAt(position);
+    let address = this.arrayData.get(instruction);
+    if (address === undefined) {
+      const { bytes } = instruction.arrayData!;
+      address = this.vm.metadata.allocate(bytes.length);
+      this.vm.views.u8.set(bytes, address);
+      this.arrayData.set(instruction, address);
+    }
+    return address;
+  }
+
+  private findSoleTarget(method: RuntimeMethod, bound: RuntimeClass | undefined): RuntimeMethod | undefined {
+    // The verifier does not prove that a receiver implements an interface.
+    if (method.owner.isInterface && !bound?.isSubtypeOf(method.owner)) return undefined;
+    const targets = new Set(this.receiversOf(method, bound).map((cls) => this.select(cls, method)));
+    const mayBeArray = !method.owner.superclass && (!bound?.superclass || bound.isArray);
+    if (mayBeArray) targets.add(method);
+    return targets.size === 1 ? [...targets][0] : undefined;
+  }
+
+  /** No program can tell when a class is initialised if that runs no code. Returns whether the class is. */
+  private initializeAhead(cls: RuntimeClass): boolean {
+    const parents = cls.isInterface || !cls.superclass ? [] : [cls.superclass, ...cls.allInterfaces];
+    const isSilent = (): boolean =>
+      !cls.declaredMethod("<clinit>", "()V") && parents.every((parent) => this.initializeAhead(parent));
+    if (cls.state === ClassState.Loaded && isSilent()) cls.setWord(ClassRecord.State, ClassState.Initialized);
+    cls.setWord(ClassRecord.IsReady, Number(cls.isInitialized));
+    return cls.isInitialized;
+  }
+}
