@@ -25,7 +25,10 @@ if (process.env.DEXHEAP_DEBUG === "1") {
 } else {
   // The bundle is ASCII, and its last word names its bytecode.
   const source = readFileSync(filename, "latin1");
-  const cache = join(dist, `${source.slice(source.lastIndexOf(" ") + 1)}-${process.version}-${process.arch}.cache`);
+  // That of the converter and the compiler takes 4 ms to load, which a real library or app repays many times.
+  const extent = args.some((arg) => /\.(jar|apk|aar)\b/i.test(arg)) ? "full" : "lean";
+  const name = [source.slice(source.lastIndexOf(" ") + 1), extent, process.version, process.arch].join("-");
+  const cache = join(dist, `${name}.cache`);
   const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
   const script = new Script(wrap(source), { filename, cachedData });
   if (!cachedData) require("./save-bytecode.js")(script, cache);

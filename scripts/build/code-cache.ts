@@ -1,5 +1,5 @@
-// V8's bytecode for the functions that hello world runs, which bin/dexheap.js loads with the bundle.
-// The other functions are compiled on use: loading them all would cost every run more than it saves.
+// V8's bytecode, which bin/dexheap.js loads with a bundle. Each has a lean file, with the functions that hello world
+// runs, and a full one, with those that a program in a jar needs.
 import { isAscii } from "node:buffer";
 import { spawnSync } from "node:child_process";
 import { cpSync, readFileSync } from "node:fs";
@@ -21,28 +21,36 @@ export async function addCodeCache(files: Map<string, Uint8Array>): Promise<void
     if (!isAscii(source)) throw new BuildError(`${bundle} must be ASCII. Escape what a regex holds.`);
     files.set(bundle, Buffer.concat([source, Buffer.from(`// ${bundle.replace(".cjs", "")}-${hashOf(source)}`)]));
   }
-  const key = hashOf(process.version, ...CLI_BUNDLES.map((bundle) => files.get(bundle)!));
-  for (const [name, bytes] of await cached("code-cache", key, () => train(files))) files.set(name, bytes);
+  const workout = readFileSync("scripts/build/Workout.java", "utf8");
+  const key = hashOf(process.version, workout, ...CLI_BUNDLES.map((bundle) => files.get(bundle)!));
+  for (const [name, bytes] of await cached("code-cache", key, () => train(files, workout))) files.set(name, bytes);
 }
 
 /** The launcher saves the bytecode of a bundle's first run. */
-async function train(files: ReadonlyMap<string, Uint8Array>): Promise<[name: string, bytes: Uint8Array][]> {
+async function train(
+  files: ReadonlyMap<string, Uint8Array>,
+  workoutSource: string,
+): Promise<[name: string, bytes: Uint8Array][]> {
   const hello = await compileHello();
+  const workout = await compileJava(new Map([["Workout.java", workoutSource]]));
   return withScratchDirectory((cwd) => {
     const dist = join(cwd, "dist");
     for (const [name, bytes] of files) writeAtomically(join(dist, name), bytes);
     cpSync("bin", join(cwd, "bin"), { recursive: true });
-    const env = { ...process.env, DEXHEAP_DEBUG: "", NODE_OPTIONS: "" };
+    const env = { ...process.env, DEXHEAP_CACHE: join(cwd, "cache"), DEXHEAP_DEBUG: "", NODE_OPTIONS: "" };
     const node = (...args: string[]): string =>
       spawnSync(process.execPath, args, { cwd, env, encoding: "utf8" }).stderr;
     const dexheap = (...args: string[]): string => node("bin/dexheap.js", ...args);
     node("dist/cli.cjs", "dx", hello, "-o", "hello.dex");
+    const options = ["--timeout=60", "--compile-threshold=200"];
     // Of the other bundle's commands, `call` is the one whose start-up users wait for.
     const stderr =
       dexheap("-Xint", "--timeout=60", "-cp", "hello.dex", "Hello") +
-      dexheap("call", "-Xint", "--timeout=60", "hello.dex", "--method", "Hello.main", "--", '["x"]');
+      dexheap("call", "-Xint", "--timeout=60", "hello.dex", "--method", "Hello.main", "--", '["x"]') +
+      dexheap(...options, "-cp", workout, "Workout") +
+      dexheap("call", ...options, workout, "--method", "Workout.main", "--", "[]");
     const caches = listFiles(dist, ".cache");
-    if (caches.length < CLI_BUNDLES.length) throw new BuildError(`The CLI does not start:\n${stderr}`);
+    if (caches.length < 2 * CLI_BUNDLES.length) throw new BuildError(`The CLI does not start:\n${stderr}`);
     return caches.map((name) => [name, readFileSync(join(dist, name))]);
   });
 }
