@@ -140,6 +140,13 @@ public class Shapes {
         return map(n / 4) + cache.length;
     }
 
+    /** Looks at its limit, and then keeps n megabytes whatever that is. */
+    static long curious(int n) {
+        byte[][] kept = new byte[Runtime.getRuntime().maxMemory() > 0 ? n : 0][];
+        for (int i = 0; i < n; i++) kept[i] = new byte[1 << 20];
+        return kept.length;
+    }
+
     /** Falls back on a smaller plan. */
     static long fallback(int n) {
         try {

@@ -73,6 +73,11 @@ test("a program that sizes itself, or recovers, is judged by running it", async 
   }
 });
 
+test("the peak of a program that looks at its limit is measured as closely as any other", async () => {
+  const { isAdaptive, peakLiveBytes } = await measured({ args: ["curious", "40"], device: deviceNamed("tablet") });
+  assert.deepEqual([isAdaptive, Math.round(peakLiveBytes / MB)], [true, 40]);
+});
+
 test("the verdict, the table and the failed request follow from the peak and the baseline", async () => {
   const result = await measured({ args: ["kilobytes", "150000"], baselineBytes: 50 * MB });
   const row = result.devices.find(({ name }) => name === "phone-xhdpi-2048")!;

@@ -60,7 +60,7 @@ export class NeedFinder {
       if (trial.outcome === "out-of-memory") {
         return { ...measured, minHeapBytes: undefined, failsBelowBytes: MAX_HEAP_BYTES + 1, isAdaptive: false };
       }
-      if (measurement.highestBytes <= toleratedAbove(measurement.peak.bytes, this.device)) break;
+      if (this.isClose(measurement)) break;
     }
     const { measurement, trial } = measured!;
     const minHeapBytes = Math.min(
@@ -87,7 +87,7 @@ export class NeedFinder {
     const minHeapBytes = await this.bisect(guessBytes);
     const deciding = await this.trials.at(this.setupFor(minHeapBytes ?? MAX_HEAP_BYTES));
     if (deciding.outcome === "failed") throw new ProgramFailure(deciding, this.inputSize);
-    const { measurement } = await this.measure(minHeapBytes ?? MAX_HEAP_BYTES, "survey", undefined, false);
+    const measurement = await this.measureClosely(minHeapBytes ?? MAX_HEAP_BYTES);
     const adapts = isKnownAdaptive || deciding.failedRequest !== undefined || deciding.queries.size > 0;
     const failsBelowBytes = minHeapBytes === undefined ? MAX_HEAP_BYTES + 1 : nextBelow(minHeapBytes) + 1;
     return { measurement, trial: deciding, minHeapBytes, failsBelowBytes, isAdaptive: adapts };
@@ -113,6 +113,20 @@ export class NeedFinder {
 
   private async fits(limitBytes: number): Promise<boolean> {
     return limitBytes >= this.lowestBytes && (await this.trials.at(this.setupFor(limitBytes))).outcome === "fits";
+  }
+
+  /** Whether the peak that was seen is near enough to the most that was ever in use. */
+  private isClose({ highestBytes, peak }: Measurement): boolean {
+    return highestBytes <= toleratedAbove(peak.bytes, this.device);
+  }
+
+  private async measureClosely(limitBytes: number): Promise<Measurement> {
+    let measurement: Measurement | undefined;
+    for (const strategy of STRATEGIES) {
+      ({ measurement } = await this.measure(limitBytes, strategy, measurement, false));
+      if (this.isClose(measurement)) break;
+    }
+    return measurement!;
   }
 
   private async measure(
