@@ -69,12 +69,15 @@ function thinned(points: readonly Point[], x: Scale): readonly Point[] {
   return [...columns.values()].flatMap((pair) => pair.sort((a, b) => a[0] - b[0]));
 }
 
-function marksOf({ points, style }: Series, colour: string, x: Scale, y: Scale): Html {
+function marksOf({ points, style }: Series, index: number, x: Scale, y: Scale): Html {
+  const colour = colourOf(index);
+  // Where dots coincide, the first series still shows around the others.
+  const dotWidth = index === 0 ? 8 : 5;
   const places = thinned(points, x).map((point) => `${x.place(point[0])},${y.place(point[1])}`);
   const stroke = (path: string, width: number, dashes = "none"): Html =>
     html`<path d="${path}" fill="none" stroke="${colour}" stroke-width="${width}" stroke-dasharray="${dashes}" stroke-linecap="round" stroke-linejoin="round" vector-effect="non-scaling-stroke"/>`;
   if (places.length === 0) return html``;
-  if (style === "dots" || places.length === 1) return stroke(places.map((place) => `M${place}h.01`).join(""), 5);
+  if (style === "dots" || places.length === 1) return stroke(places.map((place) => `M${place}h.01`).join(""), dotWidth);
   const line = `M${places.join("L")}`;
   if (style !== "area") return stroke(line, 1.8, style === "dashed" ? "6 5" : "none");
   return html`<path d="${line}V${y.place(0)}H${x.place(points[0][0])}Z" fill="${colour}" opacity=".14"/>${stroke(line, 1.8)}`;
@@ -95,7 +98,7 @@ export function linePlot(chart: LineChart): Html {
     (tick) =>
       html`<text x="${((100 * x.place(tick)) / WIDTH).toFixed(1)}%" y="${height + 18}">${chart.x.format(tick)}</text>`,
   );
-  const marks = chart.series.map((series, index) => marksOf(series, colourOf(index), x, y));
+  const marks = chart.series.map((series, index) => marksOf(series, index, x, y));
   const label = chart.x.label && html`<text x="50%" y="${height + 36}" text-anchor="middle">${chart.x.label}</text>`;
   return html`<svg class="plot" height="${height}" overflow="visible" role="img" aria-label="${chart.title}">${rows}<g class="ticks" text-anchor="middle">${columns}</g>${label}<svg viewBox="0 0 ${WIDTH} ${height}" preserveAspectRatio="none" overflow="visible">${marks}</svg></svg>`;
 }
@@ -103,7 +106,10 @@ export function linePlot(chart: LineChart): Html {
 /** The y axis starts at zero. Nothing is drawn if there are no points. */
 export function lineChart(chart: LineChart): Html {
   if (chart.series.every(({ points }) => points.length === 0)) return html``;
-  const legend = chart.series.map(({ name }, i) => html`<span><i style="background:${colourOf(i)}"></i>${name}</span>`);
+  const legend = chart.series.map(
+    ({ name, points, style }, i) =>
+      points.length > 0 && html`<span><i class="${style}" style="background:${colourOf(i)}"></i>${name}</span>`,
+  );
   return html`<figure><figcaption>${chart.title}</figcaption><div class="legend">${legend}</div>${linePlot(chart)}</figure>`;
 }
 

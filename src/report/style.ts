@@ -22,6 +22,9 @@ svg:not(.plot, .plot *) { width: 100%; }
 @container (width < 560px) { .plot .ticks :nth-child(even) { display: none; } }
 .legend { display: flex; flex-wrap: wrap; gap: 0 1.2em; font-size: 13px; color: var(--faint); }
 .legend i { display: inline-block; width: .8em; height: .8em; margin-right: .4em; border-radius: 2px; }
+.legend .dots { border-radius: 50%; }
+.legend .dashed { width: 16px; height: 2px; vertical-align: middle;
+  mask: linear-gradient(90deg, #000 40%, transparent 0 60%, #000 0); }
 `;
 
 export const PAGE_STYLE = `
@@ -29,11 +32,13 @@ body { max-width: 1040px; margin: 0 auto; padding: 16px clamp(12px, 3vw, 24px) 6
 h1 { font-size: 1.5em; } h2 { font-size: 1.2em; margin-top: 2em; } h3 { font-size: 1em; margin-bottom: .3em; }
 table { border-collapse: collapse; width: 100%; font-size: 14px; }
 th, td { padding: 4px 10px; border-bottom: 1px solid var(--rule); text-align: left; vertical-align: top; }
-thead th { position: sticky; top: 0; background: var(--paper); color: var(--faint); white-space: nowrap; }
+thead th { position: sticky; top: 0; background: var(--panel); color: var(--faint); white-space: nowrap; }
 .number { text-align: right; white-space: nowrap; font-variant-numeric: tabular-nums; width: 1%; }
 .word { white-space: nowrap; } .prose { min-width: 16em; }
 td.good, td.bad { color: var(--tone); font-weight: 600; }
-.scroll { max-height: 600px; overflow: auto; }
+.scroll { max-height: 600px; overflow: auto; border: 1px solid var(--rule); border-radius: 6px; }
+tr:last-child td { border-bottom: 0; }
+pre.path { text-indent: 2ch hanging each-line; }
 .facts { display: grid; grid-template-columns: max-content 1fr; gap: 4px 20px; margin: 16px 0; }
 .facts dt { color: var(--faint); } .facts dd { margin: 0; }
 @media (width < 560px) { .facts { display: block; } .facts dd { margin-bottom: 8px; } }
@@ -41,14 +46,16 @@ td.good, td.bad { color: var(--tone); font-weight: 600; }
   font-size: 14px; margin-top: 8px; font-variant-numeric: tabular-nums; }
 .bars i { display: block; height: 14px; min-width: 1px; border-radius: 2px; background: var(--series-0); }
 .bars :nth-child(3n) { text-align: right; }
-input[type=search] { font: inherit; width: 100%; box-sizing: border-box; padding: 6px 10px; margin: 8px 0; }
+input[type=search] { font: inherit; width: 100%; box-sizing: border-box; padding: 6px 10px; margin: 8px 0;
+  color: inherit; background: none; border: 1px solid var(--faint); border-radius: 6px; }
 button { font: inherit; color: inherit; background: none; border: 0; padding: 0; cursor: pointer; text-align: left; }
 .link { text-decoration: underline; }
 .treemap { position: relative; height: 460px; }
 .treemap button { position: absolute; overflow: hidden; box-sizing: border-box; padding: 1px 4px; font-size: 12px;
-  display: flex; white-space: nowrap; box-shadow: inset 0 0 0 1px var(--paper); }
+  display: grid; align-content: start; white-space: nowrap; box-shadow: inset 0 0 0 1px var(--paper); }
+.treemap span { overflow: hidden; text-overflow: ellipsis; }
 .tree, .tree ul { list-style: none; margin: 0; padding-left: 1.2em; font-size: 14px; }
-.tree { padding-left: 0; white-space: nowrap; }
+.tree { padding: 6px 10px; white-space: nowrap; }
 .tree .toggle { width: 1.2em; }
-.tree b { display: inline-block; min-width: 5.5em; font-variant-numeric: tabular-nums; }
+.tree b { display: inline-block; min-width: 6em; font-variant-numeric: tabular-nums; }
 `;

@@ -39,7 +39,7 @@ export function drawTreemap(
     const size = formatBytes(bytesOf(data.row));
     const title = `${model.nameOf(data.row)}, ${size}\n${model.holderOf(data.row)}`;
     const text = x1 - x0 > 40 && y1 - y0 >= TITLE_PIXELS ? `${withoutPackages(model.nameOf(data.row))} ${size}` : "";
-    const button = element("button", { title, onclick: () => choose(data.row) }, text);
+    const button = element("button", { title, onclick: () => choose(data.row) }, element("span", {}, text));
     const colour = layout.children!.indexOf(tile.ancestors().at(-2)!) % COLOURS;
     Object.assign(button.style, {
       left: `${x0}px`,

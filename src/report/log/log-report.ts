@@ -30,7 +30,7 @@ export function logReport(analysis: LogAnalysis, top: number): Block[] {
   }
   blocks.push(...outOfMemory.slice(0, top).flatMap(failureBlocks), ...rest(outOfMemory.length, "errors"));
   for (const process of busiest.slice(0, top))
-    blocks.push(...processBlocks(process, eventsByPid.get(process.pid) ?? []));
+    blocks.push(...processBlocks(process, eventsByPid.get(process.pid) ?? [], processes.length === 1));
   blocks.push(...rest(processes.length, "processes"));
   if (gcEvents.some(({ runtime }) => runtime === "art")) {
     blocks.push(
@@ -50,9 +50,10 @@ function failureBlocks(failure: DiagnosedFailure): Block[] {
   ];
 }
 
-function processBlocks(summary: ProcessSummary, events: GcEvents): Block[] {
+function processBlocks(summary: ProcessSummary, events: GcEvents, isAlone: boolean): Block[] {
   const { pid, process } = summary;
-  const title = pid === undefined ? "Lines that name no process" : `Process ${pid}${process ? ` (${process})` : ""}`;
+  const unnamed = isAlone ? "Collections" : "Lines that name no process";
+  const title = pid === undefined ? unnamed : `Process ${pid}${process ? ` (${process})` : ""}`;
   const sentences = [timeInGc(summary), pauses(summary), heapSize(summary, events), floor(summary)];
   return [
     heading(title),
