@@ -56,11 +56,13 @@ export async function timeProgram(
     outcome,
   );
   if (difference !== undefined) return difference;
+  return timingOf(outcome.stderr) ?? "It printed no line such as `iteration 1: 300 ms` on stderr.";
+}
+
+export function timingOf(stderr: string): Timing | undefined {
   // A time of 0 would make the ratios meaningless; the programs count whole milliseconds.
-  const times = [...outcome.stderr.matchAll(/^iteration \d+: ([\d.]+) ms/gm)].map((match) =>
-    Math.max(1, Number(match[1])),
-  );
-  if (times.length === 0) return "It printed no line such as `iteration 1: 300 ms` on stderr.";
+  const times = [...stderr.matchAll(/^iteration \d+: ([\d.]+) ms/gm)].map((match) => Math.max(1, Number(match[1])));
+  if (times.length === 0) return undefined;
   return { firstMs: times[0], warmMs: median(times.slice(times.length >> 1)) };
 }
 

@@ -70,4 +70,17 @@ export const EXAMPLES: readonly Example[] = [
       { label: "On which phones does it fit?", action: "fit", settings: { device: "" } },
     ],
   },
+  {
+    name: "Scroll",
+    title: "Jank",
+    summary: "With and without idle collection",
+    guide:
+      "A list scrolls at 60 frames a second, and each frame leaves a few milliseconds spare. A collection in the " +
+      "middle of a frame makes it late. With idle collection the same work is done in the gaps between frames.",
+    settings: {},
+    variations: [
+      { label: "Without idle collection", settings: { idleCollection: false } },
+      { label: "With idle collection" },
+    ],
+  },
 ];

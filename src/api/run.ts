@@ -74,8 +74,6 @@ export interface VmObservers extends Pick<VmOptions, "onCollection" | "onPause" 
   readonly onOutOfMemory?: (failure: AllocationFailure, message: string | undefined) => void;
   /** The native memory that objects own has changed to this. */
   readonly onNativeBytes?: (bytes: number) => void;
-  /** The VM exists, and the program has yet to start. */
-  readonly onBoot?: (vm: Vm) => void;
 }
 
 /** Room for the main thread's arguments. */
@@ -188,7 +186,6 @@ export function bootLaunch(launch: Omit<Launch, "mainClass">, options: Execution
     jit: options.jit ?? "on",
     openCodeStore: cache && ((variant) => cache.codeFor(inputNames, variant)),
   });
-  options.onBoot?.(vm);
   return vm;
 }
 

@@ -72,6 +72,7 @@ const results = (): Html => html`<div class="toolbar">
 <p id="status" class="verdict" role="status">This page must be served over HTTP, with JavaScript on. Run: dexheap playground</p>
 </div>
 <div id="results">
+<section id="frames" class="card" aria-label="Frames" hidden></section>
 <section id="heap" class="card" aria-label="Heap" hidden>
 <dl id="figures"></dl>
 <div class="heading"><h3>Heap map</h3><span class="faint">Each square is a page of ${formatBytes(PAGE_BYTES)}. Its pale part holds no object.</span></div>
@@ -79,7 +80,7 @@ const results = (): Html => html`<div class="toolbar">
 <div id="spaces" class="legend"></div>
 <div class="player"><button id="replay">Replay</button><input type="range" id="moment" min="0" aria-label="Moment"><span id="caption"></span></div>
 </section>
-<section id="charts" class="card" aria-label="Charts" hidden><div id="frame-chart"></div><div id="heap-chart"></div></section>
+<section id="heap-chart" class="card" aria-label="Heap chart" hidden></section>
 <section id="printed" class="card" hidden>
 <div class="heading"><h3>Output</h3><span id="output-cut" class="faint" hidden>Only the end is shown.</span><button id="save-output">Save</button></div>
 <pre id="output" tabindex="0"></pre>

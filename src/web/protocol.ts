@@ -1,5 +1,6 @@
 // What the page and its worker say to each other. A worker takes one job, and is then thrown away with its memory.
 
+import type { Timeline } from "../analysis/timeline/timeline.ts";
 import type { HeapPicture } from "../api/memory/heap-watch.ts";
 import type { GcEvent } from "../heap/binding.ts";
 
@@ -42,6 +43,7 @@ export type JobEvent =
   | { readonly type: "output"; readonly stream: "stdout" | "stderr" | "result"; readonly text: string }
   | { readonly type: "collection"; readonly atMs: number; readonly collection: GcEvent }
   | { readonly type: "picture"; readonly atMs: number; readonly picture: HeapPicture }
+  | { readonly type: "frames"; readonly timeline: Timeline }
   | { readonly type: "report"; readonly fileName: string; readonly page: string }
   | { readonly type: "ended"; readonly verdict: Verdict };
 

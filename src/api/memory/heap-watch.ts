@@ -22,7 +22,7 @@ export class HeapWatch {
   private readonly startMs = performance.now();
   private spentMs = 0;
   private sleptMs = 0;
-  private lastCostMs = 0;
+  private lastCostMsPerByte = 0;
   private pictured = { allocatedBytes: -1, usedBytes: -1 };
 
   constructor(
@@ -38,7 +38,7 @@ export class HeapWatch {
 
   beforeSleep(durationMs: number): void {
     this.sleptMs += durationMs;
-    if (this.lastCostMs < durationMs) this.take();
+    if (2 * this.expectedCostMs < durationMs) this.take();
   }
 
   /** Whatever it costs, unless nothing has changed. */
@@ -48,7 +48,11 @@ export class HeapWatch {
     this.pictured = { allocatedBytes, usedBytes };
     const startMs = performance.now();
     this.listener({ usedBytes, pages: this.heap.pageMap() });
-    this.lastCostMs = performance.now() - startMs;
+    this.lastCostMsPerByte = (performance.now() - startMs) / this.heap.footprintBytes;
+  }
+
+  private get expectedCostMs(): number {
+    return this.lastCostMsPerByte * this.heap.footprintBytes;
   }
 
   private onAllocation(): void {
@@ -62,7 +66,7 @@ export class HeapWatch {
     if (this.isTimeCritical) return;
     const startMs = performance.now();
     const creditMs = STARTING_CREDIT_MS + SHARE_OF_TIME * (startMs - this.startMs) + this.sleptMs / 2 - this.spentMs;
-    if (creditMs < pictures * this.lastCostMs) return;
+    if (creditMs < pictures * this.expectedCostMs) return;
     this.take();
     this.spentMs += performance.now() - startMs;
   }

@@ -30,7 +30,7 @@ export class HeapView {
   show(recording: Recording | undefined): void {
     this.pause();
     [this.recording, this.chosen] = [recording, undefined];
-    byId("heap").hidden = byId("charts").hidden = recording === undefined;
+    byId("heap").hidden = byId("heap-chart").hidden = recording === undefined;
   }
 
   draw(): void {
@@ -66,12 +66,13 @@ export class HeapView {
   }
 }
 
-function describe({ collection }: Moment, index: number): string {
+function describe({ collection, usedBytes: nowBytes }: Moment, index: number): string {
   if (collection === undefined) return index === 0 ? "before the program starts" : "the program allocates";
   const { usedBytesBefore, usedBytes, copiedBytes, pauseMs } = collection;
   const freed = usedBytesBefore > usedBytes ? formatBytes(usedBytesBefore - usedBytes) : "nothing";
   const moved = copiedBytes > 0 ? ` and moved ${formatBytes(copiedBytes)}` : "";
-  return `${nameOf(collection)} freed ${freed}${moved}, in ${formatMs(pauseMs)}`;
+  const since = nowBytes > usedBytes ? "the program allocates, since " : "";
+  return `${since}${nameOf(collection)} freed ${freed}${moved}, in ${formatMs(pauseMs)}`;
 }
 
 function nameOf({ kind, compacted, copiedBytes }: GcEvent): string {

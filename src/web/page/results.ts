@@ -1,6 +1,10 @@
 // Shows one job at a time, as its events arrive.
 
+import { summariseTimeline } from "../../analysis/timeline/summary.ts";
+import type { Timeline } from "../../analysis/timeline/timeline.ts";
 import { byId } from "../../report/browser/dom.ts";
+import { timelineChart } from "../../report/timeline/chart.ts";
+import { timelineVerdict } from "../../report/timeline/page.ts";
 import type { JobEvent, Verdict } from "../protocol.ts";
 import { HeapView } from "./heap-view.ts";
 import { Output } from "./output.ts";
@@ -31,6 +35,7 @@ export class Results {
     this.output = new Output();
     this.recording = this.report = undefined;
     this.heap.show(undefined);
+    byId("frames").hidden = byId("report").hidden = true;
     this.setStatus({ tone: "neutral", text: "Starting…" }, true);
     this.draw();
   }
@@ -54,8 +59,12 @@ export class Results {
       case "picture":
         this.recording!.addPicture(event.atMs, event.picture);
         break;
+      case "frames":
+        showFrames(event.timeline);
+        break;
       case "report":
         this.report = event;
+        byId("report").hidden = false;
         (byId("report-page") as HTMLIFrameElement).srcdoc = event.page;
         break;
       case "ended":
@@ -73,7 +82,6 @@ export class Results {
     const startMs = performance.now();
     clearTimeout(this.drawTimer);
     this.drawTimer = undefined;
-    byId("report").hidden = this.report === undefined;
     byId("printed").hidden = this.output.isEmpty && this.recording === undefined;
     this.output.draw();
     this.heap.draw();
@@ -86,6 +94,11 @@ export class Results {
     // A button that is disabled outright would lose the keyboard's focus.
     byId("stop").ariaDisabled = String(!isBusy);
   }
+}
+
+function showFrames(timeline: Timeline): void {
+  const title = timelineVerdict(summariseTimeline(timeline));
+  Object.assign(byId("frames"), { hidden: false, innerHTML: timelineChart(timeline, { title }).markup });
 }
 
 function save(fileName: string, text: string): void {

@@ -13,7 +13,7 @@ import type { Job, Verdict } from "../protocol.ts";
 import { sortFiles } from "./files.ts";
 import { runOptionsOf } from "./options.ts";
 import type { Outbox } from "./outbox.ts";
-import { watchedRun } from "./watched-run.ts";
+import { WatchedRun } from "./watched-run.ts";
 
 export async function perform({ action, files, settings }: Job, library: FileTree, outbox: Outbox): Promise<Verdict> {
   const sorted = await sortFiles(files);
@@ -30,7 +30,7 @@ export async function perform({ action, files, settings }: Job, library: FileTre
   }
   const options = runOptionsOf(sorted, settings, library, outbox);
   const actions = {
-    run: () => watchedRun(options, outbox),
+    run: () => new WatchedRun(options, outbox).run(),
     fit: () => fitProgram(options, outbox),
     call: () => callMethod(options, outbox),
     inspect: () => inspectRun(options, report),

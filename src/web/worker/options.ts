@@ -22,6 +22,7 @@ export function runOptionsOf(files: SortedFiles, settings: Settings, library: Fi
     runtime: settings.runtime || undefined,
     collector: settings.collector ? collectorNamed(settings.collector) : undefined,
     cycleCollection: settings.cycleCollection,
+    idleCollection: settings.idleCollection,
     mainClass: settings.mainClass || undefined,
     method: settings.method || undefined,
     args: splitWords("the arguments", settings.args),
