@@ -17,6 +17,7 @@ import { compileOverlay, readOverlaySources } from "./library/overlay.ts";
 import { readExtraResources } from "./library/resources.ts";
 import { collectNotices } from "./notices.ts";
 import { buildPlayground } from "./playground.ts";
+import { bundleRuntimes } from "./release-runtimes.ts";
 
 export interface BuildOptions {
   /** Errors in the overlay and the link check become warnings. */
@@ -30,6 +31,7 @@ export async function buildAll({ keepGoing = false }: BuildOptions = {}): Promis
   const jdk = findJdk();
   const { library, key } = await buildLibrary(jdk, keepGoing);
   const files = new Map([...(await bundleProduct()), ...collectNotices(jdk)]);
+  for (const [name, bytes] of await bundleRuntimes(files)) files.set(name, bytes);
   for (const [name, bytes] of library.files) files.set(`library/${name}`, bytes);
   files.set("library/boot.image", await buildImage(library, key));
   // Users' caches hold compiled code, which rests on the compiler, the library and the addresses in the image.

@@ -8,33 +8,30 @@ import type { Barrier } from "../heap/collectors/collector.ts";
 import { WasmInterpreter } from "../interpreter/interpreter.ts";
 import { emitInterpreter, type InterpreterCode } from "../interpreter/module.ts";
 import { DexLinker } from "../linker/linker.ts";
+import { DEX_NATIVES } from "../natives/dex-natives.ts";
 import { INVOKE_NATIVES } from "../natives/invoke/index.ts";
 import { IO_NATIVES } from "../natives/io/index.ts";
+import { ZLIB_NATIVES } from "../natives/io/zip/zlib-natives.ts";
 import { langNatives } from "../natives/lang/index.ts";
 import { padClass } from "../runtime/classes/charges.ts";
 import type { ClassSource } from "../runtime/classes/loader.ts";
-import { Global, LockWord } from "../runtime/layout.ts";
-import type { NativeTable } from "../runtime/natives.ts";
-import { DEFAULT_SWITCH_INTERVAL, MAIN_STACK_BYTES, MIN_SWITCH_INTERVAL } from "../runtime/threads/scheduler.ts";
-import { Vm, type VmOptions } from "../runtime/vm.ts";
+import type { Vm } from "../runtime/vm.ts";
 import { type BootImage, readImage } from "./image-file.ts";
 import { openInput } from "./inputs/class-path.ts";
 import { librarySource, partReaderOf } from "./inputs/library-source.ts";
+import { type NewVmOptions, newVm } from "./new-vm.ts";
 
 /** What the build writes to dist/library: classes*.dex, packages.json, resources.zip and boot.image. */
 export type LibraryFiles = FileTree;
 
-export interface BootOptions extends Omit<VmOptions, "natives" | "stackBytes" | "switchInterval"> {
+export interface BootOptions extends NewVmOptions {
   readonly library: LibraryFiles;
   readonly classPath: readonly ClassSource[];
-  readonly moreNatives?: NativeTable | undefined;
   readonly jit: "on" | "off" | "eager";
   readonly compileThreshold?: number | undefined;
   /** Where compiled code is kept for other VMs. `variant` differs between VMs that would compile differently. */
   readonly openCodeStore?: ((variant: string) => CodeStore) | undefined;
   readonly debugJit?: JitDebugMode | undefined;
-  readonly stackBytes?: number | undefined;
-  readonly switchInterval?: number | undefined;
 }
 
 /** The barrier of the interpreter that the boot image holds. For any other, a run emits its own. */
@@ -53,21 +50,16 @@ export function assembleVm(
   code: InterpreterCode,
   image?: BootImage,
 ): { vm: Vm; linker: DexLinker; interpreter: WasmInterpreter } {
-  const vm: Vm = new Vm({
-    ...options,
-    natives: {
-      ...langNatives((name, bytes) => openInput({ name, bytes, keepsVariables: vm.debugger !== undefined })),
-      ...IO_NATIVES,
-      ...INVOKE_NATIVES,
-      ...options.moreNatives,
-    },
-    stackBytes: options.stackBytes ?? MAIN_STACK_BYTES,
-    switchInterval: Math.max(MIN_SWITCH_INTERVAL, options.switchInterval ?? DEFAULT_SWITCH_INTERVAL),
+  const vm: Vm = newVm(options, {
+    ...langNatives((name, bytes) => openInput({ name, bytes, keepsVariables: vm.debugger !== undefined })),
+    ...IO_NATIVES,
+    ...ZLIB_NATIVES,
+    ...INVOKE_NATIVES,
+    ...DEX_NATIVES,
   });
   if (image) restore(vm, image);
   const linker = new DexLinker(vm, librarySource(options.library), options.classPath, image?.state.classes ?? []);
   vm.linker = linker;
-  if (options.charges?.compressesStrings === false) vm.views.i32[Global.PlainStringFlags >> 2] = LockWord.Padded;
   if (options.charges?.baseBytesOf) for (const cls of linker.table.all()) padClass(cls, options.charges);
   const interpreter = new WasmInterpreter(vm, code);
   vm.interpreter = interpreter;

@@ -1,14 +1,11 @@
 import { leakedCyclesOf } from "../analysis/leaked-cycles.ts";
 import type { TimelineRecorder } from "../analysis/timeline/recorder.ts";
 import { APP_NATIVES } from "../android/app/natives.ts";
-import { frameIntervalMsOf, frameNatives } from "../android/frame-natives.ts";
-import { androidNatives } from "../android/natives.ts";
-import { formatSize, KB, MB } from "../android/sizes.ts";
+import { frameIntervalMsOf } from "../android/frame-natives.ts";
 import type { JitDebugMode } from "../compiler/debugging.ts";
-import { InputError } from "../formats/errors.ts";
 import type { Mapping } from "../formats/r8-mapping.ts";
 import type { AllocationFailure } from "../heap/binding.ts";
-import { type CollectorChoice, chooseCollector } from "../heap/collectors/index.ts";
+import type { CollectorChoice } from "../heap/collectors/index.ts";
 import type { Host } from "../host/host.ts";
 import type { Mount } from "../host/mount.ts";
 import { withSeed } from "../host/seeded.ts";
@@ -18,6 +15,7 @@ import type { LimitOptions } from "../runtime/threads/limits.ts";
 import type { Vm, VmOptions } from "../runtime/vm.ts";
 import type { Tool } from "../service/tool.ts";
 import { bootVm, type LibraryFiles } from "./boot.ts";
+import { deviceOptionsOf, logTo } from "./device-options.ts";
 import { withOutputLimit, withRetracing } from "./guest-output.ts";
 import { type Launch, type LaunchOptions, prepareLaunch } from "./launch.ts";
 import { type HeapDumpListener, heapDumpNatives, offerHeapDump } from "./memory/heap-dumps.ts";
@@ -76,12 +74,6 @@ export interface VmObservers extends Pick<VmOptions, "onCollection" | "onPause" 
   readonly onNativeBytes?: (bytes: number) => void;
 }
 
-/** Room for the main thread's arguments. */
-export const MIN_PROGRAM_BYTES = 4 * KB;
-
-/** Fits beside the largest heap, and leaves room for other threads' stacks. */
-const MAX_STACK_BYTES = 256 * MB;
-
 export type RunOptions = LaunchOptions & ExecutionOptions;
 
 /**
@@ -122,84 +114,33 @@ export async function runLaunch(
   }
 }
 
-const logTo = (host: Host, line: string): void => host.writeStderr(new TextEncoder().encode(`${line}\n`));
-
-/** Dalvik's error has no message, so the user hears the cause from us. */
-function fragmentationNotice(failure: AllocationFailure): string {
-  const { requestedBytes, usedBytes, limitBytes, largestFreeRunBytes } = failure;
-  return (
-    `dexheap: out of memory by fragmentation: ${limitBytes - usedBytes} bytes are free, but ${requestedBytes} are ` +
-    `wanted and the largest gap has ${largestFreeRunBytes}. This collector never moves objects.`
-  );
-}
-
 /** A VM under the launch's device and runtime, in which the program has not yet started. */
 export function bootLaunch(launch: Omit<Launch, "mainClass">, options: ExecutionOptions & VmObservers): Vm {
-  const { runtime, device, heap } = launch;
-  const { seed, baselineBytes = 0, verboseGc, onCollection, timeline } = options;
-  const stackBytes = options.stackBytes ?? device.stackBytes;
-  checkSizes(stackBytes, baselineBytes, heap.growthLimitBytes);
+  const { seed, timeline } = options;
   let { host } = options;
   if (seed !== undefined) host = withSeed(host, seed);
   if (options.maxOutputBytes !== undefined) host = withOutputLimit(host, options.maxOutputBytes);
   if (options.mapping) host = withRetracing(host, sourceNamesOf(options.mapping));
-  const sizing = runtime.sizing(heap, baselineBytes);
-  const frameCosts = runtime.frameCosts(stackBytes);
-  const log = (line: string): void => logTo(host, line);
-  const collector = chooseCollector(options, runtime.collector);
-  const frameIntervalMs = frameIntervalMsOf(options.refreshRateHz);
+  const device = deviceOptionsOf(launch, {
+    ...options,
+    host,
+    onOutOfMemory(failure, message) {
+      options.onOutOfMemory?.(failure, message);
+      offerHeapDump(vm, options.onHeapDumpChance, "out-of-memory");
+    },
+  });
   const cache = launch.classPath[0]?.cache;
   const inputNames = launch.classPath.map(({ name }) => name);
   const vm: Vm = bootVm({
     ...options,
-    ...timeline?.start(options.host.now(), frameIntervalMs, options.onPause),
+    ...timeline?.start(options.host.now(), frameIntervalMsOf(options.refreshRateHz), options.onPause),
+    ...device,
     host,
     classPath: [...launch.classPath],
-    sizing,
-    collector,
-    maxHeapBytes: heap.heapSizeBytes,
-    charges: runtime.charges,
-    frameCosts,
-    stackBytes: frameCosts ? undefined : stackBytes,
-    defersSystemGc: runtime.defersSystemGc(launch.targetSdk),
     reproducible: seed !== undefined,
-    stackOverflowMessage: runtime.stackOverflowMessage,
-    outOfMemoryMessage(failure) {
-      if (verboseGc) log(runtime.logFailure(failure));
-      if (failure.cause === "fragmentation" && !collector.traits.moves) log(fragmentationNotice(failure));
-      const message = runtime.outOfMemoryMessage(failure);
-      options.onOutOfMemory?.(failure, message);
-      offerHeapDump(vm, options.onHeapDumpChance, "out-of-memory");
-      return message;
-    },
-    onCollection(event) {
-      if (verboseGc) log(runtime.logCollection(event, sizing.totalBytes(event.usedBytes)));
-      onCollection?.(event);
-    },
-    moreNatives: {
-      ...androidNatives({ ...launch, sizing, onNativeBytes: options.onNativeBytes }),
-      ...APP_NATIVES,
-      ...frameNatives(frameIntervalMs, timeline),
-      ...heapDumpNatives(options.onHeapDumpChance),
-    },
-    properties: { "ro.build.version.sdk": String(launch.apiLevel), ...options.properties },
+    moreNatives: { ...device.moreNatives, ...APP_NATIVES, ...heapDumpNatives(options.onHeapDumpChance) },
     jit: options.jit ?? "on",
     openCodeStore: cache && ((variant) => cache.codeFor(inputNames, variant)),
   });
   return vm;
-}
-
-function checkSizes(stackBytes: number | undefined, baselineBytes: number, limitBytes: number): void {
-  if (stackBytes !== undefined && stackBytes > MAX_STACK_BYTES) {
-    throw new InputError("stack-too-large", {
-      problem: `A stack of ${formatSize(stackBytes)} is more than dexheap can hold.`,
-      remedy: `Use -Xss${formatSize(MAX_STACK_BYTES)} or less.`,
-    });
-  }
-  if (limitBytes - baselineBytes < MIN_PROGRAM_BYTES) {
-    throw new InputError("heap-too-small", {
-      problem: `A limit of ${formatSize(limitBytes)} leaves no room to start${baselineBytes > 0 ? ` beside a baseline of ${formatSize(baselineBytes)}` : ""}.`,
-      remedy: `Allow at least ${formatSize(baselineBytes + MIN_PROGRAM_BYTES)}.`,
-    });
-  }
 }

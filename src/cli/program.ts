@@ -5,6 +5,7 @@ import { Command, CommanderError } from "commander";
 import { version } from "../../package.json";
 import { InputError } from "../formats/errors.ts";
 import { type CommandLine, splitCommandLine } from "./command-line.ts";
+import { type BuildFlags, buildCommand, describeBuild } from "./commands/build.ts";
 import { type CallFlags, callCommand, describeCall } from "./commands/call.ts";
 import { type CheckFlags, checkGapsCommand, describeCheck } from "./commands/check.ts";
 import { type CompareFlags, compareCommand, describeCompare } from "./commands/compare.ts";
@@ -68,6 +69,10 @@ export async function execute(argv: readonly string[]): Promise<number> {
     describeCompare(program.command("compare")).action(async (paths: string[], flags: CompareFlags) => {
       exitCode = await compareCommand(paths, flags, line);
     });
+
+    describeBuild(program.command("build")).action((paths: string[], flags: BuildFlags) =>
+      buildCommand(paths, flags, line),
+    );
 
     addInspectCommand(program);
     addPlaygroundCommand(program);

@@ -122,7 +122,7 @@ export const entryMethodOption = (): Option =>
   new Option("--method <CLASS.NAME>", "start at this method, with the arguments as its parameters").conflicts("main");
 
 /** Whether a command has these options, and so takes Android's and the guest's arguments too. */
-export const runsCode = (command: Command): boolean => command.options.some(({ long }) => long === "--seed");
+export const runsCode = (command: Command): boolean => command.options.some(({ long }) => long === "--gc-stress");
 
 export function runOptionsOf(paths: readonly string[], flags: VmFlags, line: CommandLine): RunOptions {
   const { properties, ...vmOptions } = parseVmOptions(line.vmOptions);

@@ -3,7 +3,7 @@ import { UnsupportedError } from "../formats/errors.ts";
 import { MAX_SUPERTYPE_LEVELS } from "../formats/limits.ts";
 import { type Address, NULL, type Ref } from "../heap/views.ts";
 import type { ClassParts, RuntimeClass } from "../runtime/classes/class.ts";
-import type { Linker } from "../runtime/classes/linker.ts";
+import type { FrameSize, Linker } from "../runtime/classes/linker.ts";
 import { type ClassSource, Loader } from "../runtime/classes/loader.ts";
 import type { RuntimeMethod } from "../runtime/classes/members.ts";
 import { binaryNameOf } from "../runtime/classes/names.ts";
@@ -146,6 +146,11 @@ export abstract class ClassLinker implements Linker {
   abstract takesException(position: Position): boolean;
   abstract lineAt(position: Position): number;
   abstract describeNullAccess(position: Position): string;
+  abstract frameSizeOf(method: RuntimeMethod): FrameSize;
+
+  protected partsOfSavedDef(descriptor: string, loader: Loader): ClassParts {
+    return this.partsOf(loader.sources[0].findClass(descriptor)!, loader);
+  }
 
   private loaderFieldOf(object: Ref): Address {
     return object + this.bootClass("Ljava/lang/ClassLoader;").field("vmLoader").offset;
@@ -205,7 +210,7 @@ export abstract class ClassLinker implements Linker {
     return cls;
   }
 
-  private partsOf(def: ClassDef, loader: Loader): ClassParts {
+  protected partsOf(def: ClassDef, loader: Loader): ClassParts {
     const superclass = def.superclass === undefined ? undefined : this.loadClass(def.superclass, loader);
     const interfaces = def.interfaces.map((descriptor) => this.loadClass(descriptor, loader));
     return { descriptor: def.descriptor, loader, def, superclass, interfaces };
@@ -221,7 +226,6 @@ export abstract class ClassLinker implements Linker {
     const loader = this.loaders[loaderId];
     if (descriptor[0] === "[") return this.partsOfArray(this.loadClass(descriptor.slice(1), loader));
     if (descriptor.length === 1) return { descriptor, loader, interfaces: [] };
-    const source = loader.sources.find((each) => each.findClass(descriptor))!;
-    return this.partsOf(source.findClass(descriptor)!, loader);
+    return this.partsOfSavedDef(descriptor, loader);
   }
 }

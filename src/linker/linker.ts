@@ -1,6 +1,7 @@
 import { lineAt } from "../formats/dex/debug-info.ts";
 import type { RuntimeClass } from "../runtime/classes/class.ts";
-import { Line } from "../runtime/classes/linker.ts";
+import { type FrameSize, Line } from "../runtime/classes/linker.ts";
+import type { RuntimeMethod } from "../runtime/classes/members.ts";
 import type { Position } from "../runtime/tiers.ts";
 import { ClassLinker } from "./class-linker.ts";
 import { codeOf, describeNullAccess, handlerAt, instructionAt } from "./method-bodies.ts";
@@ -27,6 +28,10 @@ export class DexLinker extends ClassLinker {
   lineAt(position: Position): number {
     if (position.method.isNative) return Line.Native;
     return position.index < 0 ? Line.Unknown : lineAt(codeOf(position.method).item, instructionAt(position).pc);
+  }
+
+  frameSizeOf({ owner, def, argumentWords }: RuntimeMethod): FrameSize {
+    return def.codeOffset === 0 ? { registers: argumentWords, outs: 0 } : owner.def!.dex.code(def.codeOffset);
   }
 
   describeNullAccess(position: Position): string {

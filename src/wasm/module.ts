@@ -48,13 +48,16 @@ export class WasmFunction {
   }
 }
 
-const enum Section {
+export const PREAMBLE: Code = [0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
+
+export const enum Section {
   Custom = 0,
   Type = 1,
   Import = 2,
   Function = 3,
   Export = 7,
   Code = 10,
+  Data = 11,
 }
 
 /** Builds a module that imports `env.memory`, the functions it asks for and, if it calls through one, `env.table`. */
@@ -101,7 +104,7 @@ export class ModuleBuilder {
     for (const { signature } of [...this.imported, ...this.defined]) this.signatureIndex(signature);
     const bodies = this.defined.map((owner) => ({ owner, encoded: owner.encoded ?? encodeBody(owner, false) }));
     const out = new Encoder();
-    out.code([0x00, 0x61, 0x73, 0x6d, 1, 0, 0, 0]);
+    out.code(PREAMBLE);
     out.section(Section.Type, (s) => s.list(this.signatures, (signature) => encodeSignature(s, signature)));
     out.section(Section.Import, (s) => this.encodeImports(s));
     out.section(Section.Function, (s) => s.list(this.defined, (f) => s.unsigned(this.signatureIndex(f.signature))));

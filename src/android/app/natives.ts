@@ -27,8 +27,8 @@ function openEntry(vm: Vm, index: number, name: Ref): number {
 
 function blockCertificates(vm: Vm, index: number): Ref {
   const [base] = packages(vm)[index].sources;
-  const certificates =
-    base?.bytes && base.resource("AndroidManifest.xml") ? signerCertificates(base.name, base.bytes) : [];
+  const file = base?.resource("AndroidManifest.xml") && (base.bytes ?? base.file?.load());
+  const certificates = file ? signerCertificates(base.name, file) : [];
   return vm.objects.newArrayOf(vm.linker.bootClass("[B"), certificates, (bytes) => vm.objects.newBytes(bytes));
 }
 

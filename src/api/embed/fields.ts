@@ -43,6 +43,7 @@ function placeOf(bridge: Bridge, holder: Holder, key: string | number | RuntimeF
   const [cls, base] = "cls" in holder ? [holder.cls, holder] : [holder, undefined];
   if (base && cls.component) return elementOf(bridge.vm, base, key);
   const field = typeof key === "object" ? key : fieldNamed(bridge, cls, String(key), base === undefined);
+  bridge.vm.linker.checkReadable?.(field);
   if (field.isStatic) bridge.initialize(field.owner);
   return { type: field.type, user: field.owner, base: field.isStatic ? undefined : base, offset: field.offset };
 }

@@ -7,6 +7,7 @@ import { Exposure } from "../reflection/exposure.ts";
 import { addLibraryReflection } from "../reflection/library-reflection.ts";
 import { Proxies } from "../reflection/proxies.ts";
 import { addCuts } from "./cuts.ts";
+import type { Facts } from "./facts.ts";
 import { ImageScan } from "./image-scan.ts";
 import { keepPattern } from "./keep.ts";
 import { addVmRoots } from "./vm-roots.ts";
@@ -23,10 +24,11 @@ export interface Program {
   readonly image: ImageScan;
   readonly exposure: Exposure;
   readonly proxies: Proxies;
-  /** The descriptors of all that the class library and the class path hold, kept or not. */
-  readonly classNames: readonly string[];
-  /** The paths of the resources that the user keeps. */
+  /** The languages and countries whose data is kept. */
+  readonly locales: Facts<string>;
+  /** What the user keeps: the paths of resources, and the names of whole files. */
   readonly resources: ReadonlySet<string>;
+  readonly files: ReadonlySet<string>;
 }
 
 /** The VM must be fresh from the boot image. No guest code runs, and no class is initialised. */
@@ -42,7 +44,7 @@ export function findReachable(vm: Vm, { entries, keep }: Roots): Program {
   const sources = [...linker.bootLoader.sources, ...linker.appLoader.sources];
   const classNames = sources.flatMap((source) => [...source.classNames()]);
   const resourceNames = sources.flatMap((source) => [...source.resourceNames()]);
-  const resources = new Set<string>();
+  const program = { world, image, exposure, proxies, locales, resources: new Set<string>(), files: new Set<string>() };
 
   const { "user.language": language = "en", "user.country": country = "US" } = options.properties;
   for (const part of ["en", "US", language, country]) locales.add(part);
@@ -54,8 +56,7 @@ export function findReachable(vm: Vm, { entries, keep }: Roots): Program {
   addCharsets(exposure, classNames);
   addLocaleData(exposure, classNames, locales);
   for (const method of entries(exposure)) world.invoke(method);
-  for (const pattern of keep)
-    keepPattern({ exposure, proxies, locales, classNames, resourceNames, resources }, pattern);
+  for (const pattern of keep) keepPattern({ ...program, classNames, resourceNames }, pattern);
   world.agenda.run();
-  return { world, image, exposure, proxies, classNames, resources };
+  return program;
 }

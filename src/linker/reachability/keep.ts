@@ -1,6 +1,7 @@
 // What the user keeps with --keep, for reflection that the analysis cannot foresee.
 import { InputError } from "../../formats/errors.ts";
 import type { RuntimeClass } from "../../runtime/classes/class.ts";
+import { lastNameOf } from "../../runtime/classes/loader.ts";
 import { binaryNameOf, descriptorOfBinaryName } from "../../runtime/classes/names.ts";
 import type { Exposure } from "../reflection/exposure.ts";
 import type { Proxies } from "../reflection/proxies.ts";
@@ -15,6 +16,7 @@ export interface KeepTargets {
   readonly classNames: readonly string[];
   readonly resourceNames: readonly string[];
   readonly resources: Set<string>;
+  readonly files: Set<string>;
 }
 
 /** As in ProGuard: `*` stays within one package or directory, and `**` does not. */
@@ -23,11 +25,11 @@ function matcherOf(pattern: string, separator: string): RegExp {
   return new RegExp(`^${literal.replace(/\*+/g, (stars) => (stars.length > 1 ? ".*" : `[^${separator}]*`))}$`);
 }
 
-/** Takes `CLASS`, `CLASS#MEMBER`, `proxy:INTERFACE,...`, `resource:PATH` and `locale:TAG`. */
+/** Takes `CLASS`, `CLASS#MEMBER`, `proxy:INTERFACE,...`, `resource:PATH`, `file:NAME` and `locale:TAG`. */
 export function keepPattern(targets: KeepTargets, written: string): void {
   const pattern = written.trim();
-  const [, kind, rest] = /^(proxy|resource|locale):(.*)$/is.exec(pattern) ?? [pattern, "class", pattern];
-  const keepers = { proxy: keepProxy, resource: keepResources, locale: keepLocale, class: keepClasses };
+  const [, kind, rest] = /^(proxy|resource|file|locale):(.*)$/is.exec(pattern) ?? [pattern, "class", pattern];
+  const keepers = { proxy: keepProxy, resource: keepResources, file: keepFile, locale: keepLocale, class: keepClasses };
   if (keepers[kind.toLowerCase() as keyof typeof keepers](targets, rest.trim())) return;
   throw new InputError("keep-matches-nothing", {
     problem: `--keep ${pattern} matches nothing in the class path or the class library.`,
@@ -52,6 +54,11 @@ function keepResources({ resourceNames, resources }: KeepTargets, pattern: strin
   const paths = resourceNames.filter((path) => matcher.test(path));
   for (const path of paths) resources.add(path);
   return paths.length > 0;
+}
+
+function keepFile({ exposure, files }: KeepTargets, name: string): boolean {
+  files.add(lastNameOf(name));
+  return exposure.world.vm.linker.appLoader.sources.some((source) => lastNameOf(source.name) === lastNameOf(name));
 }
 
 function keepLocale({ locales }: KeepTargets, tag: string): boolean {

@@ -9,12 +9,13 @@ import { proxyClass } from "../dynamic/proxy-class.ts";
 import { append } from "../reachability/facts.ts";
 import type { MethodScan } from "../reachability/method-scan.ts";
 import { supertypesOf } from "../reachability/world.ts";
+import { proxyKeyOf } from "../release/left-out.ts";
 import type { Exposure } from "./exposure.ts";
 import { annotationUseOf, thrownTypesOf } from "./mentioned-types.ts";
 import { MAKES_PROXY } from "./reflective-api.ts";
 
 export class Proxies {
-  /** By their loader's id and their interfaces. */
+  /** By `proxyKeyOf`. */
   readonly classes = new Map<string, RuntimeClass>();
 
   constructor(private readonly exposure: Exposure) {
@@ -34,7 +35,7 @@ export class Proxies {
   }
 
   add(interfaces: readonly RuntimeClass[], loader: Loader): void {
-    const key = [loader.id, ...interfaces.map(({ name }) => name)].join();
+    const key = proxyKeyOf(loader, interfaces);
     if (this.classes.has(key) || !interfaces.every((type) => type.isInterface)) return;
     if (new Set(interfaces).size < interfaces.length) return;
     const { exposure } = this;

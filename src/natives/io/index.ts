@@ -8,14 +8,12 @@ import { arrayRange, nonNull } from "./guest-bytes.ts";
 import { POSIX_NATIVES } from "./posix-natives.ts";
 import { RESOURCE_NATIVES } from "./resource-natives.ts";
 import { CHECKSUM_NATIVES } from "./zip/checksum-natives.ts";
-import { ZLIB_NATIVES } from "./zip/zlib-natives.ts";
 
-/** Files, resources, compression, entropy and the memory of direct buffers. */
+/** Files, resources, checksums, entropy and the memory of direct buffers. */
 export const IO_NATIVES: NativeTable = {
   ...POSIX_NATIVES,
   ...RESOURCE_NATIVES,
   ...CHECKSUM_NATIVES,
-  ...ZLIB_NATIVES,
   "dexheap.io.PinnedBytes.allocate": (vm, length: number) => {
     if (length < 0) throw new GuestError("java.lang.NegativeArraySizeException", String(length));
     const { record, baseBytes } = vm.linker.bootClass("[B");

@@ -1,4 +1,4 @@
-import type { ClassSource } from "../../runtime/classes/loader.ts";
+import { type ClassSource, lastNameOf } from "../../runtime/classes/loader.ts";
 import type { Vm } from "../../runtime/vm.ts";
 import { perVm } from "./per-vm.ts";
 
@@ -17,7 +17,7 @@ export class Locations {
     vm.linker.bootLoader.sources.forEach((source, index) => {
       this.add(source, `${FRAMEWORK_DIRECTORY}/core${index || ""}.jar`);
     });
-    for (const source of vm.linker.appLoader.sources) this.add(source, `${APP_DIRECTORY}/${lastName(source.name)}`);
+    for (const source of vm.linker.appLoader.sources) this.add(source, `${APP_DIRECTORY}/${lastNameOf(source.name)}`);
   }
 
   /** A source that the guest opened itself is named by its path in the guest's files. */
@@ -37,7 +37,5 @@ export class Locations {
     return path;
   }
 }
-
-const lastName = (path: string): string => path.split(/[/\\]/).findLast((name) => !/^\.*$/.test(name)) ?? "classes";
 
 export const locationsOf = perVm((vm) => new Locations(vm));

@@ -43,7 +43,8 @@ const mountedFilesOf = perVm((vm) => {
     }
   }
   for (const source of vm.linker.appLoader.sources) {
-    if (source.bytes) files.addReadOnly(locationsOf(vm).of(source), source.bytes);
+    const contents = source.bytes ?? source.file;
+    if (contents) files.addReadOnly(locationsOf(vm).of(source), contents);
   }
   files.tree.install(APP_DATA_DIRECTORY, { kind: "directory", entries: new Map() }, 0o771, false);
   files.tree.install("/data/data", { kind: "link", target: APP_DATA_DIRECTORY }, 0o777);

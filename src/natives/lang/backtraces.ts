@@ -1,5 +1,4 @@
 // Captured stacks, as guest/dexheap/vm/Backtrace.java describes them, and the questions asked about callers.
-import { decodeCode } from "../../formats/dex/instructions.ts";
 import { type Address, NULL, type Ref } from "../../heap/views.ts";
 import type { RuntimeMethod } from "../../runtime/classes/members.ts";
 import { ObjectLayout } from "../../runtime/layout.ts";
@@ -66,11 +65,6 @@ function callerClass(vm: Vm): Ref {
   return caller;
 }
 
-function pcOf(vm: Vm, record: Address, index: number): number {
-  const { owner, def, isNative } = vm.linker.methodAt(record);
-  return isNative ? -1 : decodeCode(owner.def!.dex.code(def.codeOffset))[Math.max(index, 0)].pc;
-}
-
 /** Names are literals: every trace shares them, and making one never collects. */
 const literalOrNull = (vm: Vm, text: string | undefined): Ref => (text === undefined ? NULL : vm.strings.literal(text));
 
@@ -86,5 +80,4 @@ export const BACKTRACE_NATIVES: NativeTable = {
     literalOrNull(vm, vm.linker.methodAt(method).owner.def?.sourceFile),
   "dexheap.vm.Backtrace.lineOf": (vm, method: Address, index: number) =>
     vm.linker.lineAt({ method: vm.linker.methodAt(method), index }),
-  "dexheap.vm.Backtrace.pcOf": pcOf,
 };

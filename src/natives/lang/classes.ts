@@ -1,7 +1,6 @@
 // The natives of java.lang.Class: a class's name, ancestry and place among its nest.
 import { Access } from "../../formats/dex/access-flags.ts";
 import { NULL, type Ref } from "../../heap/views.ts";
-import { verifyClass } from "../../linker/method-bodies.ts";
 import type { RuntimeClass } from "../../runtime/classes/class.ts";
 import { PRIMITIVE_NAMES } from "../../runtime/classes/names.ts";
 import { GuestError } from "../../runtime/guest-error.ts";
@@ -116,6 +115,5 @@ export const CLASS_NATIVES: NativeTable = {
   "java.lang.Class.getNestHost0": onClass((vm, cls) => nestHostOf(vm, cls).mirror),
   "java.lang.Class.getNestMembers0": onClass(nestMembers),
   "java.lang.Class.getPermittedSubclasses0": onClass(permittedSubclasses),
-  "dexheap.vm.Classes.verify": onClass((vm, cls) => verifyClass(vm.linker, cls)),
   "dexheap.vm.Classes.initialize": onClass((vm, cls) => vm.ensureInitialized(cls)),
 };

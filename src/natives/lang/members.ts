@@ -91,6 +91,11 @@ function parameterModifiers(vm: Vm, executable: Ref, index: number): number {
 function offsetOfNamed(vm: Vm, cls: RuntimeClass, name: Ref): number {
   const field = cls.declaredField(vm.strings.read(name));
   if (!field) throw new GuestError("java.lang.InternalError", `${cls.name} has no field ${vm.strings.read(name)}`);
+  return offsetOf(vm, field);
+}
+
+function offsetOf({ linker }: Vm, field: RuntimeField): number {
+  linker.checkReadable?.(field);
   return field.offset;
 }
 
@@ -109,7 +114,7 @@ function componentSignature(vm: Vm, cls: RuntimeClass, index: number): Ref {
 }
 
 export const MEMBER_NATIVES: NativeTable = {
-  "dexheap.vm.Members.offsetOf": (vm, field: Ref) => fieldOf(vm, field).offset,
+  "dexheap.vm.Members.offsetOf": (vm, field: Ref) => offsetOf(vm, fieldOf(vm, field)),
   "dexheap.vm.Members.offsetOfNamed": onClass(offsetOfNamed),
 
   "dexheap.vm.Members.fieldSlots": onClass((vm, cls, isPublicOnly: number) =>

@@ -21,6 +21,10 @@ export interface ClassParts {
   readonly superclass?: RuntimeClass;
   readonly component?: RuntimeClass;
   readonly interfaces: readonly RuntimeClass[];
+  /** Given only for a generated class that comes from an image. */
+  readonly host?: RuntimeClass | undefined;
+  readonly isTrusted?: boolean | undefined;
+  readonly isHidden?: boolean | undefined;
 }
 
 /**
@@ -57,8 +61,9 @@ export class RuntimeClass implements ClassParts {
     this.superclass = parts.superclass;
     this.component = parts.component;
     this.interfaces = parts.interfaces;
-    this.isTrusted = parts.loader.isBoot;
-    this.isHidden = this.isTrusted && PLUMBING.test(parts.descriptor);
+    this.host = parts.host;
+    this.isTrusted = parts.isTrusted ?? parts.loader.isBoot;
+    this.isHidden = parts.isHidden ?? (this.isTrusted && PLUMBING.test(parts.descriptor));
   }
 
   word(field: ClassRecord): number {

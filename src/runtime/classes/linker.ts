@@ -3,7 +3,12 @@ import type { Address, Ref } from "../../heap/views.ts";
 import type { Position } from "../tiers.ts";
 import type { RuntimeClass } from "./class.ts";
 import type { Loader } from "./loader.ts";
-import type { RuntimeMethod } from "./members.ts";
+import type { RuntimeField, RuntimeMethod } from "./members.ts";
+
+export interface FrameSize {
+  readonly registers: number;
+  readonly outs: number;
+}
 
 export const enum Line {
   Unknown = -1,
@@ -50,6 +55,8 @@ export interface Linker {
 
   /** In a release build: ends the run unless the build has the code for instances of the class. */
   checkInstantiable?(cls: RuntimeClass): void;
+  /** In a release build: ends the run if the image has dropped what the field held. */
+  checkReadable?(field: RuntimeField): void;
   /** Stores the constants that the dex file gives for static fields. */
   setStaticValues(cls: RuntimeClass): void;
   /** The method that a virtual or interface call of `method` runs on an instance of `receiver`. */
@@ -64,4 +71,6 @@ export interface Linker {
   lineAt(position: Position): number;
   /** ART's message for a null reference at this instruction. */
   describeNullAccess(position: Position): string;
+  /** The method's registers, and the most that it passes in one call. */
+  frameSizeOf(method: RuntimeMethod): FrameSize;
 }

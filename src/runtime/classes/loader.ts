@@ -7,12 +7,18 @@ export interface ClassSource {
   readonly name: string;
   /** The file itself, if it is one. The guest can read it. */
   readonly bytes?: Uint8Array | undefined;
+  /** In place of `bytes`, where they are to be had only on demand. */
+  readonly file?: { readonly sizeBytes: number; readonly load: () => Uint8Array } | undefined;
   findClass(descriptor: string): ClassDef | undefined;
   /** Descriptors. */
   classNames(): Iterable<string>;
   resource(path: string): Uint8Array | undefined;
   resourceNames(): Iterable<string>;
 }
+
+/** All that a guest may learn of a host's path. */
+export const lastNameOf = (path: string): string =>
+  path.split(/[/\\]/).findLast((name) => !/^\.*$/.test(name)) ?? "classes";
 
 /** The VM's side of a class loader. Loaders and their classes are never unloaded. */
 export class Loader {

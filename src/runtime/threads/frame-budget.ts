@@ -1,4 +1,5 @@
 import type { Address } from "../../heap/views.ts";
+import type { FrameSize } from "../classes/linker.ts";
 import type { RuntimeMethod } from "../classes/members.ts";
 import type { Vm } from "../vm.ts";
 import type { GuestThread } from "./thread.ts";
@@ -20,7 +21,7 @@ const MAX_COST_PER_BYTE = 8;
  * short of where the budget could run out, and each time it is reached the frames are priced and it moves on.
  */
 export class FrameBudget {
-  private readonly sizes = new Map<RuntimeMethod, { registers: number; outs: number }>();
+  private readonly sizes = new Map<RuntimeMethod, FrameSize>();
 
   constructor(
     private readonly vm: Vm,
@@ -43,11 +44,10 @@ export class FrameBudget {
     return Math.max(thread.stack.limit, wanted - Math.floor(freeBytes / MAX_COST_PER_BYTE));
   }
 
-  private sizeOf(method: RuntimeMethod): { registers: number; outs: number } {
+  private sizeOf(method: RuntimeMethod): FrameSize {
     let size = this.sizes.get(method);
     if (!size) {
-      const { codeOffset } = method.def;
-      size = codeOffset === 0 ? { registers: method.argumentWords, outs: 0 } : method.owner.def!.dex.code(codeOffset);
+      size = this.vm.linker.frameSizeOf(method);
       this.sizes.set(method, size);
     }
     return size;

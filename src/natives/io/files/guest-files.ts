@@ -30,7 +30,7 @@ export class GuestFiles {
     this.open.open("/dev/stderr", OpenFlag.Write, 0);
   }
 
-  addReadOnly(path: string, bytes: Uint8Array): void {
+  addReadOnly(path: string, bytes: ConstructorParameters<typeof Content>[1]): void {
     this.tree.install(path, { kind: "file", content: new Content(this.tree.quota, bytes) }, 0o444);
   }
 }

@@ -1,0 +1,45 @@
+// What a release build does where it runs: in Node as a command or an import, and in a browser as an import.
+import type { Platform, Release } from "../../api/release/start.ts";
+import { nodeHost } from "../../host/node.ts";
+import { webHost } from "../../host/web.ts";
+import { fs } from "../builtins.ts";
+import { failureOf } from "../failure.ts";
+import { guardTerminal, printError } from "../terminal.ts";
+import { IS_NODE } from "./node-module.ts";
+
+const NODE: Platform = {
+  host: () => guardTerminal(nodeHost()),
+  fromBase64: (text) => Buffer.from(text, "base64"),
+};
+
+const BROWSER: Platform = {
+  host: webHost,
+  fromBase64(text) {
+    const binary = atob(text);
+    const bytes = new Uint8Array(binary.length);
+    for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
+    return bytes;
+  },
+};
+
+export const PLATFORM = IS_NODE ? NODE : BROWSER;
+
+/** Whether Node was started on this module, perhaps through a link. */
+function isStarted(): boolean {
+  const [, script] = process.argv;
+  const { filename } = import.meta;
+  return (
+    script === filename ||
+    (fs.existsSync(script) && fs.realpathSync(script) === fs.realpathSync(new URL(import.meta.url)))
+  );
+}
+
+function report(error: unknown): number {
+  const { exitCode, message } = failureOf(error, process.env.DEXHEAP_DEBUG === "1");
+  printError(message);
+  return exitCode;
+}
+
+export function runIfStarted(release: Release): void {
+  if (IS_NODE && isStarted()) release.run(process.argv.slice(2)).catch(report).then(process.exit);
+}
