@@ -7,6 +7,7 @@ export const fs = require("node:fs") as typeof import("node:fs");
 export const loadZlib = (): typeof import("node:zlib") => require("node:zlib");
 export const loadCrypto = (): typeof import("node:crypto") => require("node:crypto");
 export const loadV8 = (): typeof import("node:v8") => require("node:v8");
+export const loadNet = (): typeof import("node:net") => require("node:net");
 export const loadOs = (): typeof import("node:os") => require("node:os");
 export const loadVm = (): typeof import("node:vm") => require("node:vm");
 export const loadStream = (): typeof import("node:stream") => require("node:stream");

@@ -58,6 +58,8 @@ export async function splitCommandLine(
   for (let word = await input.next(); word !== undefined && word !== "--"; word = await input.next()) {
     if (CLASS_PATH_OPTIONS.includes(word)) {
       classPath = [...(classPath ?? []), ...classPathEntries(word, await input.next())];
+    } else if (word.startsWith("-agentlib:")) {
+      options.push(word.replace("-agentlib:", "--agentlib="));
     } else if (isVmOption(word)) {
       vmOptions.push(word);
     } else if (word.startsWith("-") && word !== "-") {

@@ -33,11 +33,13 @@ Android's options (SIZE is a whole number with k, m or g):
   -verbose:gc                 log each collection as the runtime would
   -Xtarget-sdk-version:N      the app's target (default: the manifest's)
   -DKEY=VALUE                 set a system property
+  -agentlib:jdwp=OPTIONS      debug, with the options that an IDE prints
 
 Examples:
   dexheap run app.apk
   dexheap run classes.dex gson.jar --main com.example.Import -Xmx48m -- 5000
   dexheap run app.apk --report timeline.html --trace trace.json
+  dexheap run app.jar --debug 5005
   dexheap run app.apk --large-heap --timeout 30`;
 
 export const FIT_HELP = `

@@ -6,7 +6,7 @@ import { blamingCollector } from "../collector-flags.ts";
 import type { CommandLine } from "../command-line.ts";
 import { type HeapDumpFlags, heapDumpListenerOf } from "../memory/dump-flags.ts";
 import { printWarnings } from "../terminal.ts";
-import type { ToolFlags } from "../tools/flags.ts";
+import { type ToolFlags, wantsDebugger } from "../tools/flags.ts";
 import { openTools } from "../tools/open.ts";
 import { savingTimeline } from "../tools/timeline.ts";
 import { runOptionsOf, type VmFlags } from "../vm-flags.ts";
@@ -20,6 +20,7 @@ export async function runCommand(
   line: CommandLine,
 ): Promise<number> {
   const options = runOptionsOf(paths, flags, line);
+  if (wantsDebugger(flags)) for (const input of options.inputs) Object.assign(input, { keepsVariables: true });
   const launch = prepareLaunch(options);
   printWarnings(launch.warnings);
   const onHeapDumpChance = heapDumpListenerOf(flags);

@@ -1,16 +1,23 @@
 // The options of `run` that attach a tool. bin/dexheap.js knows their names, and picks the bundle that has the tools.
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 
 export interface ToolFlags {
+  debug?: number;
+  /** What follows `-agentlib:`. */
+  agentlib?: string;
   report?: string;
   trace?: string;
 }
 
 export function addToolOptions(command: Command): Command {
   return command
+    .option("--debug <PORT>", "wait for a debugger, such as jdb or an IDE, on this port of 127.0.0.1", parsePort)
+    .addOption(new Option("--agentlib <AGENT>").conflicts("debug").hideHelp())
     .option("--report <FILE>", "write a page with frames, collections and idle gaps on one timeline")
     .option("--trace <FILE>", "write the same as a JSON trace, which Perfetto opens");
 }
+
+export const wantsDebugger = ({ debug, agentlib }: ToolFlags): boolean => debug !== undefined || agentlib !== undefined;
 
 export function parsePort(text: string): number {
   if (/^\d{1,5}$/.test(text) && Number(text) <= 0xffff) return Number(text);

@@ -1,8 +1,10 @@
 import type { Tool } from "../../service/tool.ts";
-import type { ToolFlags } from "./flags.ts";
+import { openDebugger } from "./debugger.ts";
+import { type ToolFlags, wantsDebugger } from "./flags.ts";
 
 /** Whatever can fail, such as listening on a port, fails here: before the program starts. */
-export async function openTools(_flags: ToolFlags): Promise<Tool[]> {
+export async function openTools(flags: ToolFlags): Promise<Tool[]> {
   const tools: Tool[] = [];
+  if (wantsDebugger(flags)) tools.push(await openDebugger(flags));
   return tools;
 }

@@ -1,0 +1,243 @@
+import { type Address, NULL, type Ref } from "../../../heap/views.ts";
+import { instructionAt } from "../../../linker/method-bodies.ts";
+import type { RuntimeClass } from "../../../runtime/classes/class.ts";
+import type { RuntimeMethod } from "../../../runtime/classes/members.ts";
+import type { Debugger } from "../../../runtime/debugger.ts";
+import { Global } from "../../../runtime/layout.ts";
+import { isDexTag } from "../../../runtime/stack.ts";
+import type { GuestThread } from "../../../runtime/threads/thread.ts";
+import type { Vm } from "../../../runtime/vm.ts";
+import { type DebugFrame, framesOf } from "../frames.ts";
+import { receiverOf, registerOf } from "../locals.ts";
+import { type Incoming, OBJECT, Outgoing } from "../messages.ts";
+import { ErrorCode, EventKind, refuse, SuspendPolicy } from "../protocol.ts";
+import type { Session } from "../session.ts";
+import { type Probe, probeOf } from "./probes.ts";
+import { EventRequest, type Occurrence } from "./request.ts";
+import { Step } from "./step.ts";
+import { Traps } from "./traps.ts";
+
+type Match = readonly [EventRequest, Occurrence];
+
+/** Classes are never unloaded, but every client asks to be told. */
+const KINDS_WITHOUT_TRAPS = [
+  EventKind.Exception,
+  EventKind.ThreadStart,
+  EventKind.ThreadDeath,
+  EventKind.ClassPrepare,
+  EventKind.ClassUnload,
+  EventKind.VmDeath,
+];
+
+/** Keeps a client's requests, and turns what the VM reports into their events. */
+export class Events implements Debugger {
+  watchesThrows = false;
+
+  private readonly vm: Vm;
+  private readonly requests = new Map<EventRequest, Probe | undefined>();
+  private readonly traps: Traps<EventRequest>;
+  private lastId = 0;
+  /**
+   * By frame: a cell whose events have been sent, but whose instruction has yet to run. It comes back to its trap
+   * after a stop, a class's initialiser or a wait for a lock.
+   */
+  private readonly reported = new Map<Address, Address>();
+  /** The threads whose exception in flight is new, or has had its events. */
+  private readonly exceptions = new WeakMap<GuestThread, "new" | "reported">();
+
+  constructor(private readonly session: Session) {
+    this.vm = session.vm;
+    this.traps = new Traps(this.vm);
+  }
+
+  /** Returns the request's id. */
+  add(input: Incoming): number {
+    const { ids, threads } = this.session;
+    const request = new EventRequest(++this.lastId, input, ids, (object) => threads.find(object));
+    const probe = probeOf(this.vm, request);
+    if (!probe && !KINDS_WITHOUT_TRAPS.includes(request.kind)) refuse(ErrorCode.InvalidEventType);
+    this.requests.set(request, probe);
+    if (probe) this.traps.arm(request, probe);
+    if (request.kind === EventKind.Exception && !this.watchesThrows) {
+      this.watchesThrows = true;
+      this.vm.jit?.invalidateAll("the debugger watches exceptions");
+    }
+    return request.id;
+  }
+
+  remove(isDoomed: (request: EventRequest) => boolean): void {
+    for (const request of this.requests.keys()) {
+      if (isDoomed(request) && this.requests.delete(request)) this.traps.disarm(request);
+    }
+    this.watchesThrows = [...this.requests.keys()].some(({ kind }) => kind === EventKind.Exception);
+  }
+
+  /** The thread is about to have a turn. */
+  beforeTurn(thread: GuestThread): void {
+    for (const [request, probe] of this.requests) {
+      if (!(probe instanceof Step) || !probe.isStale || probe.options.thread !== thread) continue;
+      probe.begin();
+      this.traps.arm(request, probe);
+    }
+  }
+
+  threadChanged(kind: EventKind.ThreadStart | EventKind.ThreadDeath, thread: GuestThread): void {
+    this.report(this.matchesOf(kind, { thread: this.session.threads.objectOf(thread) }), thread);
+    if (kind === EventKind.ThreadDeath) this.remove(({ step }) => step?.thread === thread);
+  }
+
+  vmStarted(main: Ref): void {
+    this.session.threads.suspend();
+    this.session.sendEvents(this.composite(SuspendPolicy.All, 1).byte(EventKind.VmStart).int(0).object(main));
+  }
+
+  /** Every client is told, besides by its own requests. There is nothing left to suspend. */
+  vmEnded(): void {
+    const ids = [...this.matchesOf(EventKind.VmDeath, { thread: NULL }).map(([{ id }]) => id), 0];
+    const out = this.composite(SuspendPolicy.None, ids.length);
+    for (const id of ids) out.byte(EventKind.VmDeath).int(id);
+    this.session.sendEvents(out);
+  }
+
+  classLoaded(cls: RuntimeClass): void {
+    if (cls.def === undefined) return;
+    const { running } = this.session.threads;
+    const thread = running ? this.session.threads.objectOf(running) : NULL;
+    const writeDetails = (out: Outgoing): unknown => out.taggedClass(cls).string(cls.descriptor).status(cls);
+    this.report(
+      this.matchesOf(EventKind.ClassPrepare, { thread, cls, writeDetails }),
+      thread === NULL ? undefined : running,
+    );
+  }
+
+  methodPrepared(method: RuntimeMethod): void {
+    this.traps.methodPrepared(method);
+  }
+
+  link(cell: Address, link: () => number): number {
+    const { stack, views } = this.vm;
+    const owners = this.traps.ownersAt(cell);
+    const frame = stack.top;
+    if (owners && this.reported.get(frame) !== cell && this.reach(owners, cell)) return 0;
+    const op = this.traps.pass(cell, link);
+    const willRun = views.i32[Global.Pending >> 2] === 0 && !(owners && this.willBlock(frame));
+    if (willRun) this.reported.delete(frame);
+    return op;
+  }
+
+  exceptionRaised(): void {
+    this.exceptions.set(this.vm.scheduler.current, "new");
+  }
+
+  interceptsException(): boolean {
+    const { stack, scheduler, exceptions } = this.vm;
+    const thread = scheduler.current;
+    const state = this.exceptions.get(thread);
+    this.exceptions.delete(thread);
+    for (const frame of this.reported.keys())
+      if (frame >= thread.stack.limit && frame <= stack.top) this.reported.delete(frame);
+    // What a client's own call throws is in that call's reply.
+    if (!this.watchesThrows || state === "reported" || this.session.stops.isOnErrand(thread)) return false;
+    const isAtThrow =
+      isDexTag(stack.tagOf(stack.top)) && instructionAt(stack.positionOf(stack.top)).operation === "throw";
+    const occurrence = state === "new" || isAtThrow ? this.describeThrow(thread) : undefined;
+    if (!occurrence || !this.report(this.matchesOf(EventKind.Exception, occurrence), thread)) return false;
+    this.session.stops.enter(exceptions.takeException(), (exception) => {
+      exceptions.throwObject(exception);
+      this.exceptions.set(thread, "reported");
+    });
+    return true;
+  }
+
+  private describeThrow(thread: GuestThread): Occurrence | undefined {
+    const { vm } = this;
+    const exception = vm.views.loadRef(Global.Exception);
+    const cls = vm.classOf(exception);
+    let [thrower, handler]: (DebugFrame | undefined)[] = [];
+    for (const frame of framesOf(vm, thread)) {
+      thrower ??= frame;
+      const index = frame.index < 0 ? -1 : vm.linker.handlerAt(frame, cls);
+      if (index < 0) continue;
+      handler = { ...frame, index };
+      break;
+    }
+    const writeDetails = (out: Outgoing): unknown => out.taggedValue(OBJECT, exception).location(handler);
+    return (
+      thrower && {
+        ...this.occurrenceAt(thrower, thread),
+        thrown: { cls, isCaught: handler !== undefined },
+        writeDetails,
+      }
+    );
+  }
+
+  /** Sends the events of a trap, and says whether the thread has stopped. */
+  private reach(owners: ReadonlySet<EventRequest>, cell: Address): boolean {
+    const { stack, scheduler } = this.vm;
+    const thread = scheduler.current;
+    const frame = { ...stack.positionOf(stack.top), address: stack.top };
+    // Finding a field may load a class and start this again, so no filter counts until all have been asked.
+    const reached = [...owners].map((request) => [request, this.requests.get(request)!.reach(frame, thread)] as const);
+    const matches = reached.flatMap(([request, details]): Match[] => {
+      const occurrence = details && { ...this.occurrenceAt(frame, thread), ...details };
+      return occurrence && request.admits(occurrence) ? [[request, occurrence]] : [];
+    });
+    if (!this.report(matches, thread)) {
+      if (matches.length > 0) this.reported.set(frame.address, cell);
+      return false;
+    }
+    this.stopBefore(frame, cell);
+    return true;
+  }
+
+  /** The instruction may be about to take a result or an exception, which a collection or a call would lose. */
+  private stopBefore(frame: DebugFrame, cell: Address): void {
+    const { views, stack } = this.vm;
+    const { operation } = instructionAt(frame);
+    const slot = operation === "move-exception" ? Global.Exception : Global.Result;
+    const isReference = operation === "move-exception" || operation === "move-result-object";
+    const result = views.i64[Global.Result >> 3];
+    this.session.stops.enter(isReference ? views.loadRef(slot) : NULL, (held) => {
+      views.i64[Global.Result >> 3] = result;
+      if (isReference) views.i32[slot >> 2] = held;
+      if (this.traps.ownersAt(cell)) this.reported.set(stack.top, cell);
+    });
+  }
+
+  private willBlock(address: Address): boolean {
+    const { stack, views, monitors } = this.vm;
+    const { operation, a } = instructionAt(stack.positionOf(address));
+    const object = operation === "monitor-enter" ? views.loadRef(registerOf(address, a)) : NULL;
+    return object !== NULL && monitors.ownerIdOf(object) !== 0 && !monitors.holds(object);
+  }
+
+  private occurrenceAt(frame: DebugFrame, thread: GuestThread): Occurrence {
+    const instance = (): Ref => receiverOf(this.vm, frame);
+    return { thread: this.session.threads.objectOf(thread), cls: frame.method.owner, position: frame, instance };
+  }
+
+  private matchesOf(kind: EventKind, occurrence: Occurrence): Match[] {
+    const requests = [...this.requests.keys()].filter((request) => request.kind === kind && request.admits(occurrence));
+    return requests.map((request) => [request, occurrence]);
+  }
+
+  /** Sends the events as one packet, and says whether that has suspended the thread. */
+  private report(matches: readonly Match[], thread: GuestThread | undefined): boolean {
+    if (matches.length === 0) return false;
+    const policy: SuspendPolicy = thread ? Math.max(...matches.map(([request]) => request.policy)) : SuspendPolicy.None;
+    const out = this.composite(policy, matches.length);
+    for (const [{ kind, id }, { thread: object, position, writeDetails }] of matches) {
+      out.byte(kind).int(id).object(object);
+      if (position) out.location(position);
+      writeDetails?.(out);
+    }
+    if (matches.some(([{ isSpent }]) => isSpent)) this.remove(({ isSpent }) => isSpent);
+    if (policy !== SuspendPolicy.None) this.session.threads.suspend(policy === SuspendPolicy.All ? undefined : thread);
+    this.session.sendEvents(out);
+    return policy !== SuspendPolicy.None;
+  }
+
+  private composite(policy: SuspendPolicy, count: number): Outgoing {
+    return new Outgoing(this.session.ids).byte(policy).int(count);
+  }
+}
