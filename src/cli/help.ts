@@ -4,9 +4,9 @@ FILE is a .dex, .apk, .jar, .aar or .class file, or a directory of classes.
 
 Examples:
   dexheap fit app.apk --input export.json -- export.json
-  dexheap run app.apk -- input.json
+  dexheap run app.apk -- 5000
   dexheap -Xmx64m -cp classes.dex:gson.jar com.example.Main 100
-  dexheap call app.apk --method com.example.Strings.decrypt -- hex:abcd
+  dexheap call app.apk --method com.example.Strings.decrypt -- hex:6f6e 7
   dexheap test app.apk app-androidTest.apk --budget 48m
   dexheap inspect app.hprof --report heap.html
   dexheap dump app.apk --class com.example.Main
@@ -37,7 +37,7 @@ Android's options (SIZE is a whole number with k, m or g):
 
 Examples:
   dexheap run app.apk
-  dexheap run classes.dex gson.jar --main com.example.Import -Xmx48m -- 5000
+  dexheap run classes.dex gson.jar --main com.example.Main -Xmx48m -- 5000
   dexheap run app.apk --report timeline.html --trace trace.json
   dexheap run app.jar --debug 5005
   dexheap run app.apk --large-heap --timeout 30`;
@@ -63,3 +63,14 @@ Examples:
   dexheap dx build/classes -o classes.dex
   dexheap dx app.jar guava.jar -o app-dex.jar
   dexheap dx gson.jar --stats`;
+
+export const DEVICES_HELP = `
+Examples:
+  dexheap devices
+  dexheap devices go-edition --json
+  adb shell getprop > phone.txt && dexheap devices phone.txt`;
+
+export const LAYOUT_HELP = `
+Examples:
+  dexheap layout app.apk com.example.Importer
+  dexheap layout app.apk 'int[100]' --runtime dalvik`;

@@ -3,6 +3,7 @@ import { builtInDevices } from "../../android/catalog.ts";
 import { resolveDevice } from "../../android/device.ts";
 import { heapSettingsOf } from "../../android/limits.ts";
 import { deviceFacts, deviceListText, deviceText } from "../../report/devices.ts";
+import { DEVICES_HELP } from "../help.ts";
 import { print, printJson } from "../terminal.ts";
 import { addReleaseOptions, deviceOf, type ReleaseFlags } from "../vm-flags.ts";
 
@@ -11,7 +12,8 @@ export function describeDevices(command: Command): Command {
     .description("list the built-in phones, or show one phone's heap settings")
     .usage("[NAME|FILE] [OPTION...]")
     .argument("[NAME|FILE]", "a built-in name, a build.prop, or the output of `adb shell getprop`")
-    .option("--json", "print the result as JSON");
+    .option("--json", "print the result as JSON")
+    .addHelpText("after", DEVICES_HELP);
 }
 
 export function devicesCommand(name: string | undefined, flags: ReleaseFlags & { json?: boolean }): void {

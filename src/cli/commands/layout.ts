@@ -5,6 +5,7 @@ import { InputError } from "../../formats/errors.ts";
 import { layoutText } from "../../report/layout.ts";
 import { fs } from "../builtins.ts";
 import { readInput } from "../files.ts";
+import { LAYOUT_HELP } from "../help.ts";
 import { readLibrary } from "../library.ts";
 import { print, printJson } from "../terminal.ts";
 import { runtimeOption } from "../vm-flags.ts";
@@ -15,7 +16,8 @@ export function describeLayout(command: Command): Command {
     .usage("FILE... CLASS [OPTION...]")
     .argument("<FILE|CLASS...>", `the class path, then a class, an array such as 'int[100]' or a '"string"'`)
     .addOption(runtimeOption("only this runtime's"))
-    .option("--json", "print the result as JSON");
+    .option("--json", "print the result as JSON")
+    .addHelpText("after", LAYOUT_HELP);
 }
 
 export function layoutCommand(operands: string[], flags: { runtime?: RuntimeName; json?: boolean }): void {
