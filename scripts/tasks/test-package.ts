@@ -26,7 +26,7 @@ function execute(cwd: string, [command, ...args]: string[], env = process.env): 
 }
 
 async function install(project: string, source: string): Promise<void> {
-  cpSync("test/package/user", project, { recursive: true });
+  cpSync("test/package", project, { recursive: true });
   writeFileSync(join(project, "package.json"), '{"type": "module"}');
   writeFileSync(join(project, "app.jar"), (await sampleFiles())["app.jar"]);
   execute(project, ["npm", "install", "--no-audit", "--no-fund", "--prefer-offline", source]);

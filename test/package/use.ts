@@ -7,7 +7,7 @@ const vm = await createVm({ inputs });
 console.log(vm.call("com.example.Strings.decrypt", Uint8Array.of(0x6f, 0x6e), 7));
 try {
   // @ts-expect-error: the types are real, and say that a method's name is a string
-  vm.call(["no.Such", "method"].join(".") as unknown);
+  vm.call("no.Such.method" as unknown);
 } catch (error) {
   console.log(error instanceof InputError);
 }
