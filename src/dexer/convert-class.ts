@@ -1,10 +1,11 @@
 import { malformedClass } from "../formats/classfile/class-input.ts";
 import { descriptorOf, protoOf } from "../formats/classfile/descriptors.ts";
-import type { ClassFile, Field, Member, Method } from "../formats/classfile/model.ts";
+import type { ClassFile, Code, Field, Member, Method } from "../formats/classfile/model.ts";
 import { primitiveValue } from "../formats/classfile/read-annotations.ts";
 import { Access } from "../formats/dex/access-flags.ts";
 import type { EncodedValue } from "../formats/dex/records.ts";
 import type { OutputClass, OutputCode, OutputField, OutputMethod } from "../formats/dex-writer/model.ts";
+import { MAX_POOL_ENTRIES } from "../formats/dex-writer/pools.ts";
 import { InputError } from "../formats/errors.ts";
 import { classAnnotations, convertAnnotations, fieldAnnotations, methodAnnotations } from "./annotations.ts";
 import { ClassContext } from "./code/class-context.ts";
@@ -37,10 +38,20 @@ export function classTooLarge(cls: ClassFile, cause: string): InputError {
   });
 }
 
+export const poolOverflow = (cls: ClassFile): InputError =>
+  classTooLarge(cls, `it names over ${MAX_POOL_ENTRIES} strings or members`);
+
 /** The class itself, then the classes that desugaring made for it. */
 export function convertClass(cls: ClassFile): OutputClass[] {
-  return new ClassConverter(cls).convert();
+  const converter = new ClassConverter(cls);
+  const converted = converter.outline();
+  cls.methods.forEach((method, i) => {
+    if (hasBody(method) || method.code) converted.methods[i].code = converter.code(method);
+  });
+  return [converted, ...converter.generated.flatMap(convertClass)];
 }
+
+export const hasBody = (method: Method): boolean => (methodFlags(method) & (Access.Abstract | Access.Native)) === 0;
 
 function methodFlags({ name, accessFlags }: Method): number {
   if (name === "<clinit>") return Access.Static | Access.Constructor | (accessFlags & Access.Synthetic);
@@ -49,7 +60,7 @@ function methodFlags({ name, accessFlags }: Method): number {
   return (flags & ~Access.Synchronized) | Access.DeclaredSynchronized;
 }
 
-class ClassConverter {
+export class ClassConverter {
   private readonly descriptor: string;
   private readonly context: ClassContext;
   private readonly desugarer: Desugarer;
@@ -60,13 +71,19 @@ class ClassConverter {
     this.desugarer = new Desugarer(cls);
   }
 
-  convert(): OutputClass[] {
+  /** The classes that the code desugared so far needs. */
+  get generated(): readonly ClassFile[] {
+    return this.desugarer.generated;
+  }
+
+  /** All but the methods' code. */
+  outline(): OutputClass {
     const { cls } = this;
     this.checkDistinct(cls.fields);
     this.checkDistinct(cls.methods);
     if (new Set(cls.interfaces).size < cls.interfaces.length) this.fail("it implements an interface twice");
     if (cls.superName === undefined && cls.name !== "java/lang/Object") this.fail("it has no superclass");
-    const converted: OutputClass = {
+    return {
       descriptor: this.descriptor,
       // Early compilers left interfaces without the abstract flag.
       accessFlags: (cls.accessFlags & CLASS_FLAGS) | (cls.accessFlags & Access.Interface ? Access.Abstract : 0),
@@ -77,7 +94,22 @@ class ClassConverter {
       fields: cls.fields.map((field) => this.field(field)),
       methods: cls.methods.map((method) => this.method(method)),
     };
-    return [converted, ...this.desugarer.generated.flatMap(convertClass)];
+  }
+
+  desugar(method: Method, budget = new WorkBudget()): Code {
+    const { name, descriptor, code } = method;
+    if (code === undefined || !hasBody(method)) {
+      this.fail(`method ${name}${descriptor} ${code ? "is abstract or native, but has code" : "has no code"}`);
+    }
+    return this.blaming(method, () => this.desugarer.desugar(method, code, budget));
+  }
+
+  code(method: Method, desugared?: Code): OutputCode {
+    const { parameters } = protoOf(method.descriptor);
+    const parameterTypes = methodFlags(method) & Access.Static ? parameters : [this.descriptor, ...parameters];
+    const budget = new WorkBudget();
+    const code = desugared ?? this.desugar(method, budget);
+    return this.blaming(method, () => convertCode(code, parameterTypes, this.context, budget, method.code!.original));
   }
 
   private fail(cause: string): never {
@@ -110,34 +142,18 @@ class ClassConverter {
   }
 
   private method(method: Method): OutputMethod {
-    const accessFlags = methodFlags(method);
     return {
       id: { owner: this.descriptor, name: method.name, proto: protoOf(method.descriptor) },
-      accessFlags,
+      accessFlags: methodFlags(method),
       annotations: methodAnnotations(method),
       parameterAnnotations: method.parameterAnnotations?.map((list) => convertAnnotations(list)) ?? [],
-      code: this.code(method, accessFlags),
+      code: undefined,
     };
   }
 
-  private code(method: Method, accessFlags: number): OutputCode | undefined {
-    const { name, descriptor, code } = method;
-    const isBodiless = (accessFlags & (Access.Abstract | Access.Native)) !== 0;
-    if (isBodiless !== (code === undefined)) {
-      this.fail(`method ${name}${descriptor} ${isBodiless ? "is abstract or native, but has code" : "has no code"}`);
-    }
-    if (code === undefined) return undefined;
-    const { parameters } = protoOf(descriptor);
-    const parameterTypes = accessFlags & Access.Static ? parameters : [this.descriptor, ...parameters];
+  private blaming<Result>({ name, descriptor }: Method, step: () => Result): Result {
     try {
-      const budget = new WorkBudget();
-      return convertCode(
-        this.desugarer.desugar(method, code, budget),
-        parameterTypes,
-        this.context,
-        budget,
-        code.original,
-      );
+      return step();
     } catch (error) {
       if (!(error instanceof CodeError)) throw error;
       const cause = `in method ${name}${descriptor}, ${error.message}`;

@@ -2,9 +2,8 @@ import { Op } from "../formats/classfile/jvm-opcodes.ts";
 import type { ClassFile } from "../formats/classfile/model.ts";
 import { DexWriter } from "../formats/dex-writer/dex-writer.ts";
 import type { OutputClass } from "../formats/dex-writer/model.ts";
-import { MAX_POOL_ENTRIES } from "../formats/dex-writer/pools.ts";
 import { InputError } from "../formats/errors.ts";
-import { classTooLarge, convertClass, fileNameOf } from "./convert-class.ts";
+import { convertClass, fileNameOf, poolOverflow } from "./convert-class.ts";
 
 export interface CodeSize {
   instructions: number;
@@ -30,7 +29,7 @@ export interface Conversion {
 }
 
 /** The flag of `module-info.class`, which describes no class. */
-const MODULE_FLAG = 0x8000;
+export const MODULE_FLAG = 0x8000;
 
 /** Converts class files to dex. They are not changed, nor held on to once converted. */
 export function convertClasses(classes: Iterable<ClassFile>): Conversion {
@@ -53,7 +52,7 @@ export function convertClasses(classes: Iterable<ClassFile>): Conversion {
     for (const { descriptor } of converted) claimName(definedBy, descriptor, fileNameOf(cls));
     if (!writer.tryAdd(converted)) {
       finishFile();
-      if (!writer.tryAdd(converted)) throw classTooLarge(cls, `it names over ${MAX_POOL_ENTRIES} strings or members`);
+      if (!writer.tryAdd(converted)) throw poolOverflow(cls);
     }
     count(stats, cls, converted);
   }

@@ -1,4 +1,5 @@
 // What the runtime needs to know about the dex code at a position.
+import { GrowingDex } from "../formats/dex/growing-dex.ts";
 import type { Instruction } from "../formats/dex/instructions.ts";
 import { UnsupportedError } from "../formats/errors.ts";
 import type { RuntimeClass } from "../runtime/classes/class.ts";
@@ -33,9 +34,10 @@ export function verifiedCodeOf(linker: Linker, method: RuntimeMethod): MethodCod
 /**
  * Methods are verified when they first run, but ART rejects a whole class before initialising it. This does the same,
  * for a program that asks for the class by name. It loads the app's classes only to confirm an error.
+ * A class file is exempt, since that would convert every method.
  */
 export function verifyClass(linker: Linker, cls: RuntimeClass): void {
-  if (cls.isTrusted) return;
+  if (cls.isTrusted || cls.def?.dex instanceof GrowingDex) return;
   const lookUp = (type: string): RuntimeClass | undefined =>
     linker.findLoaded(type, cls.loader) ?? loadable(linker, type, linker.bootLoader);
   for (const method of cls.methods) {

@@ -28,9 +28,10 @@ const jar = (files: Record<string, Uint8Array>): InputFile => ({ name: "a.jar", 
 test("a jar's classes are converted one at a time, each with its lambdas", () => {
   const source = openInput(jar({ [APP]: app, [WIDGET]: widget.subarray(0, 40) }));
   assert.equal(source.findClass("Landroid/demo/App$$Lambda$0;"), undefined);
-  const { dex } = source.findClass("Landroid/demo/App;")!;
-  assert.equal(dex.classCount, 2);
-  for (const i of [0, 1]) assert.equal(source.findClass(dex.classDef(i).descriptor)?.dex, dex);
+  for (const descriptor of ["Landroid/demo/App$$Lambda$1;", "Landroid/demo/App;"]) {
+    assert.equal(source.findClass(descriptor)?.descriptor, descriptor);
+  }
+  assert.equal(source.findClass("Landroid/demo/App$$Lambda$2;"), undefined);
   assert.throws(() => source.findClass("Landroid/demo/Widget;"), { name: "InputError", message: /Widget\.class/ });
 });
 

@@ -110,7 +110,7 @@ test("classes go into a second file when a pool is full", () => {
   }));
   const dexFiles = convertClasses(classes).dexFiles.map((bytes) => new DexFile("part.dex", bytes));
   assert.deepEqual(
-    dexFiles.map((part) => part.fieldCount),
+    dexFiles.map((part) => part.poolSize("field")),
     [50_000, 25_000],
   );
   assert.equal(dexFiles[1].findClass("LC;")!.instanceFields.length, 25_000);

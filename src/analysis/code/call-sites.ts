@@ -39,7 +39,7 @@ export function findCallSites(index: ClassIndex, target: MethodId, describe: (me
   return index.appClasses.flatMap((owner) => {
     const { dex } = owner;
     if (!poolEntries.has(dex)) {
-      const all = Array.from({ length: dex.methodCount }, (_, i) => i);
+      const all = Array.from({ length: dex.poolSize("method") }, (_, i) => i);
       poolEntries.set(dex, new Set(all.filter((i) => dex.methodName(i) === target.name && isTarget(dex.method(i)))));
     }
     const entries = poolEntries.get(dex)!;

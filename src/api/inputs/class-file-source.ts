@@ -1,4 +1,6 @@
-import { convertClasses } from "../../dexer/convert.ts";
+import { convertClasses, MODULE_FLAG } from "../../dexer/convert.ts";
+import { LAMBDA_INFIX } from "../../dexer/desugar/desugarer.ts";
+import { LazyClass } from "../../dexer/lazy-class.ts";
 import { keepVariables } from "../../dexer/variables.ts";
 import { entryName, type FileTree } from "../../formats/apk/file-tree.ts";
 import { jarMainClass } from "../../formats/apk/jar-manifest.ts";
@@ -11,7 +13,7 @@ import { InputError } from "../../formats/errors.ts";
 import { keepProofs } from "../../linker/proofs.ts";
 import { keepStamp } from "../../linker/stamps.ts";
 import { binaryNameOf } from "../../runtime/classes/names.ts";
-import type { ConvertedClass, InputCache } from "./input.ts";
+import type { InputCache } from "./input.ts";
 import { type InputSource, isMainMethod } from "./input-source.ts";
 import { reportStubCalls } from "./stub-classes.ts";
 
@@ -27,14 +29,23 @@ export function readClassAt(files: FileTree, path: string): ClassFile | undefine
   return bytes && readClassFile(entryName(files, path), bytes);
 }
 
-/** A class and its lambdas always share one file. A module descriptor gives none. */
-const dexOf = (classFile: ClassFile): Uint8Array | undefined =>
-  convertClasses([reportStubCalls(classFile)]).dexFiles[0];
+/** The host and the number of a class that conversion made, which has no file. */
+export function parseGeneratedName(className: string): [host: string, number: number] | undefined {
+  const at = className.lastIndexOf(LAMBDA_INFIX);
+  const digits = className.slice(at + LAMBDA_INFIX.length);
+  return at > 0 && /^[1-9]\d*$/.test(digits) ? [className.slice(0, at), Number(digits)] : undefined;
+}
 
-/** A jar, AAR or directory of class files. A class is converted to dex when it is first asked for. */
+interface OpenClass {
+  readonly lazy: LazyClass;
+  readonly stamp: string | undefined;
+}
+
+/** A jar, AAR or directory of class files. A class, and then each method, is converted when it is first asked for. */
 export class ClassFileSource implements InputSource {
-  /** Also holds the classes that conversion made for lambdas, which have no file. */
-  private readonly converted = new Map<string, ClassDef>();
+  private readonly opened = new Map<string, OpenClass>();
+  private archiveStamp: string | undefined;
+  private whole: ClassDef[] | undefined;
 
   constructor(
     private readonly files: FileTree,
@@ -48,18 +59,7 @@ export class ClassFileSource implements InputSource {
   }
 
   findClass(descriptor: string): ClassDef | undefined {
-    const className = classNameOf(descriptor);
-    const path = className + SUFFIX;
-    if (!this.converted.has(descriptor) && this.files.has(path)) {
-      const convert = (): Uint8Array | undefined => {
-        const classFile = readClassAt(this.files, path);
-        if (classFile?.name !== className) return undefined;
-        return dexOf(this.keepsVariables ? keepVariables(classFile) : classFile);
-      };
-      const cached = this.cache?.dexOf(path, convert);
-      this.add(path, this.cache ? cached?.dex : convert(), cached);
-    }
-    return this.converted.get(descriptor);
+    return this.open(classNameOf(descriptor))?.lazy.dex.classDef(0);
   }
 
   classNames(): string[] {
@@ -67,8 +67,14 @@ export class ClassFileSource implements InputSource {
   }
 
   classes(): ClassDef[] {
-    for (const path of classFilePaths(this.files)) this.add(path, dexOf(readClassAt(this.files, path)!));
-    return [...this.converted.values()];
+    this.whole ??= classFilePaths(this.files).flatMap((path) => {
+      // A class and its lambdas share one file. A module descriptor gives none.
+      const [bytes] = convertClasses([reportStubCalls(readClassAt(this.files, path)!)]).dexFiles;
+      // Not opened as trusted: its names and code are still the user's.
+      const dex = bytes && new DexFile(entryName(this.files, path), bytes);
+      return Array.from({ length: dex?.classCount ?? 0 }, (_, index) => dex.classDef(index));
+    });
+    return this.whole;
   }
 
   resource(path: string): Uint8Array | undefined {
@@ -100,13 +106,56 @@ export class ClassFileSource implements InputSource {
     return placed;
   }
 
-  private add(path: string, bytes: Uint8Array | undefined, { stamp, proofs }: Partial<ConvertedClass> = {}): void {
-    if (bytes === undefined) return;
-    // Not opened as trusted: its names and code are still the user's.
-    const dex = new DexFile(entryName(this.files, path), bytes);
-    if (stamp) keepStamp(dex, stamp);
-    if (proofs) keepProofs(dex, proofs);
-    for (let i = 0; i < dex.classCount; i++) this.converted.set(dex.classDef(i).descriptor, dex.classDef(i));
+  private open(className: string): OpenClass | undefined {
+    let known = this.opened.get(className);
+    known ??= this.files.has(className + SUFFIX) ? this.openFile(className) : this.openGenerated(className);
+    if (known) this.opened.set(className, known);
+    return known;
+  }
+
+  private openFile(className: string): OpenClass | undefined {
+    const { files, cache } = this;
+    const path = className + SUFFIX;
+    // A compiler may be writing to a directory, so its file is read once, for the stamp and for all its methods.
+    const content = this.bytes ? undefined : files.read(path);
+    if (!this.bytes && !content) return undefined;
+    if (this.bytes) this.archiveStamp ??= cache?.stampOf(this.bytes);
+    return this.openWith(className, content ? cache?.stampOf(content) : this.archiveStamp, () => {
+      const cls = readClassFile(entryName(files, path), content ?? files.read(path)!);
+      if (cls.name !== className || cls.accessFlags & MODULE_FLAG) return undefined;
+      return reportStubCalls(this.keepsVariables ? keepVariables(cls) : cls);
+    });
+  }
+
+  private openGenerated(className: string): OpenClass | undefined {
+    const [hostName, number] = parseGeneratedName(className) ?? [];
+    const host = hostName !== undefined && this.files.has(hostName + SUFFIX) ? this.open(hostName) : undefined;
+    return host && this.openWith(className, host.stamp, () => host.lazy.generated(number!));
+  }
+
+  private openWith(
+    className: string,
+    stamp: string | undefined,
+    read: () => ClassFile | undefined,
+  ): OpenClass | undefined {
+    const stored = stamp === undefined ? undefined : this.cache!.storedClass(className, stamp);
+    const cls = stored ? undefined : read();
+    if (!stored && !cls) return undefined;
+    const lazy = new LazyClass(entryName(this.files, className + SUFFIX), () => cls ?? read()!, stored);
+    if (stamp === undefined) return { lazy, stamp };
+    const proofs = stored?.proofs ?? {};
+    const store = (): void => this.cache!.storeClass(className, stamp, () => ({ ...lazy.contents, proofs }));
+    if (!stored) store();
+    lazy.onGrowth = store;
+    keepStamp(lazy.dex, stamp);
+    keepProofs(lazy.dex, {
+      get: (key) => proofs[key],
+      set(key, proof) {
+        proofs[key] = proof;
+        store();
+      },
+    });
+    return { lazy, stamp };
   }
 
   private misplacedClass(path: string, className: string): InputError {

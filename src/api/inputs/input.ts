@@ -6,19 +6,21 @@ import { MANIFEST_PATH } from "../../formats/apk/manifest.ts";
 import { isZip, ZipArchive } from "../../formats/apk/zip.ts";
 import type { ZipCodec } from "../../formats/apk/zip-codec.ts";
 import { readClassFile } from "../../formats/classfile/reader.ts";
+import type { GrowingContents } from "../../formats/dex/growing-dex.ts";
 import { InputError } from "../../formats/errors.ts";
-import type { ProofStore } from "../../linker/proofs.ts";
+import type { Proof } from "../../linker/proofs.ts";
 
-export interface ConvertedClass {
-  readonly dex: Uint8Array;
-  readonly stamp?: string;
-  readonly proofs?: ProofStore;
+/** As much of a class as runs have converted, and the verdicts on its methods. */
+export interface StoredClass extends GrowingContents {
+  readonly proofs: Record<string, Proof>;
 }
 
 /** Remembers work on one input from run to run. */
 export interface InputCache {
-  /** The dex that a class file became, and which of its methods are verified. */
-  dexOf(path: string, convert: () => Uint8Array | undefined): ConvertedClass | undefined;
+  /** `stamp` is that of the file that holds the class: the archive, or in a directory the class file. */
+  storedClass(className: string, stamp: string): StoredClass | undefined;
+  /** `current` is called when the class is saved or asked for, as it may grow until then. */
+  storeClass(className: string, stamp: string, current: () => StoredClass): void;
   stampOf(bytes: Uint8Array): string;
   /** For the class path that starts with this input, and the VMs that `variant` describes. */
   codeFor(classPath: readonly string[], variant: string): CodeStore;

@@ -1,20 +1,20 @@
 // Keeps the dex and the proofs of the classes that runs have loaded, in one file for each jar or directory. A run
-// converts only the classes that it needs and the file lacks.
+// converts only the methods that it needs and the file lacks.
+
 import { resolve } from "node:path";
-import type { ConvertedClass, Input, InputCache } from "../../api/inputs/input.ts";
+import { parseGeneratedName } from "../../api/inputs/class-file-source.ts";
+import type { Input, InputCache, StoredClass } from "../../api/inputs/input.ts";
 import { BUILD_ID_PATH, readLibraryFile } from "../../api/inputs/library-source.ts";
 import type { CodeStore } from "../../compiler/stored/stored-unit.ts";
-import type { Proof } from "../../linker/proofs.ts";
 import { readInput } from "../files.ts";
 import { readLibrary } from "../library.ts";
 import { codeStoreAt } from "./compiled-code.ts";
-import { RecordFile } from "./records.ts";
+import { joinJson, RecordFile, splitJson } from "./records.ts";
 import { type CacheStore, digestOf, userCacheStore } from "./store.ts";
 
+/** The record's bytes are the class's tables and proofs in JSON, and then its own. */
 interface Fields {
-  /** Of the jar, or in a directory of the class file. */
   readonly stamp: string;
-  readonly proofs: Record<string, Proof>;
 }
 
 /** 128 bits. */
@@ -30,7 +30,6 @@ export function readCachedInput(path: string): Input {
 }
 
 class StoredInput implements InputCache {
-  private archiveStamp: string | undefined;
   private file: RecordFile<Fields> | undefined;
 
   constructor(
@@ -38,24 +37,21 @@ class StoredInput implements InputCache {
     private readonly store: CacheStore,
   ) {}
 
-  dexOf(path: string, convert: () => Uint8Array | undefined): ConvertedClass | undefined {
-    const file = this.conversions();
-    const stamp = this.stampAt(path);
-    let record = file.get(path);
-    if (record?.fields.stamp !== stamp) {
-      const dex = convert();
-      if (dex === undefined) return undefined;
-      // A compiler may be writing to the directory.
-      if (this.stampAt(path) !== stamp) return { dex };
-      record = { fields: { stamp, proofs: {} }, bytes: dex };
-      file.set(path, record);
-    }
-    const { fields, bytes } = record;
-    const set = (key: string, proof: Proof): void => {
-      fields.proofs[key] = proof;
-      file.set(path, record);
-    };
-    return { dex: bytes, stamp, proofs: { get: (key) => fields.proofs[key], set } };
+  storedClass(className: string, stamp: string): StoredClass | undefined {
+    const record = this.conversions(stamp).get(className);
+    if (record?.fields.stamp !== stamp) return undefined;
+    const [json, bytes] = splitJson<Omit<StoredClass, "bytes">>(record.bytes);
+    return { ...json, bytes };
+  }
+
+  storeClass(className: string, stamp: string, current: () => StoredClass): void {
+    this.conversions(stamp).set(className, {
+      fields: { stamp },
+      get bytes() {
+        const { bytes, ...json } = current();
+        return joinJson(json, [bytes]);
+      },
+    });
   }
 
   stampOf(bytes: Uint8Array): string {
@@ -66,19 +62,15 @@ class StoredInput implements InputCache {
     return codeStoreAt(this.store, keyOf("code", variant, JSON.stringify(classPath.map((name) => resolve(name)))));
   }
 
-  private conversions(): RecordFile<Fields> {
+  /** An archive's file goes by its content, which every class's stamp stands for. */
+  private conversions(stamp: string): RecordFile<Fields> {
     const { input, store } = this;
     this.file ??=
       "bytes" in input
-        ? new RecordFile(store, keyOf("archive", this.stampAt("")))
-        : new RecordFile(store, keyOf("directory", resolve(input.name)), (path) => input.has(path));
+        ? new RecordFile(store, keyOf("archive", stamp))
+        : new RecordFile(store, keyOf("directory", resolve(input.name)), (className) =>
+            input.has(`${parseGeneratedName(className)?.[0] ?? className}.class`),
+          );
     return this.file;
-  }
-
-  private stampAt(path: string): string {
-    const { input } = this;
-    if (!("bytes" in input)) return this.stampOf(input.read(path) ?? new Uint8Array());
-    this.archiveStamp ??= this.stampOf(input.bytes);
-    return this.archiveStamp;
   }
 }

@@ -12,6 +12,16 @@ type Index<Fields> = [key: string, fields: Fields, byteCount: number][];
 const NEWLINE = 10;
 const unsaved = new Set<{ save(): void }>();
 
+/** A line of JSON, and then bytes. */
+export const joinJson = (json: unknown, parts: readonly Uint8Array[]): Uint8Array =>
+  Buffer.concat([Buffer.from(`${JSON.stringify(json)}\n`), ...parts]);
+
+export function splitJson<Json>(joined: Uint8Array): [Json, Uint8Array] {
+  const end = joined.indexOf(NEWLINE) + 1;
+  const rest = new Uint8Array(joined.buffer, joined.byteOffset + end, joined.length - end);
+  return [JSON.parse(Buffer.from(joined.buffer, joined.byteOffset, end).toString()), rest];
+}
+
 export class RecordFile<Fields> {
   private readonly records: Map<string, CacheRecord<Fields>>;
   private readonly changed = new Set<string>();
@@ -53,17 +63,17 @@ export class RecordFile<Fields> {
       index.push([key, fields, bytes.length]);
       parts.push(bytes);
     }
-    this.store.write(this.fileKey, Buffer.concat([Buffer.from(`${JSON.stringify(index)}\n`), ...parts]));
+    this.store.write(this.fileKey, joinJson(index, parts));
   }
 
   private load(): Map<string, CacheRecord<Fields>> {
     const records = new Map<string, CacheRecord<Fields>>();
     const file = this.store.read(this.fileKey);
     if (file === undefined) return records;
-    let offset = file.indexOf(NEWLINE) + 1;
-    const index: Index<Fields> = JSON.parse(new TextDecoder().decode(file.subarray(0, offset)));
+    const [index, bytes] = splitJson<Index<Fields>>(file);
+    let offset = 0;
     for (const [key, fields, byteCount] of index) {
-      records.set(key, { fields, bytes: file.subarray(offset, offset + byteCount) });
+      records.set(key, { fields, bytes: bytes.subarray(offset, offset + byteCount) });
       offset += byteCount;
     }
     return records;

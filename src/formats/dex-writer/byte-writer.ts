@@ -86,6 +86,11 @@ export class ByteWriter {
     return key;
   }
 
+  /** Stays as it is while more is appended. */
+  get written(): Uint8Array {
+    return this.bytes.subarray(0, this.length);
+  }
+
   finish(): Uint8Array {
     return this.bytes.slice(0, this.length);
   }

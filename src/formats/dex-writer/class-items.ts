@@ -2,11 +2,11 @@
 
 import { Access } from "../dex/access-flags.ts";
 import { type Annotation, VISIBILITIES } from "../dex/records.ts";
-import { writeCodeItem, writeDebugInfo } from "./code-items.ts";
+import { hasDebugInfo, writeCodeItem, writeDebugInfo } from "./code-items.ts";
 import type { OutputClass, OutputField, OutputMethod } from "./model.ts";
 import type { Pools } from "./pools.ts";
 import { Section, type SectionWriter } from "./sections.ts";
-import { defaultValue, type Indexed, sortedByIndex, writeAnnotation, writeArray } from "./values.ts";
+import { compareText, defaultValue, type Indexed, sortedByIndex, writeAnnotation, writeArray } from "./values.ts";
 
 export interface ClassOffsets {
   annotations: number;
@@ -25,9 +25,37 @@ const isDirect = ({ item }: Indexed<OutputMethod>): boolean =>
   (item.accessFlags & (Access.Static | Access.Private | Access.Constructor)) !== 0;
 const isAnnotated = (annotations: readonly Annotation[]): boolean => annotations.length > 0;
 
+const NO_INDEX = -1;
+
+export function writeTypeList(sections: SectionWriter, pools: Pools, types: readonly string[]): number {
+  if (types.length === 0) return 0;
+  return sections.shared(Section.TypeLists, () => {
+    sections.out.u4(types.length);
+    for (const type of types) sections.out.u2(pools.type(type).index);
+  });
+}
+
+export function classDefWords(
+  pools: Pools,
+  cls: OutputClass,
+  interfacesOffset: number,
+  offsets: ClassOffsets,
+): number[] {
+  for (const type of cls.interfaces) pools.type(type);
+  return [
+    pools.type(cls.descriptor).index,
+    cls.accessFlags,
+    cls.superclass === undefined ? NO_INDEX : pools.type(cls.superclass).index,
+    interfacesOffset,
+    cls.sourceFile === undefined ? NO_INDEX : pools.string(cls.sourceFile).index,
+    offsets.annotations,
+    offsets.data,
+    offsets.staticValues,
+  ];
+}
+
 export class ClassItemWriter {
   private readonly classes: SortedClass[];
-  private readonly codeOffsets = new Map<OutputMethod, number>();
   private readonly setOffsets = new Map<readonly Annotation[], number>();
   private readonly parameterOffsets = new Map<OutputMethod, number>();
 
@@ -35,6 +63,8 @@ export class ClassItemWriter {
     private readonly sections: SectionWriter,
     private readonly pools: Pools,
     classes: readonly OutputClass[],
+    /** Given for the methods whose code is not written here. */
+    private readonly codeOffsets = new Map<OutputMethod, number>(),
   ) {
     this.classes = classes.map((cls) => ({
       cls,
@@ -60,7 +90,7 @@ export class ClassItemWriter {
   private writeCode(methods: readonly OutputMethod[]): void {
     const { sections } = this;
     const debugOffsets = methods.map(({ code, id }) => {
-      if (code === undefined || (code.lines.length === 0 && !code.variables)) return 0;
+      if (code === undefined || !hasDebugInfo(code)) return 0;
       const offset = sections.begin(Section.DebugInfo);
       writeDebugInfo(sections.out, this.pools, code, id.proto.parameters.length);
       return offset;
@@ -81,12 +111,14 @@ export class ClassItemWriter {
       .filter(isAnnotated)
       .concat(withParameters.flatMap((method) => method.parameterAnnotations));
     const itemOffsets = sets.map((set) =>
-      sortedByIndex(set, ({ type }) => pools.type(type).index).map(({ item }) =>
-        sections.shared(Section.Annotations, () => {
-          sections.out.u1(VISIBILITIES.indexOf(item.visibility));
-          writeAnnotation(sections.out, pools, item);
-        }),
-      ),
+      set
+        .toSorted((left, right) => compareText(left.type, right.type))
+        .map((item) =>
+          sections.shared(Section.Annotations, () => {
+            sections.out.u1(VISIBILITIES.indexOf(item.visibility));
+            writeAnnotation(sections.out, pools, item);
+          }),
+        ),
     );
     sets.forEach((set, index) => {
       this.setOffsets.set(set, sections.offsetList(Section.AnnotationSets, itemOffsets[index]));

@@ -14,6 +14,8 @@ const enum Debug {
 }
 
 /** Parameters get no names here: they are declared as any other variable. */
+export const hasDebugInfo = ({ lines, variables }: OutputCode): boolean => lines.length > 0 || variables !== undefined;
+
 export function writeDebugInfo(out: ByteWriter, pools: Pools, code: OutputCode, parameterCount: number): void {
   const { lines, variables } = code;
   const changes = variables && changesOf(variables);

@@ -2,7 +2,7 @@ import { sha1 } from "@noble/hashes/legacy.js";
 import { dexChecksum } from "../dex/checksum.ts";
 import { METHOD_HANDLE_KINDS } from "../dex/records.ts";
 import { ByteWriter } from "./byte-writer.ts";
-import { ClassItemWriter, type ClassOffsets } from "./class-items.ts";
+import { ClassItemWriter, classDefWords, writeTypeList } from "./class-items.ts";
 import type { OutputClass } from "./model.ts";
 import { Pools } from "./pools.ts";
 import { Section, SectionWriter } from "./sections.ts";
@@ -13,7 +13,6 @@ const CHECKSUM_OFFSET = 8;
 const SIGNATURE_OFFSET = 12;
 const SIGNED_FROM = 32;
 const LITTLE_ENDIAN_TAG = 0x12345678;
-const NO_INDEX = -1;
 /** Names may hold these spaces from version 040 on. */
 const SPACES = /[ \u00a0\u2000-\u200a\u202f]/;
 
@@ -39,7 +38,7 @@ export class DexWriter {
     const fits = pools.tryAdding(() => {
       // Writing the classes once for nothing is what finds every entry that they need.
       const knownSites = pools.callSites.entries.length;
-      for (const cls of classes) this.classDef(cls, 0, { annotations: 0, data: 0, staticValues: 0 });
+      for (const cls of classes) classDefWords(pools, cls, 0, { annotations: 0, data: 0, staticValues: 0 });
       new ClassItemWriter(new SectionWriter(this.scratch), pools, classes).write();
       for (const { value } of pools.callSites.entries.slice(knownSites)) writeArray(this.scratch, pools, value);
       this.scratch.truncate(0);
@@ -78,8 +77,8 @@ export class DexWriter {
       out.text(value);
       return offset;
     });
-    const parameterOffsets = pools.protos.entries.map(({ value }) => this.typeList(sections, value.parameters));
-    const interfaceOffsets = classes.map((cls) => this.typeList(sections, cls.interfaces));
+    const parameterOffsets = pools.protos.entries.map(({ value }) => writeTypeList(sections, pools, value.parameters));
+    const interfaceOffsets = classes.map((cls) => writeTypeList(sections, pools, cls.interfaces));
     const poolBytes = out.length - HEADER_BYTES - 32 * classes.length;
     const classOffsets = new ClassItemWriter(sections, pools, classes).write();
     const callSiteOffsets = pools.callSites.entries.map(({ value }) => {
@@ -110,7 +109,7 @@ export class DexWriter {
       put(owner.index | (type.index << 16), name.index);
     }
     for (const [index, cls] of classes.entries())
-      put(...this.classDef(cls, interfaceOffsets[index], classOffsets[index]));
+      put(...classDefWords(pools, cls, interfaceOffsets[index], classOffsets[index]));
     for (const offset of callSiteOffsets) put(offset);
     for (const { value, parts } of pools.methodHandles.entries)
       put(METHOD_HANDLE_KINDS.indexOf(value.kind), parts[0].index);
@@ -123,29 +122,6 @@ export class DexWriter {
       types.entries.some(({ value }) => SPACES.test(value)) ||
       [fields, methods].some(({ entries }) => entries.some(({ value }) => SPACES.test(value.name)));
     return hasSpaces ? "040" : "039";
-  }
-
-  private typeList(sections: SectionWriter, types: readonly string[]): number {
-    if (types.length === 0) return 0;
-    return sections.shared(Section.TypeLists, () => {
-      sections.out.u4(types.length);
-      for (const type of types) sections.out.u2(this.pools.type(type).index);
-    });
-  }
-
-  private classDef(cls: OutputClass, interfacesOffset: number, offsets: ClassOffsets): number[] {
-    const { pools } = this;
-    for (const type of cls.interfaces) pools.type(type);
-    return [
-      pools.type(cls.descriptor).index,
-      cls.accessFlags,
-      cls.superclass === undefined ? NO_INDEX : pools.type(cls.superclass).index,
-      interfacesOffset,
-      cls.sourceFile === undefined ? NO_INDEX : pools.string(cls.sourceFile).index,
-      offsets.annotations,
-      offsets.data,
-      offsets.staticValues,
-    ];
   }
 }
 

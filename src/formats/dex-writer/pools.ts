@@ -137,13 +137,21 @@ export class Pools {
     }
   }
 
+  get fit(): boolean {
+    return this.tables.every((table) => table.entries.length <= MAX_POOL_ENTRIES);
+  }
+
+  forgetCode(): void {
+    this.codeEntries.clear();
+  }
+
   /** Keeps the entries that `addEntries` adds only if they all fit. */
   tryAdding(addEntries: () => void): boolean {
     const sizes = this.tables.map((table) => table.entries.length);
     addEntries();
-    if (this.tables.every((table) => table.entries.length <= MAX_POOL_ENTRIES)) return true;
+    if (this.fit) return true;
     for (const [index, table] of this.tables.entries()) table.truncate(sizes[index]);
-    this.codeEntries.clear();
+    this.forgetCode();
     return false;
   }
 

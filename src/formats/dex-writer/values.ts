@@ -90,14 +90,17 @@ export function writeArray(out: ByteWriter, pools: Pools, items: readonly Encode
 }
 
 export function writeAnnotation(out: ByteWriter, pools: Pools, annotation: EncodedAnnotation): void {
-  const elements = sortedByIndex(annotation.elements, ({ name }) => pools.string(name).index);
+  const elements = annotation.elements.toSorted((left, right) => compareText(left.name, right.name));
   out.uleb(pools.type(annotation.type).index);
   out.uleb(elements.length);
-  for (const { index, item } of elements) {
-    out.uleb(index);
-    writeValue(out, pools, item.value);
+  for (const { name, value } of elements) {
+    out.uleb(pools.string(name).index);
+    writeValue(out, pools, value);
   }
 }
+
+/** The order of a file's strings, and so of its types. */
+export const compareText = (left: string, right: string): number => (left < right ? -1 : Number(left > right));
 
 export interface Indexed<T> {
   readonly index: number;

@@ -16,6 +16,8 @@ export interface DexOptions {
   readonly trusted?: boolean;
   /** Where the header is, in a version 041 container. */
   readonly headerOffset?: number;
+  /** For bytes that have none of their own. */
+  readonly header?: Header;
 }
 
 /** A call passes at most this many registers, so no longer list of parameters can be used. */
@@ -34,11 +36,6 @@ export function openDexFiles(name: string, bytes: Uint8Array, options: DexOption
 export class DexFile {
   readonly header: Header;
   readonly trusted: boolean;
-  readonly stringCount: number;
-  readonly typeCount: number;
-  readonly protoCount: number;
-  readonly fieldCount: number;
-  readonly methodCount: number;
   readonly classCount: number;
 
   // Maps rather than arrays: a run touches a small part of a large file, and pays only for that part.
@@ -55,43 +52,30 @@ export class DexFile {
 
   constructor(
     readonly name: string,
-    readonly bytes: Uint8Array,
+    public bytes: Uint8Array,
     options: DexOptions = {},
   ) {
     this.trusted = options.trusted ?? false;
-    this.header = readHeader(this, options.headerOffset ?? 0, !this.trusted);
-    this.stringCount = this.header.strings.count;
-    this.typeCount = this.header.types.count;
-    this.protoCount = this.header.protos.count;
-    this.fieldCount = this.header.fields.count;
-    this.methodCount = this.header.methods.count;
+    this.header = options.header ?? readHeader(this, options.headerOffset ?? 0, !this.trusted);
     this.classCount = this.header.classes.count;
-  }
-
-  get callSiteCount(): number {
-    return this.callSites().count;
-  }
-
-  get methodHandleCount(): number {
-    return this.methodHandles().count;
   }
 
   poolSize(pool: Pool): number {
     switch (pool) {
       case "string":
-        return this.stringCount;
+        return this.header.strings.count;
       case "type":
-        return this.typeCount;
+        return this.header.types.count;
       case "field":
-        return this.fieldCount;
+        return this.header.fields.count;
       case "method":
-        return this.methodCount;
+        return this.header.methods.count;
       case "proto":
-        return this.protoCount;
+        return this.header.protos.count;
       case "call-site":
-        return this.callSiteCount;
+        return this.callSites().count;
       case "method-handle":
-        return this.methodHandleCount;
+        return this.methodHandles().count;
     }
   }
 
@@ -170,9 +154,7 @@ export class DexFile {
   methodHandle(index: number): MethodHandleItem {
     const at = this.locate(this.methodHandles(), index);
     const kind = METHOD_HANDLE_KINDS[u16At(this.bytes, at)] ?? this.fail(`method handle ${index} has an unknown kind`);
-    const member = u16At(this.bytes, at + 4);
-    const target = kind.startsWith("invoke-") ? { method: this.method(member) } : { field: this.field(member) };
-    return { kind, ...target } as MethodHandleItem;
+    return this.handleOf(kind, u16At(this.bytes, at + 4));
   }
 
   /** The bootstrap method's handle, the site's name and its method type, then the static arguments. */
@@ -209,7 +191,7 @@ export class DexFile {
   /** The type's index, or -1. Types are sorted by descriptor, and the first probes of every search are cached. */
   findType(descriptor: string): number {
     let low = 0;
-    let high = this.typeCount - 1;
+    let high = this.header.types.count - 1;
     while (low <= high) {
       const middle = (low + high) >>> 1;
       const probe = this.type(middle);
@@ -240,6 +222,11 @@ export class DexFile {
     throw corruptDex(this.name, cause);
   }
 
+  protected handleOf(kind: MethodHandleItem["kind"], member: number): MethodHandleItem {
+    const target = kind.startsWith("invoke-") ? { method: this.method(member) } : { field: this.field(member) };
+    return { kind, ...target } as MethodHandleItem;
+  }
+
   private referenceType(index: number): string {
     const descriptor = this.type(index);
     return isReferenceType(descriptor) ? descriptor : this.fail(`a member belongs to the primitive type ${descriptor}`);
@@ -265,7 +252,7 @@ export class DexFile {
   private indexClasses(): Uint32Array {
     const { bytes, classCount } = this;
     const { offset, itemBytes } = this.header.classes;
-    const table = new Uint32Array(this.typeCount);
+    const table = new Uint32Array(this.header.types.count);
     // Backwards, so that the first of two definitions wins.
     for (let i = classCount - 1, at = offset + i * itemBytes; i >= 0; i--, at -= itemBytes) {
       table[bytes[at] | (bytes[at + 1] << 8)] = i + 1;

@@ -29,7 +29,7 @@ export function checkStructure(code: CodeItem, instructions: readonly Instructio
     isTarget[target] = 1;
   }
   function checkHandler({ typeIndex, target }: Handler): void {
-    if (typeIndex >= dex.typeCount) fail(`the caught type ${typeIndex} is out of range`);
+    if (typeIndex >= dex.poolSize("type")) fail(`the caught type ${typeIndex} is out of range`);
     isTarget[target] = 1;
     caughtTypes.set(target, (caughtTypes.get(target) ?? new Set<number>()).add(typeIndex));
   }
@@ -41,7 +41,7 @@ export function checkStructure(code: CodeItem, instructions: readonly Instructio
     forEachRead(instruction, checkRegister);
     if (spec.writes !== undefined) checkRegister(instruction.a + writtenCount(instruction) - 1);
     if (spec.pool !== undefined && index >= dex.poolSize(spec.pool)) fail(`${spec.pool} ${index} is out of range`);
-    if (instruction.protoIndex >= dex.protoCount) fail(`proto ${instruction.protoIndex} is out of range`);
+    if (instruction.protoIndex >= dex.poolSize("proto")) fail(`proto ${instruction.protoIndex} is out of range`);
     if (instruction.target >= 0) checkBranch(instruction.target);
     instruction.cases?.targets.forEach(checkBranch);
     if (handlers.length > 0 && !seenHandlers.has(handlers)) {

@@ -76,7 +76,7 @@ export function containerOf(second: Uint8Array): Uint8Array {
   container.set(second);
   container.set(second.subarray(0, 0x70), second.length);
   // The longer header overwrites the start of the string table, which therefore moves to the end.
-  const stringTable = second.slice(0x70, 0x70 + 4 * new DexFile("second.dex", second).stringCount);
+  const stringTable = second.slice(0x70, 0x70 + 4 * new DexFile("second.dex", second).poolSize("string"));
   const whole = new Uint8Array([...container, ...stringTable]);
   for (const [start, end] of [
     [0, second.length],
