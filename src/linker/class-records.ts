@@ -92,8 +92,8 @@ function needsFinalizing(cls: RuntimeClass): boolean {
   const finalize = cls.declaredMethod("finalize", "()V");
   if (!finalize?.isVirtual) return cls.superclass?.isFinalizable ?? false;
   if (finalize.def.codeOffset === 0) return (finalize.accessFlags & Access.Native) !== 0;
-  const { dex } = cls.def!;
-  return dex.bytes[dex.code(finalize.def.codeOffset).unitsOffset] !== RETURN_VOID;
+  const { dex, unitsOffset } = cls.def!.dex.code(finalize.def.codeOffset);
+  return dex.bytes[unitsOffset] !== RETURN_VOID;
 }
 
 function shapeOf(cls: RuntimeClass): ShapeDescription {

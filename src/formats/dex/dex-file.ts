@@ -52,6 +52,7 @@ export class DexFile {
 
   constructor(
     readonly name: string,
+    /** `code` may replace them. */
     public bytes: Uint8Array,
     options: DexOptions = {},
   ) {
