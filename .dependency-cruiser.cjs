@@ -13,6 +13,7 @@ const LAYERS = [
   "interpreter",
   "compiler",
   "android",
+  "isolates",
   "analysis",
   "report",
   "service",

@@ -1,5 +1,6 @@
 import { basename, join } from "node:path";
 import type { OutputFile, Plugin } from "esbuild";
+import { WORKER_FILES } from "../../src/host/workers.ts";
 import { bundle } from "../support/bundle.js";
 import { DIST } from "../support/product.ts";
 
@@ -46,6 +47,26 @@ function bundleCli(name: string): Promise<OutputFile[]> {
   });
 }
 
+/** What an isolate's thread runs. src/host starts them. */
+async function bundleWorkers(): Promise<[path: string, bytes: Uint8Array][]> {
+  const settings = { minifyWhitespace: true, lineLimit: 200, legalComments: "none", format: "iife" } as const;
+  const [node] = await bundle({
+    ...settings,
+    entryPoints: ["src/cli/worker.ts"],
+    plugins: [deferModules],
+    supported: { "dynamic-import": false },
+    define: { "import.meta.url": "bundleUrl" },
+    format: "cjs",
+    banner: { js: '(function (require, bundleUrl) { "use strict";' },
+    footer: { js: "})" },
+  });
+  const [web] = await bundle({ ...settings, entryPoints: ["src/api/isolates/web-worker.ts"], platform: "browser" });
+  return [
+    [`library/${WORKER_FILES.node}`, node.contents],
+    [`library/${WORKER_FILES.web}`, web.contents],
+  ];
+}
+
 /** The CLI, the API and the script of reports, by path below dist/. */
 export async function bundleProduct(): Promise<Map<string, Uint8Array>> {
   const cli = (await Promise.all(CLI_BUNDLES.map(bundleCli))).flat();
@@ -75,6 +96,7 @@ export async function bundleProduct(): Promise<Map<string, Uint8Array>> {
     platform: "browser",
   });
   const files = new Map([...cli, ...api, ...web, ...heap].map((output) => [basename(output.path), output.contents]));
-  // It lies with the class library, which is all that the API's caller supplies.
+  // These lie with the class library, which is all that the API's caller supplies.
+  for (const [path, bytes] of await bundleWorkers()) files.set(path, bytes);
   return files.set("library/dump-page.js", page.contents);
 }

@@ -7,13 +7,14 @@ import { BUILD_ID_PATH } from "../../src/api/inputs/library-source.ts";
 import { BuildError, bundleScript } from "../support/bundle.js";
 import { cached } from "../support/cache.ts";
 import { hashOf, listFiles, writeAtomically } from "../support/files.ts";
-import { CLI, DIST, PRODUCT_ROOT } from "../support/product.ts";
+import { CLI, DIST, ISOLATE_JAR, PRODUCT_ROOT } from "../support/product.ts";
 import { bundleProduct } from "./bundles.ts";
 import { addCodeCache } from "./code-cache.ts";
 import { findJdk, type Jdk } from "./jdk/find.ts";
+import { jarOf } from "./jdk/javac.ts";
 import { readList } from "./library/config.ts";
 import type { ConvertedLibrary } from "./library/convert.ts";
-import { compileOverlay, readOverlaySources } from "./library/overlay.ts";
+import { compileOverlay, type Overlay, readOverlaySources } from "./library/overlay.ts";
 import { readExtraResources } from "./library/resources.ts";
 import { collectNotices } from "./notices.ts";
 import { buildPlayground } from "./playground.ts";
@@ -29,7 +30,7 @@ const PROBLEMS_PATH = resolve(".cache", "library-problems.txt");
 /** Nothing is written to dist/ unless every step succeeds. */
 export async function buildAll({ keepGoing = false }: BuildOptions = {}): Promise<void> {
   const jdk = findJdk();
-  const { library, key } = await buildLibrary(jdk, keepGoing);
+  const { library, key, overlay } = await buildLibrary(jdk, keepGoing);
   const files = new Map([...(await bundleProduct()), ...collectNotices(jdk)]);
   for (const [name, bytes] of await bundleRuntimes(files)) files.set(name, bytes);
   for (const [name, bytes] of library.files) files.set(`library/${name}`, bytes);
@@ -38,6 +39,8 @@ export async function buildAll({ keepGoing = false }: BuildOptions = {}): Promis
   const buildId = hashOf(files.get("cli.cjs")!, key, files.get("library/boot.image")!);
   files.set(`library/${BUILD_ID_PATH}`, Buffer.from(buildId));
   for (const [name, bytes] of await buildPlayground([...files.keys()])) files.set(name, bytes);
+  const isolateClasses = [...overlay].filter(([name]) => name.startsWith("dexheap/isolate/"));
+  files.set(ISOLATE_JAR, jarOf(isolateClasses.map(([name, bytes]) => [`${name}.class`, bytes])));
   await addCodeCache(files);
   publish(files);
 }
@@ -52,7 +55,10 @@ async function runStep<Module, Result>(
   return run(await import(pathToFileURL(path).href));
 }
 
-async function buildLibrary(jdk: Jdk, keepGoing: boolean): Promise<{ library: ConvertedLibrary; key: string }> {
+async function buildLibrary(
+  jdk: Jdk,
+  keepGoing: boolean,
+): Promise<{ library: ConvertedLibrary; key: string; overlay: Overlay["classes"] }> {
   const { classes: overlay, errors } = await compileOverlay(jdk, readOverlaySources(), keepGoing);
   if (errors.length > 0) {
     if (!keepGoing || overlay.size === 0) throw new BuildError(errors.map(({ text }) => text).join(""));
@@ -76,10 +82,10 @@ async function buildLibrary(jdk: Jdk, keepGoing: boolean): Promise<{ library: Co
 
   const report = library.problems.map((problem) => `${problem}\n`).join("");
   writeAtomically(PROBLEMS_PATH, report);
-  if (report === "") return { library, key };
+  if (report === "") return { library, key, overlay };
   if (!keepGoing) throw new BuildError(`${report}Mend the overlay, or list what may stay missing in guest/config.`);
   console.error(`Warning: the library has ${library.problems.length} problems, listed in ${PROBLEMS_PATH}`);
-  return { library, key };
+  return { library, key, overlay };
 }
 
 async function buildImage(library: ConvertedLibrary, libraryKey: string): Promise<Uint8Array> {

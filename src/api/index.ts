@@ -16,6 +16,7 @@ export { InputError, LimitError, UnsupportedError } from "../formats/errors.ts";
 export type { GcEvent } from "../heap/binding.ts";
 export type { Host } from "../host/host.ts";
 export type { Mount, MountChanges, MountEntry } from "../host/mount.ts";
+export type { IsolateExit } from "../isolates/protocol.ts";
 export { timelinePage } from "../report/timeline/page.ts";
 export { traceOf } from "../report/timeline/trace.ts";
 export type { LimitOptions } from "../runtime/threads/limits.ts";
@@ -30,9 +31,21 @@ export { type AsyncCallOptions, type CreateOptions, GuestVm, type HeapUsage } fr
 export type { FinishedInvocation, Invocation, ReplacedInvocation, Replacement, Watcher } from "./embed/hooks.ts";
 export { JavaObject } from "./embed/java-object.ts";
 export { type Argument, type JavaValue, type PlainValue, Text } from "./embed/values.ts";
-export { createVm, openFile, type Platform, platform, type ScriptOptions } from "./embed/web.ts";
+export {
+  createIsolatePool,
+  createVm,
+  openFile,
+  type Platform,
+  platform,
+  runInIsolate,
+  type ScriptOptions,
+  spawnIsolate,
+} from "./embed/web.ts";
 export { type FitOptions, fit } from "./fit.ts";
 export type { Input, InputFile } from "./inputs/input.ts";
+export { Isolate, IsolateError, IsolatePool } from "./isolates/isolate.ts";
+export { type Message, ReceivePort, SendPort, TransferableBytes } from "./isolates/ports.ts";
+export type { PoolOptions } from "./isolates/script-api.ts";
 export { type CompareOptions, compare } from "./memory/compare.ts";
 export type { HeapDumpChance, HeapDumpFormat } from "./memory/heap-dumps.ts";
 export {

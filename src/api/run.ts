@@ -9,6 +9,7 @@ import type { CollectorChoice } from "../heap/collectors/index.ts";
 import type { Host } from "../host/host.ts";
 import type { Mount } from "../host/mount.ts";
 import { withSeed } from "../host/seeded.ts";
+import { isolateNatives } from "../isolates/natives.ts";
 import { writeBackMounts } from "../natives/io/posix-natives.ts";
 import { leakedCyclesText } from "../report/leaked-cycles.ts";
 import type { LimitOptions } from "../runtime/threads/limits.ts";
@@ -17,6 +18,8 @@ import type { Tool } from "../service/tool.ts";
 import { bootVm, type LibraryFiles } from "./boot.ts";
 import { deviceOptionsOf, logTo } from "./device-options.ts";
 import { withOutputLimit, withRetracing } from "./guest-output.ts";
+import type { Input } from "./inputs/input.ts";
+import { closeFamily, foundFamily } from "./isolates/family.ts";
 import { type Launch, type LaunchOptions, prepareLaunch } from "./launch.ts";
 import { type HeapDumpListener, heapDumpNatives, offerHeapDump } from "./memory/heap-dumps.ts";
 import { sourceNamesOf } from "./source-names.ts";
@@ -36,6 +39,8 @@ export interface ExecutionOptions extends LimitOptions, CollectorChoice {
   readonly debugJit?: JitDebugMode;
   /** Of stdout and stderr together. */
   readonly maxOutputBytes?: number;
+  /** The most that the program may have spawned and alive at once. 16 by default. */
+  readonly maxIsolates?: number;
   readonly verifyHeap?: boolean;
   readonly gcStress?: boolean;
   /** Also collects the whole heap on a timer. */
@@ -86,23 +91,27 @@ export async function run(options: RunOptions): Promise<number> {
 
 export async function runLaunch(
   launch: Launch,
-  options: ExecutionOptions,
+  options: ExecutionOptions & Pick<LaunchOptions, "inputs">,
   tools: readonly Tool[] = [],
 ): Promise<number> {
   let hasRunOut = false;
   let hasLostThread = false;
-  const vm = bootLaunch(launch, {
-    ...options,
-    onOutOfMemory() {
-      hasRunOut = true;
+  const vm = bootLaunch(
+    launch,
+    {
+      ...options,
+      onOutOfMemory() {
+        hasRunOut = true;
+      },
+      onUncaught() {
+        hasLostThread ||= hasRunOut;
+      },
     },
-    onUncaught() {
-      hasLostThread ||= hasRunOut;
-    },
-  });
+    options.inputs,
+  );
   const detachers = tools.map((attach) => attach(vm));
   try {
-    const exitCode = await vm.runMain(launch.mainClass, [...(options.args ?? [])]);
+    const exitCode = await vm.runMain(launch.mainClass, [...(options.args ?? [])]).finally(() => closeFamily(vm));
     offerHeapDump(vm, options.onHeapDumpChance, "exit");
     if (options.cycleCollection === false) logTo(options.host, `dexheap: ${leakedCyclesText(leakedCyclesOf(vm))}`);
     // `fit` judges a run as a phone would, where losing any thread ends the process, and a seeded run must agree.
@@ -114,12 +123,17 @@ export async function runLaunch(
   }
 }
 
-/** A VM under the launch's device and runtime, in which the program has not yet started. */
-export function bootLaunch(launch: Omit<Launch, "mainClass">, options: ExecutionOptions & VmObservers): Vm {
+/** A VM under the launch's device and runtime, before its program starts. With `inputs`, its isolates get threads. */
+export function bootLaunch(
+  launch: Omit<Launch, "mainClass">,
+  options: ExecutionOptions & VmObservers,
+  inputs?: readonly Input[],
+): Vm {
   const { seed, timeline } = options;
   let { host } = options;
   if (seed !== undefined) host = withSeed(host, seed);
   if (options.maxOutputBytes !== undefined) host = withOutputLimit(host, options.maxOutputBytes);
+  const inheritance = { launch, options, outlet: host, inputs, boot: bootLaunch };
   if (options.mapping) host = withRetracing(host, sourceNamesOf(options.mapping));
   const device = deviceOptionsOf(launch, {
     ...options,
@@ -138,7 +152,12 @@ export function bootLaunch(launch: Omit<Launch, "mainClass">, options: Execution
     host,
     classPath: [...launch.classPath],
     reproducible: seed !== undefined,
-    moreNatives: { ...device.moreNatives, ...APP_NATIVES, ...heapDumpNatives(options.onHeapDumpChance) },
+    moreNatives: {
+      ...device.moreNatives,
+      ...APP_NATIVES,
+      ...isolateNatives((head) => foundFamily(head, inheritance)),
+      ...heapDumpNatives(options.onHeapDumpChance),
+    },
     jit: options.jit ?? "on",
     openCodeStore: cache && ((variant) => cache.codeFor(inputNames, variant)),
   });

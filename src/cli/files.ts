@@ -8,7 +8,7 @@ import { MAX_FILE_BYTES } from "../formats/limits.ts";
 import { fs, loadZlib } from "./builtins.ts";
 import { withCleanUp } from "./interrupt.ts";
 
-const NODE_ZIP_CODEC: ZipCodec = {
+export const NODE_ZIP_CODEC: ZipCodec = {
   inflate: (compressed, sizeBytes) => {
     const options = { chunkSize: sizeBytes + 64, maxOutputLength: Math.max(1, sizeBytes) };
     return plainBytes(loadZlib().inflateRawSync(compressed, options));
@@ -70,11 +70,15 @@ export function readInput(path: string): Input {
 
 /** The guest chooses the paths that are read, so none may lead outside, whether by `..` or by a symbolic link. */
 export class Directory implements FileTree {
+  readonly location: string;
   private readonly root: string;
 
-  constructor(readonly name: string) {
-    const real = attempt("read", name, () => fs.realpathSync.native(name));
-    this.root = join(real, sep);
+  constructor(
+    readonly name: string,
+    path: string = name,
+  ) {
+    this.location = attempt("read", name, () => fs.realpathSync.native(path));
+    this.root = join(this.location, sep);
   }
 
   names(): string[] {

@@ -49,6 +49,7 @@ export function mountDirectory(directory: string, { isWritable = false } = {}): 
       );
     },
     read: (path) => readFile(resolve(path)),
+    location: root,
     changes: isWritable ? changes : undefined,
   };
 }

@@ -43,6 +43,7 @@ export interface VmFlags extends ReleaseFlags {
   mapping?: string;
   maxSteps?: number;
   maxThreads?: number;
+  maxIsolates?: number;
   maxOutput?: string;
   seed?: number;
   timeout?: number;
@@ -96,6 +97,7 @@ export function addVmOptions(command: Command): Command {
     .option("--timeout <TIME>", "stop with exit code 124 after this long: seconds, or as in 500ms and 2m", parseTime)
     .option("--max-steps <N>", "the same after about N calls and loop iterations", parseSteps)
     .option("--max-threads <N>", "the same if more than N threads are alive", parseCount)
+    .option("--max-isolates <N>", "the same if more than N spawned isolates are alive (default: 16)", parseCount)
     .option("--max-output <SIZE>", "the same after this much output")
     .option(
       "--collector <NAME|FILE>",
@@ -139,6 +141,7 @@ export function runOptionsOf(paths: readonly string[], flags: VmFlags, line: Com
     mapping: mappingOf(flags.mapping),
     maxSteps: flags.maxSteps,
     maxThreads: flags.maxThreads,
+    maxIsolates: flags.maxIsolates,
     maxOutputBytes: flags.maxOutput === undefined ? undefined : parseSize("--max-output ", flags.maxOutput),
     mainClass: flags.main,
     method: flags.method,

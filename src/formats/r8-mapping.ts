@@ -67,7 +67,7 @@ export class Mapping {
   private sourceFiles: Map<string, string | undefined> | undefined;
   private shrunkNames: Map<string, string> | undefined;
 
-  constructor(private readonly classes: ReadonlyMap<string, MappedClass>) {}
+  constructor(readonly classes: ReadonlyMap<string, MappedClass>) {}
 
   /** Also of an array: "a.b[]". */
   className(name: string): string {

@@ -26,7 +26,7 @@ export interface Host {
   sleepSync(ms: number): void;
   /** Called once before the first method is compiled, to switch on what the engine can offer. */
   prepareJit(): void;
-  /** Without them there are no isolates, and one thread marks. */
+  /** Without them, isolates take turns on one thread, and one thread marks. */
   readonly workers?: Workers | undefined;
   /** Lets a host that owns the engine choose its settings for the interpreter's module. */
   startInterpreter?(instantiate: () => WebAssembly.Instance): WebAssembly.Instance;

@@ -14,6 +14,8 @@ export type MountEntry = { readonly name: string } & (
 export interface Mount {
   list(directory: string): MountEntry[];
   read(file: string): Uint8Array;
+  /** The directory on this machine, if it is one, by which another thread can mount it too. */
+  readonly location?: string | undefined;
   /** Absent if the mount is read-only. */
   readonly changes?: MountChanges | undefined;
 }

@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import type { MessagePort, Worker } from "node:worker_threads";
-import type { Channel, HostWorker, Workers } from "./workers.ts";
+import { type Channel, type HostWorker, readWorkerScript, WORKER_FILES, type Workers } from "./workers.ts";
 
 const load = (name: string): unknown => createRequire(import.meta.url)(name);
 
@@ -8,7 +8,24 @@ export const NODE_WORKERS: Workers = {
   processors: () => (load("node:os") as typeof import("node:os")).availableParallelism(),
   nextTurn: () => new Promise((resolve) => setImmediate(resolve)),
   start: (main) => startWorker(`(${main})((${channelOf})(require("node:worker_threads").parentPort))`),
+  startScript: (library) =>
+    startWorker(RUN_SCRIPT, {
+      source: readWorkerScript(library, WORKER_FILES.node),
+      cachedData: library.read(WORKER_FILES.nodeBytecode),
+      url: import.meta.url,
+    }),
+  share: (bytes) => bytes,
 };
+
+/** The script is ASCII, and one function. V8 ignores bytecode that another version or other flags made. */
+const RUN_SCRIPT = `
+  const { source, cachedData, url } = require("node:worker_threads").workerData;
+  const text = Buffer.from(source.buffer, source.byteOffset, source.length).toString("latin1");
+  globalThis.script = new (require("node:vm").Script)(text, { filename: "${WORKER_FILES.node}", cachedData });
+  script.runInThisContext()(require, url);`;
+
+export const parentChannel = <Incoming, Outgoing>(): Channel<Incoming, Outgoing> =>
+  channelOf((load("node:worker_threads") as typeof import("node:worker_threads")).parentPort!);
 
 /** It also runs in workers, as source text. */
 function channelOf<Incoming, Outgoing>(port: MessagePort | Worker): Channel<Incoming, Outgoing> {
@@ -18,10 +35,10 @@ function channelOf<Incoming, Outgoing>(port: MessagePort | Worker): Channel<Inco
   };
 }
 
-function startWorker<Incoming, Outgoing>(source: string): HostWorker<Incoming, Outgoing> {
+function startWorker<Incoming, Outgoing>(source: string, workerData?: unknown): HostWorker<Incoming, Outgoing> {
   const threads = load("node:worker_threads") as typeof import("node:worker_threads");
   // Forwarding a worker's streams would open this process's, which is slow and makes its pipes non-blocking.
-  const worker = new threads.Worker(source, { eval: true, execArgv: [], stdout: true, stderr: true });
+  const worker = new threads.Worker(source, { eval: true, workerData, execArgv: [], stdout: true, stderr: true });
   // Node takes a first listener as a wish to wait for the worker.
   worker.on("message", () => {}).unref();
   return {

@@ -12,7 +12,7 @@ const ANDROID_API =
 const PARTIAL_API = /^L(android\/|dalvik\/|java\/lang\/invoke\/|org\/json\/)/;
 
 /** Not on Android, and unsafe in the hands of verified code. */
-const INTERNAL = /^L(dexheap\/|jdk\/internal\/)/;
+const INTERNAL = /^L(dexheap\/(?!isolate\/)|jdk\/internal\/)/;
 
 /** They rewrite JVM bytecode, or need a debugger's agent. A test would otherwise fail for some obscure reason. */
 const TEST_TOOLS =

@@ -3,6 +3,7 @@ package dexheap.vm;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
+import java.util.IdentityHashMap;
 import java.util.Locale;
 import java.util.Properties;
 
@@ -13,6 +14,8 @@ import java.util.Properties;
 final class Rehearsal {
     static {
         print();
+        // Gives the stand-in for a null key its identity hash, which must be the same in every isolate.
+        new IdentityHashMap<>().get(null);
         Properties properties = new Properties();
         properties.setProperty("key", System.getProperty("user.language", ""));
         properties.setProperty("key", Locale.getDefault().getLanguage() + Locale.getDefault().getCountry());

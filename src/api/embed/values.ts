@@ -1,3 +1,4 @@
+import type { PrimitiveArray } from "../../runtime/typed-arrays.ts";
 import type { JavaObject } from "./java-object.ts";
 
 /**
@@ -5,9 +6,6 @@ import type { JavaObject } from "./java-object.ts";
  * other object is held. A void method gives undefined.
  */
 export type JavaValue = undefined | null | boolean | number | bigint | string | JavaObject;
-
-export type PrimitiveArray =
-  Uint8Array | Int8Array | Int16Array | Uint16Array | Int32Array | BigInt64Array | Float32Array | Float64Array;
 
 /** What the guest takes. It is converted to the declared type. */
 export type Argument =
@@ -47,16 +45,7 @@ export const BOXES: Readonly<Record<string, string>> = {
 
 export const UNBOXED: ReadonlyMap<string, string> = new Map(Object.entries(BOXES).map(([kind, box]) => [box, kind]));
 
-/** By the element's descriptor. */
-export const TYPED_ARRAYS = {
-  B: Uint8Array,
-  C: Uint16Array,
-  S: Int16Array,
-  I: Int32Array,
-  J: BigInt64Array,
-  F: Float32Array,
-  D: Float64Array,
-} as const;
+export { type PrimitiveArray, TYPED_ARRAYS } from "../../runtime/typed-arrays.ts";
 
 /** `value` is as a register holds it. */
 export function primitiveToJs(kind: string, value: number | bigint): JavaValue {

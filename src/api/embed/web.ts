@@ -1,10 +1,13 @@
 // How the API finds its files in a browser or a worker.
+
 import { dexPath, type FileTree, treeOf } from "../../formats/apk/file-tree.ts";
 import { PACKAGE_INDEX_PATH, type PackageIndex } from "../../formats/dex/package-index.ts";
 import { InputError } from "../../formats/errors.ts";
 import type { Host } from "../../host/host.ts";
 import { webHost } from "../../host/web.ts";
+import { WORKER_FILES } from "../../host/workers.ts";
 import type { Input } from "../inputs/input.ts";
+import { isolateApi } from "../isolates/script-api.ts";
 import { type CreateOptions, createGuestVm, type GuestVm } from "./guest-vm.ts";
 
 export interface Platform {
@@ -25,10 +28,16 @@ export async function platform(): Promise<Platform> {
   return { host: webHost(), library: await library };
 }
 
-export async function createVm(options: ScriptOptions): Promise<GuestVm> {
+async function complete(options: ScriptOptions): Promise<ScriptOptions & Platform> {
   const { host = webHost(), library = (await platform()).library } = options;
-  return createGuestVm({ ...options, host, library });
+  return { ...options, host, library };
 }
+
+export async function createVm(options: ScriptOptions): Promise<GuestVm> {
+  return createGuestVm(await complete(options));
+}
+
+export const { spawnIsolate, runInIsolate, createIsolatePool } = isolateApi(complete);
 
 /** Takes a URL here, and a path in Node. */
 export async function openFile(location: string | URL): Promise<Input> {
@@ -43,7 +52,7 @@ async function fetchLibrary(): Promise<FileTree> {
   ];
   const index = await fetchFile(PACKAGE_INDEX_PATH);
   const numbers = Object.values(JSON.parse(new TextDecoder().decode(index[1])) as PackageIndex).flat();
-  const paths = ["boot.image", "resources.zip", ...new Set(numbers.map(dexPath))];
+  const paths = ["boot.image", "resources.zip", WORKER_FILES.web, ...new Set(numbers.map(dexPath))];
   return treeOf(directory.href, new Map([index, ...(await Promise.all(paths.map(fetchFile)))]));
 }
 

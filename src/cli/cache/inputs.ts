@@ -23,8 +23,9 @@ const STAMP_CHARS = 32;
 const keyOf = (...parts: string[]): string => digestOf(readLibraryFile(readLibrary(), BUILD_ID_PATH), ...parts);
 
 /** An entry of a class path. Nothing is spent on the cache until a class file is asked for, or a method is hot. */
-export function readCachedInput(path: string): Input {
-  const input = readInput(path);
+export const readCachedInput = (path: string): Input => withCache(readInput(path));
+
+export function withCache(input: Input): Input {
   const store = userCacheStore();
   return store ? Object.assign(input, { cache: new StoredInput(input, store) }) : input;
 }

@@ -2,6 +2,8 @@
 export interface FileTree {
   /** What messages call it. */
   readonly name: string;
+  /** The directory on this machine, if it is one, by which another thread can open it too. */
+  readonly location?: string | undefined;
   /** Every file, and no directory. */
   names(): string[];
   has(path: string): boolean;

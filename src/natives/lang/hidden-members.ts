@@ -9,7 +9,7 @@ const OPAQUE = /^L(dexheap\/(vm|io)\/|jdk\/internal\/(access|reflect|util)\/|jav
 
 /** Classes that show only their API and what serialization asks for. */
 const GUARDED =
-  /^L(jdk\/internal\/|java\/lang\/(invoke\/|reflect\/|ref\/|Class[;$]|String;|AbstractString)|java\/nio\/\w*Buffer|java\/util\/concurrent\/atomic\/\w+Updater\$|sun\/nio\/ch\/)/;
+  /^L(dexheap\/isolate\/|jdk\/internal\/|java\/lang\/(invoke\/|reflect\/|ref\/|Class[;$]|String;|AbstractString)|java\/nio\/\w*Buffer|java\/util\/concurrent\/atomic\/\w+Updater\$|sun\/nio\/ch\/)/;
 
 const SERIALIZATION_MEMBERS = /^(serialVersionUID|serialPersistentFields|(read|write)(Object|Resolve|Replace))$/;
 

@@ -2,6 +2,7 @@ import type { Ref } from "../../heap/views.ts";
 import { GuestError, RETRY_LATER } from "../guest-error.ts";
 import { LockWord, ObjectLayout } from "../layout.ts";
 import type { Vm } from "../vm.ts";
+import { stableHashOf } from "./stable-hashes.ts";
 import { type GuestThread, ThreadState } from "./thread.ts";
 
 /** What does not fit a lock word. It exists only while it is owned or awaited, so the collector need not know it. */
@@ -93,11 +94,19 @@ export class Monitors {
 
   identityHash(object: Ref): number {
     const word = this.wordOf(object);
-    if ((word & LockWord.StateMask) === LockWord.Hashed) return word >>> LockWord.PayloadShift;
-    if ((word & ~LockWord.StringFlags) === 0) return this.setWord(object, LockWord.Hashed, this.nextHash());
-    const monitor = this.inflate(object);
-    monitor.hash ||= this.nextHash();
-    return monitor.hash;
+    const known = this.hashIn(word);
+    if (known !== 0) return known;
+    const hash = stableHashOf(this.vm, object) ?? this.nextHash();
+    if ((word & ~LockWord.StringFlags) === 0) return this.setWord(object, LockWord.Hashed, hash);
+    this.inflate(object).hash = hash;
+    return hash;
+  }
+
+  /** The identity hash that goes with a lock word, or 0 if none has been asked for. */
+  hashIn(word: number): number {
+    const state = word & LockWord.StateMask;
+    const payload = word >>> LockWord.PayloadShift;
+    return state === LockWord.Hashed ? payload : state === LockWord.Inflated ? this.inflated[payload]!.hash : 0;
   }
 
   private owned(object: Ref, action: string): Monitor {
@@ -125,7 +134,7 @@ export class Monitors {
     const monitor: Monitor = {
       ownerId,
       depth: ownerId === NO_OWNER ? 0 : (word >>> LockWord.DepthShift) + 1,
-      hash: state === LockWord.Hashed ? word >>> LockWord.PayloadShift : 0,
+      hash: this.hashIn(word),
       entrants: [],
       waiters: [],
     };

@@ -20,8 +20,11 @@ export async function loadZlib(): Promise<void> {
   zlib = await import("pako");
 }
 
+/** For a native, which is abandoned until it has been loaded. */
+export const requireZlib = (vm: Vm): Zlib => zlib ?? vm.scheduler.awaitHost(loadZlib());
+
 function tryOpen(vm: Vm, isDeflating: number, level: number, strategy: number, isRaw: number): number {
-  const loaded = zlib ?? vm.scheduler.awaitHost(loadZlib());
+  const loaded = requireZlib(vm);
   const table = tableOf(vm);
   if (table.streams.size >= MAX_OPEN_STREAMS) return 0;
   const stream = isDeflating
