@@ -17,12 +17,24 @@ export function webHost(): Host {
     writeStdout: lineWriter(console.log),
     writeStderr: lineWriter(console.error),
     readStdin: () => 0,
-    sleep: (ms) => new Promise((resolve) => setTimeout(resolve, Math.min(ms, 1000))),
+    sleep,
     // A page may not block, so its caller keeps checking the clock.
     sleepSync() {},
     prepareJit() {},
     workers: WEB_WORKERS,
   };
+}
+
+/** A timer that is set from a timer takes at least 4 ms, a quarter of a frame. A message in between avoids that. */
+function sleep(ms: number): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = () => {
+      port1.close();
+      setTimeout(resolve, Math.min(ms, 1000));
+    };
+    port2.postMessage(null);
+  });
 }
 
 function lineWriter(log: (format: string, line: string) => void): (bytes: Uint8Array) => void {

@@ -1,11 +1,14 @@
-/** What reports and the playground share. The series colours are Okabe and Ito's, which suit colour-blind readers. */
-export const SHARED_STYLE = `
+/** The series colours are Okabe and Ito's, which stay apart under colour blindness. */
+export const COLOURS = `
 :root { color-scheme: light dark; --ink: light-dark(#1b1f24, #e6e9ed); --faint: light-dark(#59626e, #9aa4b1);
   --rule: light-dark(#dde1e6, #333a44); --panel: light-dark(#f3f5f8, #1e232a); --paper: light-dark(#fff, #14171b);
   --good: light-dark(#00734f, #4cc9a0); --bad: light-dark(#b93c0b, #ff9260);
   --series-0: light-dark(#0072b2, #3d9be0); --series-1: light-dark(#d55e00, #ef7a2b); --series-2: #009e73;
   --series-3: #cc79a7; --series-4: #e69f00; --series-5: light-dark(#56b4e9, #a5d8f6); }
-body { font: 15px/1.5 system-ui, sans-serif; color: var(--ink); background: var(--paper); overflow-wrap: anywhere; }
+`;
+
+/** What reports and the playground share. */
+export const SHARED_STYLE = `${COLOURS}body { font: 15px/1.5 system-ui, sans-serif; color: var(--ink); background: var(--paper); overflow-wrap: anywhere; }
 :focus-visible { outline: 2px solid var(--series-0); outline-offset: 2px; }
 pre, code, .path { font: 13px/1.6 ui-monospace, monospace; white-space: pre-wrap; }
 .path, .panel, .warning { background: var(--panel); padding: 8px 12px; border-radius: 6px; margin: 8px 0; }

@@ -48,10 +48,10 @@ export class WatchedRun {
   private watchedOptions(): RunOptions & VmObservers {
     const { options, outbox } = this;
     const sleep = (durationMs: number): Promise<void> => {
-      const sleeping = options.host.sleep(durationMs);
+      const endMs = this.elapsedMs + durationMs;
       this.watch?.beforeSleep(durationMs);
       outbox.flush();
-      return sleeping;
+      return options.host.sleep(Math.max(0, endMs - this.elapsedMs));
     };
     return {
       ...options,
