@@ -43,6 +43,10 @@ export interface ExecutionOptions extends LimitOptions, CollectorChoice {
   readonly maxIsolates?: number;
   readonly verifyHeap?: boolean;
   readonly gcStress?: boolean;
+  /** Does the work of idle time between allocations, in very small pieces, to test it. */
+  readonly idleStress?: boolean;
+  /** How many threads mark, up to 4, whatever the size of the heap. 1 starts none. */
+  readonly markThreads?: number;
   /** Also collects the whole heap on a timer. */
   readonly gcIntervalMs?: number;
   /** False keeps the collector from using the time in which the program waits. */
@@ -118,6 +122,7 @@ export async function runLaunch(
     return exitCode === 0 && hasLostThread && options.seed !== undefined ? 1 : exitCode;
   } finally {
     options.timeline?.stop();
+    vm.heap.dispose();
     writeBackMounts(vm);
     for (const detach of detachers) await detach();
   }

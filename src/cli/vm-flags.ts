@@ -54,6 +54,8 @@ export interface VmFlags extends ReleaseFlags {
   refreshRate?: number;
   verifyHeap?: boolean;
   gcStress?: boolean;
+  idleStress?: boolean;
+  markThreads?: number;
   switchInterval?: number;
   compileThreshold?: number;
   debugJit?: JitDebugMode;
@@ -110,6 +112,8 @@ export function addVmOptions(command: Command): Command {
     .hook("preAction", loadCollectorOption)
     .option("--verify-heap", "check the heap at every collection")
     .option("--gc-stress", "collect far more often than needed")
+    .option("--idle-stress", "do the collector's idle work between allocations, in very small pieces")
+    .option("--mark-threads <N>", "mark with this many threads, up to 4 (default: by the heap's size)", parseCount)
     .option("--switch-interval <N>", "switch threads after every N calls and loop iterations (8 or more)", parseCount)
     .option("--compile-threshold <N>", "queue a method for the compiler after N calls (default: 7000)", parseCount)
     .addOption(new Option("--debug-jit <MODE>", "check, log or print what the compiler does").choices(JIT_DEBUG_MODES));
@@ -132,6 +136,8 @@ export function runOptionsOf(paths: readonly string[], flags: VmFlags, line: Com
   return {
     ...vmOptions,
     ...{ runtime, largeHeap, seed, verifyHeap, gcStress, switchInterval, compileThreshold, debugJit },
+    idleStress: flags.idleStress,
+    markThreads: flags.markThreads,
     device: flags.device === undefined ? undefined : deviceOf(flags.device),
     baselineBytes: flags.baseline === undefined ? undefined : baselineOf(flags.baseline),
     inputs: paths.map(readOperand),

@@ -1,7 +1,7 @@
 /** The heap's public face. It enforces the limit and decides when to collect; the collector decides how. */
+import type { Workers } from "../host/workers.ts";
 import type { AllocationFailure, GcEvent, GcReason, Pause, VmBinding } from "./binding.ts";
 import type {
-  CollectionRequest,
   Collector,
   CollectorContext,
   CollectorDefinition,
@@ -21,6 +21,7 @@ import {
   pagesEnd,
 } from "./layout.ts";
 import { mapPages, type PageMap } from "./page-map.ts";
+import { PauseRunner } from "./pause-runner.ts";
 import { kindOfShape, ShapeKind } from "./shape.ts";
 import type { SizingPolicy } from "./sizing.ts";
 import { freezePages } from "./spaces/image.ts";
@@ -47,6 +48,12 @@ export interface HeapOptions {
   readonly verifyHeap?: boolean | undefined;
   /** Collects as often as a run can afford, to expose references that are held outside a root. */
   readonly gcStress?: boolean | undefined;
+  /** As often, does a very small piece of the work that idle time would do. */
+  readonly idleStress?: boolean | undefined;
+  /** Without them, the program's thread marks alone. */
+  readonly workers?: Workers | undefined;
+  /** How many threads mark, whatever the size of the heap. By default, a large heap uses the processors there are. */
+  readonly markThreads?: number | undefined;
   /** Collections must depend only on what is allocated and reachable: not on time, nor on how many roots there are. */
   readonly reproducible?: boolean | undefined;
   /** Charged from the start, for what the rest of the app holds. */
@@ -69,15 +76,12 @@ export class Heap {
   private readonly context: CollectorContext;
   private readonly collector: Collector;
   private readonly stress: StressSchedule | undefined;
-  private freedBytes = 0;
-  private usedBytesAtIdle = 0;
-  private idlePauseMs = 0;
+  private readonly runner: PauseRunner;
   private imageEnd = 0;
-  private stepsMs: number[] = [];
 
   constructor(
     readonly views: MemoryViews,
-    private readonly binding: VmBinding,
+    binding: VmBinding,
     private readonly options: HeapOptions,
   ) {
     const { maxBytes, sizing, collector = GENERATIONAL } = options;
@@ -95,12 +99,16 @@ export class Heap {
       references: this.references,
       sizing,
       isReproducible: options.reproducible === true,
+      workers: options.workers,
+      markThreads: options.markThreads,
       targetBytes: () => sizing.targetBytes - this.lastingBytes,
       limitBytes: () => sizing.limitBytes + this.overdraftBytes - this.lastingBytes,
     };
     this.traits = collector.traits;
     this.collector = collector.create(this.context);
     this.stress = options.gcStress ? new StressSchedule() : undefined;
+    this.runner = new PauseRunner(this, this.context, this.collector, binding, options);
+    if (options.idleStress) this.watchers.push(this.runner.idleStress());
   }
 
   /** What Android would charge for the objects not yet collected. The boot image is free. */
@@ -110,12 +118,12 @@ export class Heap {
 
   /** All that was ever charged, freed or not. It does not depend on when collections happen. */
   get allocatedBytes(): number {
-    return this.usedBytes + this.freedBytes;
+    return this.usedBytes + this.runner.freedBytes;
   }
 
   /** `allocatedBytes` without the baseline, classes and literals. */
   get mortalAllocatedBytes(): number {
-    return this.collector.usedBytes + this.freedBytes;
+    return this.collector.usedBytes + this.runner.freedBytes;
   }
 
   get limitBytes(): number {
@@ -131,7 +139,17 @@ export class Heap {
   get peakFootprintBytes(): number {
     const { touchedBytes } = this.pool;
     const sharedTableBytes = (touchedBytes >> BITMAP_SHIFT) + (touchedBytes >> CARD_SHIFT);
-    return touchedBytes + sharedTableBytes + touchedStackBytes(this.pool) + (this.collector.sideTableBytes ?? 0);
+    return (
+      touchedBytes +
+      sharedTableBytes +
+      touchedStackBytes(this.views, this.pool.end) +
+      (this.collector.sideTableBytes ?? 0)
+    );
+  }
+
+  /** How many entries of a mark's stack other threads have popped. */
+  get helpersWork(): number {
+    return this.collector.helpersWork ?? 0;
   }
 
   get hasPendingReferences(): boolean {
@@ -209,7 +227,7 @@ export class Heap {
 
   /** Collects the whole heap, or with "young" as little as the collector can. */
   collect(reason: GcReason, kind: GcEvent["kind"] = "full"): GcEvent {
-    return this.run({ reason, kind, compacts: reason === "stress" || reason === "freeze" });
+    return this.runner.collect({ reason, kind, compacts: reason === "stress" || reason === "freeze" });
   }
 
   /**
@@ -217,11 +235,12 @@ export class Heap {
    * whether more time would find more. It may collect. A reproducible heap does nothing.
    */
   notifyIdle(deadlineMs: number): boolean {
-    if (this.options.reproducible || this.collector.usedBytes - this.usedBytesAtIdle < 512 * 1024) return false;
-    if (performance.now() + this.idlePauseMs > deadlineMs) return true;
-    this.idlePauseMs = this.collect("idle", "young").pauseMs;
-    this.usedBytesAtIdle = this.collector.usedBytes;
-    return false;
+    return !this.options.reproducible && this.runner.useIdleTime(deadlineMs);
+  }
+
+  /** Stops the marking threads. The heap stays usable. */
+  dispose(): void {
+    this.collector.dispose?.();
   }
 
   /** Collects, then lists the unreachable objects that the collector can never free. */
@@ -252,7 +271,7 @@ export class Heap {
   freeze(): AddressRange[] {
     if (!this.collector.abandonPages) throw new Error("This collector cannot make a boot image.");
     this.collect("freeze");
-    this.freedBytes += this.usedBytes;
+    this.runner.freedBytes += this.usedBytes;
     this.collector.abandonPages();
     this.immortal.forgiveCharge();
     this.references.forgetAll();
@@ -318,7 +337,7 @@ export class Heap {
   private climbLadder(bytes: number, charge: number, placement: Placement): Ref {
     const stressKind = this.stress?.collectionDue(this.allocatedBytes);
     if (stressKind !== undefined) this.stress?.afterCollection(this.collect("stress", stressKind), stressKind);
-    if (this.collector.isStepDue) this.step();
+    if (this.collector.isStepDue) this.runner.step();
 
     const lacksBuffer = bytes < LARGE_OBJECT_BYTES && charge + (this.sizing.bufferBytes ?? 0) > this.roomBytes;
     let object = this.collector.isCollectionDue || lacksBuffer ? NULL : this.tryAllocate(bytes, charge, placement);
@@ -336,13 +355,13 @@ export class Heap {
 
     // The limit counts objects, not holes, so compaction can help only a request that the limit admits.
     const isWorthwhile = this.sizing.recoveredEnough(
-      this.run({ reason: "last-resort", kind: "full", compacts: false }),
+      this.runner.collect({ reason: "last-resort", kind: "full", compacts: false }),
     );
     if (charge > this.roomBytes) return this.recordFailure(bytes, "limit");
     if (!isWorthwhile && this.overdraftBytes === 0) return this.recordFailure(bytes, "too-little-free");
     object = this.tryAllocate(bytes, charge, placement);
     if (object !== NULL) return object;
-    if (this.traits.moves) this.run({ reason: "last-resort", kind: "full", compacts: true });
+    if (this.traits.moves) this.runner.collect({ reason: "last-resort", kind: "full", compacts: true });
     return this.tryAllocate(bytes, charge, placement) || this.recordFailure(bytes, "fragmentation");
   }
 
@@ -362,51 +381,5 @@ export class Heap {
       largestFreeRunBytes,
     };
     return NULL;
-  }
-
-  private step(): void {
-    const startMs = performance.now();
-    this.collector.step?.();
-    const pauseMs = performance.now() - startMs;
-    this.stepsMs.push(pauseMs);
-    this.reportPause({
-      kind: "step",
-      job: "mark",
-      isIdle: false,
-      startMs,
-      pauseMs,
-      usedBytesBefore: this.usedBytes,
-      copiedBytes: 0,
-    });
-  }
-
-  private reportPause(pause: Omit<Pause, "usedBytes" | "occupiedBytes" | "unusedBytes">): void {
-    if (this.options.onPause === undefined) return;
-    const occupiedBytes = this.pool.mortalBytes();
-    const unusedBytes = occupiedBytes - this.collector.usedBytes;
-    this.options.onPause({ ...pause, usedBytes: this.usedBytes, occupiedBytes, unusedBytes });
-  }
-
-  private run(request: CollectionRequest): GcEvent {
-    if (this.options.verifyHeap) this.verify();
-    const usedBytesBefore = this.usedBytes;
-    const freedLarge = { objects: 0, bytes: 0 };
-    this.pool.freedLarge = freedLarge;
-    const startMs = performance.now();
-    const { kind, compacted, copiedBytes, isConcurrent } = this.collector.collect(request);
-    const pauseMs = performance.now() - startMs;
-    if (this.options.verifyHeap) this.verify();
-    const { usedBytes, hasPendingReferences, stepsMs } = this;
-    this.stepsMs = [];
-    const { reason } = request;
-    const freed = { freedLargeObjects: freedLarge.objects, freedLargeBytes: freedLarge.bytes };
-    const sizes = { usedBytesBefore, usedBytes, copiedBytes, ...freed };
-    const event = { reason, kind, compacted, isConcurrent, ...sizes, pauseMs, stepsMs, hasPendingReferences };
-    this.freedBytes += usedBytesBefore - usedBytes;
-    const job = kind === "young" ? "scavenge" : isConcurrent ? "mark" : "full";
-    this.reportPause({ kind, job, isIdle: reason === "idle", startMs, pauseMs, usedBytesBefore, copiedBytes });
-    this.sizing.resize(event);
-    this.binding.afterCollection(event);
-    return event;
   }
 }

@@ -5,10 +5,11 @@
  *   0        runtime globals
  *   4 KiB    control words: bump buffers and the tracer's state
  *   64 KiB   page tables
+ *   768 KiB  the state of each marking thread
  *   4 MiB    cards
  *   8 MiB    runtime metadata and root tables
  *   128 MiB  mark bitmap, forwarding table
- *   192 MiB  pages, then the tracer's work stack
+ *   192 MiB  pages, then the tracers' work stacks
  *   heapEnd  guest stacks
  */
 
@@ -46,6 +47,41 @@ export const WANTED_BYTES = 4228;
 /** The reference objects that one call of a trace's kernel discovered, and the size of that list in bytes. */
 export const DISCOVERED_BYTES = 4232;
 export const DISCOVERED_LIST = 32 * KIB;
+/** What a scavenge must do for the old space, as `Watch` bits. */
+export const SCAVENGE_WATCH = 4236;
+/** A scavenge reads the cards that have one of these bits. */
+export const SCAVENGED_CARDS = 4240;
+/** Whether helpers may mark, and how many are doing so. Each has its own cache line. */
+export const MARKING_IS_OPEN = 4352;
+export const BUSY_HELPERS = 4416;
+export const READY_HELPERS = 4480;
+export const HELPER_HAS_TRAPPED = 4484;
+
+export const enum Watch {
+  /** A mark is under way. */
+  Marks = 1,
+  /** Some pages are to be emptied. */
+  SparsePages = 2,
+}
+
+/**
+ * A thread that marks the old space has its own WORK_STACK_TOP, FIRST_WEAK_KIND, DISCOVERED_BYTES, DISCOVERED_LIST
+ * and PAGE_LIVE_BYTES, at those offsets from its state. Thread 0 is the program's. Every other trace's state is 0.
+ */
+export const MARKER_STATE_BYTES = 768 * KIB;
+export const MAX_MARK_THREADS = 4;
+export const markerState = (thread: number): number => (thread + 1) * MARKER_STATE_BYTES;
+
+export const enum MarkerField {
+  StackBase = 4244,
+  /** It stops once its stack passes this. */
+  StackLimit = 4248,
+  /** Stack entries that it has popped in this round. */
+  Work = 4252,
+  /** Entries that any thread may take: their size in bytes, 0, or -1 while they are being taken. */
+  ShelfBytes = 8192,
+  Shelf = 8256,
+}
 
 export const PAGE_SHIFT = 15;
 export const PAGE_BYTES = 1 << PAGE_SHIFT;
@@ -64,7 +100,7 @@ export const enum Card {
   Clean = 0,
   /** A slot here may hold a young object. */
   Dirty = 1,
-  /** On immortal pages only: no slot here holds a young object, but one may hold a mortal one. */
+  /** No slot here holds a young object. One may hold an object of a sparse page or, on an immortal page, any. */
   Written = 2,
 }
 
@@ -73,8 +109,10 @@ export const MARK_BITMAP = HEAP_START;
 export const BITMAP_SHIFT = 6;
 /** A word for each word of the bitmap. */
 export const FORWARDING_TABLE = MARK_BITMAP + 32 * MIB;
-/** The marks of the collection before, while the next marks in slices. No collector both does that and compacts. */
+/** The marks of the collection before, while the next marks in slices. */
 export const LIVE_BITMAP = FORWARDING_TABLE;
+/** What the generational collector's mark has reached. MARK_BITMAP goes on listing the objects until it ends. */
+export const REACHED_BITMAP = FORWARDING_TABLE;
 export const PAGES_START = FORWARDING_TABLE + 32 * MIB;
 
 export const OBJECT_ALIGNMENT = 8;
@@ -95,15 +133,24 @@ export const alignUp = (value: number, unit: number): number => Math.ceil(value 
 
 const HIGHEST_HEAP_END = MEMORY_END - 256 * MIB;
 
+/** Enough for the largest nursery. The stacks of the old space's mark lie above, since the two take turns. */
+const SCAVENGE_STACK_BYTES = 46 * MIB;
+export const HELPER_STACK_BYTES = 2 * MIB;
+const LOWER_STACKS_BYTES = SCAVENGE_STACK_BYTES + (MAX_MARK_THREADS - 1) * HELPER_STACK_BYTES;
+
+/** The program's own thread has the last, which can hold the whole heap. */
+export const markStackStart = (poolEnd: number, thread: number): number =>
+  poolEnd + LOWER_STACKS_BYTES - thread * HELPER_STACK_BYTES;
+
 /**
- * The stack holds 4 bytes for an object at most once, and an object costs at least 12 with the slot that leads to
+ * A stack holds 4 bytes for an object at most once, and an object costs at least 12 with the slot that leads to
  * it. The constant covers roots, the boot image and overdrafts.
  */
-const workStackBytes = (maxBytes: number): number => alignUp(maxBytes / 3, MIB) + 32 * MIB;
+const workStackBytes = (maxBytes: number): number => LOWER_STACKS_BYTES + alignUp(maxBytes / 3, MIB) + 16 * MIB;
 
 /** The end of the page pool. It is far above the limit, so that page rounding and copy reserves never shrink that. */
 export function pagesEnd(maxBytes: number): number {
-  return Math.min(PAGES_START + alignUp(4 * maxBytes, MIB) + 128 * MIB, HIGHEST_HEAP_END - workStackBytes(maxBytes));
+  return Math.min(PAGES_START + alignUp(4 * maxBytes, MIB) + 92 * MIB, HIGHEST_HEAP_END - workStackBytes(maxBytes));
 }
 
 /** The first address after a heap whose limit never passes `maxBytes`. A multiple of 1 MiB. */

@@ -52,6 +52,8 @@ export interface VmOptions extends LimitOptions, IdleOptions {
   readonly onPause?: ((pause: Pause) => void) | undefined;
   readonly verifyHeap?: boolean | undefined;
   readonly gcStress?: boolean | undefined;
+  readonly idleStress?: boolean | undefined;
+  readonly markThreads?: number | undefined;
   /** Runs on a virtual clock, and switches threads and collects at the same points in every tier. */
   readonly reproducible?: boolean | undefined;
   /** Exempts the collector from `reproducible`, so that it pauses as it would in an ordinary run. */
@@ -121,6 +123,7 @@ export class Vm implements VmBinding {
     this.heap = new Heap(this.views, this, {
       ...options,
       maxBytes,
+      workers: this.host.workers,
       reproducible: reproducible && !options.ordinaryPauses,
     });
     this.pacer = reproducible ? new Pacer(this) : undefined;

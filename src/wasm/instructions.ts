@@ -180,6 +180,7 @@ export const f64 = {
 export const v128 = {
   load: load([0xfd, 0x00], 0),
   store: store([0xfd, 0x0b], 0),
+  and: binary([0xfd, 0x4e]),
   any_true: unary([0xfd, 0x53]),
 };
 
@@ -188,6 +189,15 @@ export const i8x16 = {
   bitmask: unary([0xfd, 0x64]),
   eq: binary([0xfd, 0x23]),
   ne: binary([0xfd, 0x24]),
+};
+
+/** Sequentially consistent. Those that write return what was there, except `store`. */
+export const atomic = {
+  load: load([0xfe, 0x10], 2),
+  store: store([0xfe, 0x17], 2),
+  or8: store([0xfe, 0x35], 0),
+  compareExchange: (address: Code, expected: Code, value: Code, offset?: number): Code =>
+    store([0xfe, 0x48], 2)(address, [expected, value], offset),
 };
 
 export const memory = {

@@ -203,6 +203,7 @@ export class GuestVm {
   /** Ends every thread, and lets go of the memory. */
   dispose(): void {
     this.listeners.clear();
+    this.bridge.vm.heap.dispose();
     this.bridge.dispose();
   }
 }

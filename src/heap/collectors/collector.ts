@@ -1,4 +1,5 @@
 /** What a collector is given, and what it must provide. Users' collectors implement the same. */
+import type { Workers } from "../../host/workers.ts";
 import type { GcEvent, GcReason } from "../binding.ts";
 import type { SizingPolicy } from "../sizing.ts";
 import type { PagePool } from "../spaces/page-pool.ts";
@@ -28,6 +29,9 @@ export interface CollectorContext {
   readonly sizing: SizingPolicy;
   /** Collections must depend only on what is allocated and reachable: not on time, nor on how many roots there are. */
   readonly isReproducible: boolean;
+  readonly workers?: Workers | undefined;
+  /** How many threads must mark, whatever the size of the heap. */
+  readonly markThreads?: number | undefined;
   /** How much the collector's spaces may hold before the sizing policy wants a full collection. */
   targetBytes(): number;
   /** How much they may hold at all. The heap enforces it on objects; a collector may enforce it on holes too. */
@@ -40,15 +44,40 @@ export interface CollectorDefinition {
   create(context: CollectorContext): Collector;
 }
 
+/** A piece of work that idle time could do. The first four are collections, and the others steps. */
+export interface Task {
+  readonly name: "scavenge" | "finish-mark" | "compact" | "full" | "start-mark" | "mark" | "sweep";
+  /** In proportion to its cost: roughly, bytes to be copied. Absent if it can stop at any time. */
+  readonly size?: number;
+}
+
+export interface IdleOffer {
+  /** How much may be allocated before the next idle time. */
+  readonly burstBytes: number;
+  /** Under stress: list what can be done, worthwhile or not. */
+  readonly isEager: boolean;
+}
+
+/** For a step in idle time. An eager one does very little, and reads no clock. */
+export interface StepOrder {
+  readonly deadlineMs: number;
+  readonly isEager: boolean;
+}
+
 export interface CollectionRequest {
   readonly reason: GcReason;
   /** "young" asks for the cheapest collection that there is, which may be a full one. */
   readonly kind: GcEvent["kind"];
   /** A full collection may also compact unasked. */
   readonly compacts: boolean;
+  /** In idle time: which of `idleTasks` this is. */
+  readonly task?: Task;
 }
 
-export type CollectionResult = Pick<GcEvent, "kind" | "compacted" | "copiedBytes" | "isConcurrent">;
+export interface CollectionResult extends Pick<GcEvent, "kind" | "compacted" | "copiedBytes" | "isConcurrent"> {
+  /** What it turned out to be, for predicting the next such. */
+  readonly task?: Task;
+}
 
 /** An arrangement of spaces. It never starts a collection: the heap does. */
 export interface Collector {
@@ -71,8 +100,15 @@ export interface Collector {
   isFullCollectionDue?(): boolean;
   /** Whether `step` has work to do before the next allocation. */
   readonly isStepDue?: boolean;
-  /** A part of a collection, which frees and moves nothing. */
-  step?(): void;
+  /** A part of a collection, which changes no object and not `usedBytes`. It may say what it was. */
+  // biome-ignore lint/suspicious/noConfusingVoidType: a method that returns nothing must fit too.
+  step?(order?: StepOrder): Task | void;
+  /** What is worth doing in idle time, most useful first. Without it, idle time makes collections come early. */
+  idleTasks?(offer: IdleOffer): readonly Task[];
+  /** Stops any threads. The collector must go on working without them. */
+  dispose?(): void;
+  /** Stack entries that other threads have popped for it. */
+  readonly helpersWork?: number;
   /** The "log" barrier's slow path. It must leave the cards of the range dirty. */
   beforeStore?(start: Address, bytes: number): void;
 

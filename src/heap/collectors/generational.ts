@@ -1,15 +1,12 @@
-/** The default collector: a copying nursery in front of a mark-sweep old space that is compacted when sparse. */
-
+/**
+ * The default collector: a copying nursery in front of an old space that is marked in slices, swept lazily, and
+ * compacted when sparse. A reproducible heap marks in one pause instead.
+ */
 import type { GcReason } from "../binding.ts";
-import { Card, LARGE_OBJECT_BYTES, OLD_MEDIUM_BUFFER, PAGE_BYTES, PROMOTION_BUFFER } from "../layout.ts";
+import { Card, LARGE_OBJECT_BYTES, PAGE_BYTES } from "../layout.ts";
 import { ShapeKind } from "../shape.ts";
-import { LargeObjectSpace } from "../spaces/large-object-space.ts";
-import { MarkSweepSpace, PinnedSpace } from "../spaces/mark-sweep-space.ts";
 import { Nursery } from "../spaces/nursery.ts";
-import { PageKind } from "../spaces/page-pool.ts";
 import type { Space } from "../spaces/space.ts";
-import { compactSpace, traceHeap } from "../tracing/full-trace.ts";
-import { Marker } from "../tracing/marker.ts";
 import { Scavenger } from "../tracing/scavenger.ts";
 import { ALL_STRONG } from "../tracing/tracer.ts";
 import type { Address, Ref } from "../views.ts";
@@ -19,60 +16,81 @@ import type {
   Collector,
   CollectorContext,
   CollectorDefinition,
+  IdleOffer,
   Placement,
+  StepOrder,
+  Task,
 } from "./collector.ts";
+import { MarkSchedule } from "./mark-schedule.ts";
 import { NurseryPolicy, type ScavengeFigures } from "./nursery-policy.ts";
+import { OldGeneration } from "./old-generation.ts";
 
-/** Marking a megabyte costs less than the system takes to supply a fresh one, so the old space grows modestly. */
-const TENURED_GROWTH = 2.5;
-const MIN_EDEN_BYTES = 512 * 1024;
-const MIN_TENURED_BUDGET_BYTES = 32 * 1024 * 1024;
+const KIB = 1024;
+const MIN_EDEN_BYTES = 512 * KIB;
+const SLICE_MS = 1;
+/** Less than this is marked within a slice or two anyway. */
+const MIN_SLICED_BYTES = 4096 * KIB;
+const MIN_IDLE_EDEN_BYTES = 64 * KIB;
+/** Idle time is used before a scavenge's size passes this, so that it fits in a short gap. */
+const MAX_IDLE_SCAVENGE_SIZE = 1024 * KIB;
+/** To start or end a mark takes as long as a scavenge takes to copy this share of the old space. */
+const MARK_TABLES_SHARE = 1 / 256;
 
 class Generational implements Collector {
   readonly spaces: readonly Space[];
 
   private readonly nursery: Nursery;
-  private readonly old: MarkSweepSpace;
-  private readonly pinned: PinnedSpace;
-  private readonly large: LargeObjectSpace;
+  private readonly old: OldGeneration;
   private readonly scavenger: Scavenger;
-  private readonly marker: Marker;
-  private readonly policy = new NurseryPolicy();
+  private readonly policy: NurseryPolicy;
+  private readonly schedule: MarkSchedule;
   /** Allocated outside eden since the last collection. */
   private directBytes = 0;
-  private liveBytesAtLastMark = 0;
-  /** It never shrinks, because memory once touched stays ours. */
-  private tenuredBudgetBytes = MIN_TENURED_BUDGET_BYTES;
+  /** As of the last collection. */
+  private tenuredBytes = 0;
+  /** The next slice of marking is due when `newBytes` reaches this. */
+  private sliceDueBytes = 0;
+  private wasIdleThisCycle = false;
+  private eagerOffers = 0;
 
   constructor(private readonly context: CollectorContext) {
-    const { pool } = context;
-    this.nursery = new Nursery(pool);
-    this.old = new MarkSweepSpace(pool, PageKind.Old, PROMOTION_BUFFER, OLD_MEDIUM_BUFFER);
-    this.pinned = new PinnedSpace(pool);
-    this.large = new LargeObjectSpace(pool);
-    this.marker = new Marker(pool);
-    this.scavenger = new Scavenger(pool, this.nursery, this.old);
-    this.spaces = [this.nursery, this.old, this.pinned, this.large];
+    this.nursery = new Nursery(context.pool);
+    this.old = new OldGeneration(context);
+    this.scavenger = new Scavenger(context.pool, this.nursery, this.old.small);
+    this.policy = new NurseryPolicy(!context.isReproducible);
+    this.schedule = new MarkSchedule(context);
+    this.spaces = [this.nursery, this.old.small, this.old.pinned, this.old.large];
   }
 
   get usedBytes(): number {
-    const { nursery, old, pinned, large } = this;
-    return nursery.usedBytes + old.usedBytes + pinned.usedBytes + large.usedBytes;
+    return this.nursery.usedBytes + this.old.usedBytes;
+  }
+
+  get sideTableBytes(): number {
+    return this.old.marker.sideTableBytes;
+  }
+
+  get helpersWork(): number {
+    return this.old.marker.parallelism.helpersWork;
   }
 
   get isCollectionDue(): boolean {
-    const { nursery } = this;
-    // Near the limit, the nursery is collected while its copy would still fit below that.
-    const isCopyTooLarge = this.usedBytes + nursery.usedBytes >= this.context.limitBytes();
-    return nursery.edenBytes + this.directBytes >= (isCopyTooLarge ? MIN_EDEN_BYTES : this.policy.capacityBytes);
+    return this.newBytes >= this.capacityBytes;
   }
 
   isFullCollectionDue(): boolean {
-    const limitBytes = this.context.limitBytes();
-    const tenuredBytes = this.usedBytes - this.nursery.survivorBytes;
-    if (tenuredBytes > Math.min(this.tenuredBudgetBytes, this.context.targetBytes())) return true;
-    // Old garbage can squeeze the nursery against the limit without ever reaching the target.
-    return limitBytes - this.usedBytes < Math.min(this.policy.capacityBytes, limitBytes - this.liveBytesAtLastMark) / 4;
+    if (this.isSqueezed) return true;
+    if (!this.marksInSlices) return this.tenuredBytes > this.schedule.dueBytes;
+    // Where there is idle time, compaction uses that.
+    return !this.wasIdleThisCycle && !this.old.isMarking && this.old.small.isSwept && this.isFragmented();
+  }
+
+  get isStepDue(): boolean {
+    const { old } = this;
+    if (!this.marksInSlices) return false;
+    if (!old.small.isSwept) return true;
+    if (this.tenuredBytes <= this.schedule.slicesDueBytes) return false;
+    return !old.isMarking || (this.newBytes >= this.sliceDueBytes && !old.marker.isDrained);
   }
 
   bump(bytes: number): Ref {
@@ -83,77 +101,198 @@ class Generational implements Collector {
     const isLarge = bytes >= LARGE_OBJECT_BYTES;
     if (!isLarge && placement === "movable") return this.nursery.tryAllocate(bytes);
     this.directBytes += bytes;
-    return isLarge ? this.large.tryAllocateYoung(bytes, charge) : this.pinned.tryAllocate(bytes);
+    return isLarge ? this.old.large.tryAllocateYoung(bytes, charge) : this.old.pinned.tryAllocate(bytes);
   }
 
   limitBuffer(bytes: number): void {
     this.nursery.limitBuffer(bytes);
   }
 
-  collect({ reason, kind, compacts }: CollectionRequest): CollectionResult {
-    const figures = this.scavenge(kind === "full");
-    const copiedBytes = figures.promotedBytes + this.nursery.survivorBytes;
-    if (kind === "young") {
-      this.policy.afterScavenge(figures, this.context.sizing.limitBytes);
-      return { kind, compacted: false, copiedBytes };
+  idleTasks({ burstBytes, isEager }: IdleOffer): Task[] {
+    const { old, newBytes } = this;
+    this.wasIdleThisCycle = true;
+    this.policy.makeRoomFor(burstBytes, this.context.sizing.limitBytes);
+    const size = this.scavengeSize(this.policy.survivalRate * this.nursery.usedBytes);
+    const tablesSize = MARK_TABLES_SHARE * old.usedBytes;
+    const wouldFill = newBytes + Math.max(2 * burstBytes, newBytes) >= this.capacityBytes;
+    const wantsScavenge = isEager
+      ? this.eagerOffers++ % 2 === 0
+      : newBytes >= MIN_IDLE_EDEN_BYTES && (wouldFill || size >= MAX_IDLE_SCAVENGE_SIZE);
+    const tasks: Task[] = wantsScavenge ? [{ name: "scavenge", size }] : [];
+    if (old.isMarking) {
+      tasks.push(old.marker.isDrained ? { name: "finish-mark", size: size + tablesSize } : { name: "mark" });
+    } else if (!old.small.isSwept) {
+      tasks.push({ name: "sweep" });
+    } else {
+      if (old.canCompact) tasks.push({ name: "compact", size: size + old.compactionSize() });
+      const isMarkWanted = isEager || this.tenuredBytes > this.schedule.idleDueBytes || old.isCompactionWorthAMark();
+      if (isMarkWanted) tasks.push({ name: "start-mark", size: tablesSize });
     }
-    this.markAndSweep(reason);
-    if (!compacts && !this.isFragmented()) return { kind, compacted: false, copiedBytes };
-    return { kind, compacted: true, copiedBytes: copiedBytes + compactSpace(this.context, this.old) };
+    return tasks;
+  }
+
+  step(order?: StepOrder): Task {
+    const { old } = this;
+    const deadlineMs = order?.deadlineMs ?? performance.now() + SLICE_MS;
+    if (!old.small.isSwept) {
+      old.sweepUntil(deadlineMs);
+      return { name: "sweep" };
+    }
+    if (!old.isMarking) {
+      old.dropCycle();
+      this.startMark("allocation", order === undefined ? [] : old.pagesToCompact(order.isEager));
+      return { name: "start-mark", size: MARK_TABLES_SHARE * old.usedBytes };
+    }
+    const workBefore = old.marker.work;
+    if (order?.isEager) old.markEagerly();
+    else old.marker.markUntil(deadlineMs);
+    const bytesPerEntry = this.schedule.bytesPerEntry({
+      tenuredBytes: this.tenuredBytes,
+      work: old.marker.work,
+      promotionRate: this.policy.promotionRate,
+      bytesUntilScavenge: this.capacityBytes - this.newBytes,
+    });
+    this.sliceDueBytes = this.newBytes + bytesPerEntry * (old.marker.work - workBefore);
+    return { name: "mark" };
+  }
+
+  collect(request: CollectionRequest): CollectionResult {
+    const result = request.kind === "young" ? this.collectYoung(request) : this.collectAll(request);
+    this.tenuredBytes = this.old.usedBytes;
+    return result;
   }
 
   abandonPages(): void {
-    this.old.replacePages([], 0);
-    this.pinned.replacePages([], 0);
-    this.large.abandonPages();
-    this.liveBytesAtLastMark = 0;
+    this.old.small.replacePages([], 0);
+    this.old.pinned.replacePages([], 0);
+    this.old.large.abandonPages();
+    this.schedule.liveBytes = this.tenuredBytes = 0;
+  }
+
+  dispose(): void {
+    this.old.marker.parallelism.dispose();
   }
 
   checkSlot(holder: Ref, slot: Address, target: Ref): string | undefined {
     const { pool } = this.context;
-    const isHidden = pool.isYoung(target) && !pool.isYoung(holder) && pool.cardAt(slot) !== Card.Dirty;
-    return isHidden ? "a young object, but its card is not dirty" : undefined;
+    if (pool.isYoung(holder)) return undefined;
+    if (!pool.isYoung(target)) return this.old.checkSlot(holder, slot, target);
+    return pool.cardAt(slot) === Card.Dirty ? undefined : "a young object, but its card is not dirty";
   }
 
-  /** Before a mark, it empties the nursery and leaves every verdict on references and finalizers to the mark. */
-  private scavenge(precedesMark: boolean): ScavengeFigures {
-    const { nursery, old, scavenger } = this;
+  /** Allocated since the last collection. */
+  private get newBytes(): number {
+    return this.nursery.edenBytes + this.directBytes;
+  }
+
+  /** Near the limit, the nursery is collected while its copy would still fit below that. */
+  private get capacityBytes(): number {
+    const isCopyTooLarge = this.usedBytes + this.nursery.usedBytes >= this.context.limitBytes();
+    return isCopyTooLarge ? MIN_EDEN_BYTES : this.policy.capacityBytes;
+  }
+
+  private get marksInSlices(): boolean {
+    return this.tenuredBytes >= MIN_SLICED_BYTES && !this.context.isReproducible;
+  }
+
+  /** Old garbage can squeeze the nursery against the limit without ever reaching the target. */
+  private get isSqueezed(): boolean {
+    const limitBytes = this.context.limitBytes();
+    return limitBytes - this.usedBytes < Math.min(this.policy.capacityBytes, limitBytes - this.schedule.liveBytes) / 4;
+  }
+
+  /** A scavenge also frees the nursery's pages and reads the old space's cards. */
+  private scavengeSize(survivedBytes: number): number {
+    return survivedBytes + this.nursery.usedBytes / 256 + this.old.usedBytes / 4096;
+  }
+
+  /** A scavenge, which may also empty some sparse pages, or end a mark that has run out of work. */
+  private collectYoung({ reason, task }: CollectionRequest): CollectionResult {
+    const { old } = this;
+    const compacts = task?.name === "compact";
+    const baseSize = this.scavengeSize(compacts ? old.compactionSize() : 0);
+    const mayFinish = task === undefined ? old.marker.isDrained : task.name === "finish-mark";
+    const figures = this.scavenge(false, compacts ? old.takePagesToEmpty(reason === "stress") : []);
+    if (!compacts) this.policy.afterScavenge(figures, this.context.sizing.limitBytes);
+    const copiedBytes = figures.promotedBytes + this.nursery.survivorBytes;
+    const size = baseSize + copiedBytes;
+
+    if (old.isMarking && (this.isSqueezed || (mayFinish && reason === "stress"))) old.marker.drain();
+    else if (old.isMarking && mayFinish) old.marker.markUntil(performance.now() + SLICE_MS);
+    if (!old.isMarking || !old.marker.isDrained || !(mayFinish || this.isSqueezed)) {
+      return {
+        kind: "young",
+        compacted: compacts,
+        copiedBytes,
+        task: { name: compacts ? "compact" : "scavenge", size },
+      };
+    }
+    const finish: Task = { name: "finish-mark", size: size + MARK_TABLES_SHARE * old.usedBytes };
+    this.finishMark("allocation");
+    // An allocation is waiting for these pages, and would otherwise touch fresh ones.
+    if (task === undefined) old.sweepUntil(this.isSqueezed ? Number.POSITIVE_INFINITY : performance.now() + SLICE_MS);
+    return { kind: "full", compacted: false, copiedBytes, isConcurrent: true, task: finish };
+  }
+
+  /** What died during a sliced mark may be marked, so a collection that must be exact starts again. */
+  private collectAll({ reason, compacts }: CollectionRequest): CollectionResult {
+    const { old } = this;
+    old.dropCycle();
+    const copiedBytes = this.scavenge(true, []).promotedBytes;
+    this.startMark(reason, []);
+    this.finishMark(reason);
+    old.small.sweepPages();
+    if (!compacts && !this.isFragmented()) return { kind: "full", compacted: false, copiedBytes };
+    return { kind: "full", compacted: true, copiedBytes: copiedBytes + old.slide() };
+  }
+
+  private startMark(reason: GcReason, sparsePages: readonly Address[]): void {
+    this.schedule.onStart(this.old.usedBytes);
+    this.old.startMark(reason, sparsePages);
+    this.sliceDueBytes = 0;
+    this.wasIdleThisCycle = false;
+  }
+
+  private finishMark(reason: GcReason): void {
+    this.old.finishMark(reason);
+    this.schedule.onFinish(this.old.usedBytes, this.old.marker.work);
+  }
+
+  /** Before a whole mark, it empties the nursery and leaves every verdict on references and finalizers to the mark. */
+  private scavenge(precedesMark: boolean, sparsePages: readonly Address[]): ScavengeFigures {
+    const { nursery, old, scavenger, newBytes } = this;
     const { pool, roots, references, isReproducible } = this.context;
+    const compacts = sparsePages.length > 0;
     const agedBytes = nursery.survivorBytes;
-    const oldBytesBefore = old.usedBytes;
+    const oldBytesBefore = old.small.usedBytes;
     nursery.flip(precedesMark || this.policy.tenuresEarly ? "all" : "aged");
+    for (const page of sparsePages) nursery.addToFromSpace(page);
+    old.postWatch();
     scavenger.begin(precedesMark ? ALL_STRONG : ShapeKind.Weak);
-    scavenger.visitCards();
+    scavenger.visitCards(compacts);
+    if (compacts) roots.dirtyTables();
     roots.traceForYoung(scavenger);
+    if (compacts) references.relocate((object) => (pool.isYoung(object) ? scavenger.keepAlive(object) : object));
     if (precedesMark) references.retainYoung(scavenger);
     references.settle(scavenger, true);
     roots.sweepWeak(scavenger, false);
     nursery.releaseFromSpace();
     this.directBytes = 0;
+    this.sliceDueBytes -= newBytes;
 
-    const promotedBytes = old.usedBytes - oldBytesBefore;
-    const survivedBytes = promotedBytes + nursery.survivorBytes + this.large.sweepYoung();
+    const promotedBytes = old.small.usedBytes - oldBytesBefore;
+    const largeBytes = old.large.sweepYoung();
+    const survivedBytes = promotedBytes + nursery.survivorBytes + largeBytes;
     // The scavenger's count includes the roots, of which the tiers report different numbers.
     const work = isReproducible ? this.usedBytes / PAGE_BYTES : scavenger.work + pool.usedBytes / PAGE_BYTES;
-    return { work, survivedBytes, agedBytes, promotedBytes };
-  }
-
-  private markAndSweep(reason: GcReason): void {
-    for (const space of [this.old, this.pinned, this.large]) space.prepareToMark();
-    traceHeap(this.context, this.marker, reason);
-    this.old.sweepLazily();
-    this.pinned.sweepLazily();
-    this.large.sweep();
-    this.liveBytesAtLastMark = this.usedBytes;
-    this.tenuredBudgetBytes = Math.max(this.tenuredBudgetBytes, TENURED_GROWTH * this.usedBytes);
+    return { work, newBytes, survivedBytes, largeBytes, agedBytes, promotedBytes };
   }
 
   /** Holes are reused, so they are a burden only when they far exceed what can be promoted before the next mark. */
   private isFragmented(): boolean {
-    const { footprintBytes, usedBytes } = this.old;
-    return (
-      footprintBytes > Math.max(2 * usedBytes, 1.5 * Math.min(this.tenuredBudgetBytes, this.context.sizing.targetBytes))
-    );
+    const { footprintBytes, usedBytes } = this.old.small;
+    const dueBytes = Math.min(this.schedule.budgetBytes, this.context.sizing.targetBytes);
+    return footprintBytes > Math.max(2 * usedBytes, 1.5 * dueBytes);
   }
 }
 

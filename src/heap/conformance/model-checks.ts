@@ -55,6 +55,7 @@ export function modelChecks(firstSeed: number, runs: number): Checks {
     [`${title}, when allocation causes the collections`]: check(1200, () => ({
       sizing: new GrowingTarget(LIMIT_BYTES, 16 * KIB, 1.1),
     })),
+    [`${title}, with idle work forced on`]: check(1200, () => ({ idleStress: true })),
     [`${title}, under stress`]: check(400, () => ({ gcStress: true })),
   };
 }

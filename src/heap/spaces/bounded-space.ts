@@ -26,13 +26,13 @@ export class BoundedSpace extends AllocationSpace {
     return this.limitBytes() - this.filledBytes;
   }
 
-  override replacePages(pages: Address[], usedBytes: number): void {
+  override sweepLazily(usesEveryHole?: boolean): void {
     this.recordFill(this.small);
     this.recordFill(this.medium);
-    this.filled = new Map(pages.map((page) => [page, this.filled.get(page) ?? 0]));
+    super.sweepLazily(usesEveryHole);
+    this.filled = new Map(this.pages.map((page) => [page, this.filled.get(page) ?? 0]));
     this.filledBytes = 0;
     for (const bytes of this.filled.values()) this.filledBytes += bytes;
-    super.replacePages(pages, usedBytes);
   }
 
   protected override retire(buffer: BumpBuffer): void {

@@ -25,7 +25,7 @@ export function freezePages(pool: PagePool): AddressRange[] {
   const pages = pool.pagesWhere((kind) => kind !== PageKind.Free);
   const objects: { start: Address; end: Address }[] = [];
   for (const page of pages) {
-    pool.relabel(page, PAGE_BYTES, PageKind.Immortal);
+    if (pool.kindAt(page) !== PageKind.Immortal) pool.relabel(page, PAGE_BYTES, PageKind.Immortal);
     // Every object is immortal now, so no slot holds a mortal one.
     pool.setCards(page, page + PAGE_BYTES, Card.Clean);
     if (pool.ownerAt(page) !== NULL && pool.ownerAt(page) !== page) continue;

@@ -1,6 +1,6 @@
 /** Objects with pages of their own. They never move. */
-import { alignUp, LARGE_OBJECT_BYTES } from "../layout.ts";
-import { NULL, type Ref } from "../views.ts";
+import { alignUp, LARGE_OBJECT_BYTES, MARK_BITMAP } from "../layout.ts";
+import { type Address, NULL, type Ref } from "../views.ts";
 import { clearMark, isMarked, setMark } from "./mark-bitmap.ts";
 import { PageKind, type PagePool } from "./page-pool.ts";
 import type { ObjectVisitor, Space } from "./space.ts";
@@ -66,11 +66,12 @@ export class LargeObjectSpace implements Space {
     for (const { object } of this.old) clearMark(this.pool.views, object);
   }
 
-  sweep(): void {
+  /** Frees those that are not marked in `bitmap`. */
+  sweep(bitmap: Address = MARK_BITMAP): void {
     const entries = this.old;
     this.old = [];
     for (const entry of entries) {
-      if (isMarked(this.pool.views, entry.object)) this.old.push(entry);
+      if (isMarked(this.pool.views, entry.object, bitmap)) this.old.push(entry);
       else this.free(entry);
     }
   }

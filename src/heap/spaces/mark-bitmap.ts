@@ -14,12 +14,12 @@ export const bitmapWordIndex = (address: Address, bitmap: Address = MARK_BITMAP)
   (bitmap >> 2) + (address >> BLOCK_SHIFT);
 export const bitInWord = (address: Address): number => (address >> 3) & 31;
 
-export function isMarked({ i32 }: MemoryViews, object: Ref): boolean {
-  return (i32[bitmapWordIndex(object)] & (1 << bitInWord(object))) !== 0;
+export function isMarked({ i32 }: MemoryViews, object: Ref, bitmap: Address = MARK_BITMAP): boolean {
+  return (i32[bitmapWordIndex(object, bitmap)] & (1 << bitInWord(object))) !== 0;
 }
 
-export function setMark({ i32 }: MemoryViews, object: Ref): void {
-  i32[bitmapWordIndex(object)] |= 1 << bitInWord(object);
+export function setMark({ i32 }: MemoryViews, object: Ref, bitmap: Address = MARK_BITMAP): void {
+  i32[bitmapWordIndex(object, bitmap)] |= 1 << bitInWord(object);
 }
 
 export function clearMark({ i32 }: MemoryViews, object: Ref): void {

@@ -6,7 +6,15 @@ import { LIVE_BITMAP, MARK_BITMAP, PAGE_BYTES, PINNED_MEDIUM_BUFFER, PINNED_SMAL
 import { sizeOf } from "../shape.ts";
 import { type Address, NULL, type Ref } from "../views.ts";
 import { BumpBuffer } from "./bump-buffer.ts";
-import { clearPageMarks, copyPageMarks, forEachMarked, liveBytesIndex, nextMarked, setMark } from "./mark-bitmap.ts";
+import {
+  clearPageMarks,
+  copyPageMarks,
+  forEachMarked,
+  liveBytesIndex,
+  liveBytesOf,
+  nextMarked,
+  setMark,
+} from "./mark-bitmap.ts";
 import { PageKind, type PagePool } from "./page-pool.ts";
 import type { ObjectVisitor, Space } from "./space.ts";
 
@@ -15,6 +23,7 @@ export const SMALL_OBJECT_BYTES = 256;
 /** Holes and pages with less room cost more to find than they give. Compaction recovers them. */
 const MIN_HOLE_BYTES = 64;
 const MIN_FREE_BYTES_TO_SWEEP = PAGE_BYTES / 8;
+const PAGES_SWEPT_ON_DEMAND = 64;
 
 export class MarkSweepSpace implements Space {
   pages: Address[] = [];
@@ -25,11 +34,13 @@ export class MarkSweepSpace implements Space {
 
   /** The bitmap that lists the survivors of the last sweep. */
   private survivors: Address = MARK_BITMAP;
-  private minHoleBytes = MIN_HOLE_BYTES;
+  private usesEveryHole = false;
+  /** Pages that the last mark has judged and no sweep has read, highest last. */
+  private unswept = new Int32Array(0);
   /** Pages with holes, lowest last. A page is in one list or under one buffer, never two. */
-  private unswept: Address[] = [];
+  protected withHoles: Address[] = [];
   private leftByMedium: Address[] = [];
-  private markedBytes = 0;
+  protected markedBytes = 0;
 
   /** Emitted code may bump the buffer for an object's size, and must then set the object's mark itself. */
   constructor(
@@ -47,7 +58,11 @@ export class MarkSweepSpace implements Space {
   }
 
   get footprintBytes(): number {
-    return this.pages.length * PAGE_BYTES;
+    return (this.pages.length + this.unswept.length) * PAGE_BYTES;
+  }
+
+  get isSwept(): boolean {
+    return this.unswept.length === 0;
   }
 
   /** Zeroed and marked. */
@@ -83,34 +98,52 @@ export class MarkSweepSpace implements Space {
 
   /** With `usesEveryHole`, allocation is slower, but fails only if no hole at all is large enough. */
   sweepLazily(usesEveryHole = false): void {
-    const { i32 } = this.pool.views;
-    const occupied: Address[] = [];
-    let markedBytes = 0;
-    for (const page of this.pages) {
-      const liveBytes = i32[liveBytesIndex(page)];
-      markedBytes += liveBytes;
-      if (liveBytes === 0) this.pool.release(page);
-      else occupied.push(page);
+    this.beginSweep(usesEveryHole);
+    this.sweepPages();
+  }
+
+  /** Takes a mark's verdict, and leaves every page to `sweepPages`. */
+  beginSweep(usesEveryHole = false): void {
+    const { views } = this.pool;
+    const { pages } = this;
+    const markedBytes = pages.reduce((sum, page) => sum + liveBytesOf(views, page), 0);
+    this.replacePages([], markedBytes);
+    this.unswept = new Int32Array(pages).sort();
+    this.usesEveryHole = usesEveryHole;
+  }
+
+  /** Frees the empty pages among the next `count`, and lists those with holes. */
+  sweepPages(count = Number.POSITIVE_INFINITY): void {
+    const { pool } = this;
+    const minFreeBytes = this.usesEveryHole ? 1 : MIN_FREE_BYTES_TO_SWEEP;
+    const { unswept } = this;
+    this.unswept = unswept.subarray(0, Math.max(0, unswept.length - count));
+    for (let index = unswept.length - 1; index >= this.unswept.length; index--) {
+      const page = unswept[index];
+      const freeBytes = PAGE_BYTES - liveBytesOf(pool.views, page);
+      if (freeBytes === PAGE_BYTES) {
+        pool.release(page);
+        continue;
+      }
+      this.pages.push(page);
+      if (freeBytes >= minFreeBytes && pool.kindAt(page) === this.kind) this.withHoles.push(page);
+      if (pool.poisonsFreedMemory) this.forEachHole(page, (start, end) => pool.poison(start, end));
     }
-    this.replacePages(occupied, markedBytes);
-    const minFreeBytes = usesEveryHole ? 1 : MIN_FREE_BYTES_TO_SWEEP;
-    this.minHoleBytes = usesEveryHole ? 0 : MIN_HOLE_BYTES;
-    this.unswept = occupied.filter((page) => PAGE_BYTES - i32[liveBytesIndex(page)] >= minFreeBytes);
-    this.unswept.sort((a, b) => b - a);
-    if (this.pool.poisonsFreedMemory) this.forEachHole((start, end) => this.pool.poison(start, end));
   }
 
   /** As of the last sweep. */
   largestHoleBytes(): number {
     let largest = 0;
-    this.forEachHole((start, end) => {
-      largest = Math.max(largest, end - start);
-    });
+    for (const page of this.pages) {
+      this.forEachHole(page, (start, end) => {
+        largest = Math.max(largest, end - start);
+      });
+    }
     return largest;
   }
 
   forEachObject(visit: ObjectVisitor): void {
-    for (const page of this.pages) forEachMarked(this.pool.views, page, visit, this.survivors);
+    for (const page of [...this.pages, ...this.unswept]) forEachMarked(this.pool.views, page, visit, this.survivors);
   }
 
   /** Starts again from pages that have no holes worth finding. */
@@ -118,7 +151,8 @@ export class MarkSweepSpace implements Space {
     this.pages = pages;
     this.survivors = MARK_BITMAP;
     this.markedBytes = usedBytes;
-    this.unswept = [];
+    this.unswept = new Int32Array(0);
+    this.withHoles = [];
     this.leftByMedium = [];
     this.small.reset();
     this.medium.reset();
@@ -138,7 +172,7 @@ export class MarkSweepSpace implements Space {
       // The small buffer reads the page from its start, so it must be able to see all that is there.
       if (!isSmall && page !== 0 && (this.marksNewObjects || from === page)) this.leftByMedium.push(page);
       page = from =
-        (isSmall ? this.leftByMedium.pop() : undefined) ?? this.unswept.pop() ?? this.addPage(bytes, isCopy);
+        (isSmall ? this.leftByMedium.pop() : undefined) ?? this.nextWithHoles() ?? this.addPage(bytes, isCopy);
       if (page !== 0) continue;
       buffer.refill(0, 0);
       return;
@@ -155,23 +189,26 @@ export class MarkSweepSpace implements Space {
     return page;
   }
 
-  private forEachHole(visit: (start: Address, end: Address) => void): void {
+  private nextWithHoles(): Address | undefined {
+    if (this.withHoles.length === 0 && !this.isSwept) this.sweepPages(PAGES_SWEPT_ON_DEMAND);
+    return this.withHoles.pop();
+  }
+
+  private forEachHole(page: Address, visit: (start: Address, end: Address) => void): void {
     const { views } = this.pool;
-    for (const page of this.pages) {
-      let start = page;
-      const passObject = (object: Ref): void => {
-        if (object > start) visit(start, object);
-        start = object + sizeOf(views, object);
-      };
-      forEachMarked(views, page, passObject, this.survivors);
-      visit(start, page + PAGE_BYTES);
-    }
+    let start = page;
+    const passObject = (object: Ref): void => {
+      if (object > start) visit(start, object);
+      start = object + sizeOf(views, object);
+    };
+    forEachMarked(views, page, passObject, this.survivors);
+    visit(start, page + PAGE_BYTES);
   }
 
   /** `from` is never inside an object. */
   private refillFromHole(buffer: BumpBuffer, from: Address, pageEnd: Address, bytes: number): boolean {
     const { views } = this.pool;
-    const wantedBytes = Math.max(bytes, this.minHoleBytes);
+    const wantedBytes = Math.max(bytes, this.usesEveryHole ? 0 : MIN_HOLE_BYTES);
     for (let start = from; pageEnd - start >= wantedBytes; ) {
       const end = nextMarked(views, start, pageEnd, this.survivors);
       if (end - start >= wantedBytes) {

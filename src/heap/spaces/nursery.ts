@@ -93,6 +93,12 @@ export class Nursery implements Space {
     for (const page of promotes === "all" ? this.fromPages : aged) this.pool.relabel(page, PAGE_BYTES, kind);
   }
 
+  /** After `flip`: has the scavenge promote what lives on an old page, and free it. */
+  addToFromSpace(page: Address): void {
+    this.pool.relabel(page, PAGE_BYTES, PageKind.Aged);
+    this.fromPages.push(page);
+  }
+
   addSurvivorPage(): void {
     this.survivors.addPage(this.pool.acquireReserved(PageKind.ToSpace));
   }

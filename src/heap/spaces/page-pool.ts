@@ -19,6 +19,8 @@ export const enum PageKind {
   Free,
   Immortal,
   Old,
+  /** An old page that is to be emptied. Slots that hold its objects are noted in their cards. */
+  Sparse,
   Pinned,
   Large,
   /** Where a scavenge puts first-time survivors. */
@@ -46,6 +48,7 @@ export class PagePool {
   touchedEnd: Address = PAGES_START;
 
   private usedPages = 0;
+  private immortalPages = 0;
   private readonly endPage: number;
   /** No free run of `index` pages starts below this page. */
   private readonly searchFrom = new Int32Array(LONGEST_HINTED_RUN + 1).fill(FIRST_PAGE);
@@ -68,9 +71,9 @@ export class PagePool {
     return this.touchedEnd - PAGES_START;
   }
 
-  /** The pages of every space but the immortal one. It reads the whole page table. */
+  /** The pages of every space but the immortal one. */
   mortalBytes(): number {
-    return this.pagesWhere((kind) => kind > PageKind.Immortal).length * PAGE_BYTES;
+    return (this.usedPages - this.immortalPages) * PAGE_BYTES;
   }
 
   kindAt(address: Address): PageKind {
@@ -132,6 +135,7 @@ export class PagePool {
   relabel(start: Address, bytes: number, kind: PageKind): void {
     const { u8 } = this.views;
     for (let page = start; page < start + bytes; page += PAGE_BYTES) u8[PAGE_KINDS + (page >> PAGE_SHIFT)] = kind;
+    if (kind === PageKind.Immortal) this.immortalPages += pageCountFor(bytes);
   }
 
   poison(start: Address, end: Address): void {
@@ -151,6 +155,18 @@ export class PagePool {
     this.views.fill(state, CARD_TABLE + (start >> CARD_SHIFT), CARD_TABLE + ((end - 1) >> CARD_SHIFT) + 1);
   }
 
+  /** Of the pages that were ever used. */
+  countWrittenCards(): number {
+    const { i32 } = this.views;
+    const end = (CARD_TABLE + (this.touchedEnd >> CARD_SHIFT)) >> 2;
+    let count = 0;
+    for (let word = (CARD_TABLE + (PAGES_START >> CARD_SHIFT)) >> 2; word < end; word++) {
+      // The product's top byte is the sum of the four.
+      count += Math.imul((i32[word] >> 1) & 0x01010101, 0x01010101) >>> 24;
+    }
+    return count;
+  }
+
   /** In address order. */
   pagesWhere(matches: (kind: PageKind) => boolean): Address[] {
     const pages: Address[] = [];
@@ -164,6 +180,7 @@ export class PagePool {
   adoptPages(end: Address): void {
     this.touchedEnd = Math.max(PAGES_START, pageCountFor(end) * PAGE_BYTES);
     this.usedPages = this.pagesWhere((kind) => kind !== PageKind.Free).length;
+    this.immortalPages = this.usedPages;
   }
 
   largestFreeRunBytes(): number {
@@ -176,7 +193,8 @@ export class PagePool {
     return largest * PAGE_BYTES;
   }
 
-  private hasRoomFor(count: number): boolean {
+  /** Besides the reserve. */
+  hasRoomFor(count: number): boolean {
     return this.usedPages + count + this.reservedPages <= this.endPage - FIRST_PAGE;
   }
 

@@ -1,6 +1,6 @@
 /** Finds the cards that a trace must read, and pushes what overlaps them on the work stack. As Wasm. */
 import { block, br, brIf, type Code, type Local, loop, select, ValueType, when, whileLoop } from "../../wasm/code.ts";
-import { i8x16, i32, i64, plus, setWordAt, v128, wordAt } from "../../wasm/instructions.ts";
+import { i8x16, i32, i64, plus, v128 } from "../../wasm/instructions.ts";
 import type { ModuleBuilder } from "../../wasm/module.ts";
 import {
   ARRAY_DATA_OFFSET,
@@ -49,8 +49,8 @@ export function cleanCard(index: Code, kind: Local): Code {
   return i32.store8(index, select(isImmortal, constant(Card.Written), constant(Card.Clean)), CARD_TABLE);
 }
 
-/** `pushCards(page, end)` stops after some pages' worth of work, and returns the first page that it did not read. */
-export type PushCards = (page: number, end: number) => number;
+/** `pushCards(page, end, state)` stops after some pages' worth of work, and returns the first page that it did not read. */
+export type PushCards = (page: number, end: number, state: number) => number;
 
 const CARDS_PER_VECTOR = 16;
 const VECTOR_SPAN_BYTES = CARDS_PER_VECTOR * CARD_BYTES;
@@ -58,8 +58,8 @@ const BATCH_STACK_BYTES = 1024;
 
 /** Exports `pushCards`. A card is exactly one 64-bit word of the mark bitmap. */
 export function addCardScan(module: ModuleBuilder, name: string, macros: CardMacros): void {
-  const scan = module.addFunction(name, { parameters: [I32, I32], result: I32 });
-  const [page, end] = scan.parameters;
+  const scan = module.addFunction(name, { parameters: [I32, I32, I32], result: I32 });
+  const [page, end, state] = scan.parameters;
   const [top, full, kind, span, selected, card, before, object, shapeKind, low, high] = Array.from({ length: 11 }, () =>
     scan.local(I32),
   );
@@ -115,7 +115,7 @@ export function addCardScan(module: ModuleBuilder, name: string, macros: CardMac
   ];
 
   scan.body = [
-    full.set(plus(top.tee(wordAt(WORK_STACK_TOP)), BATCH_STACK_BYTES)),
+    full.set(plus(top.tee(i32.load(state, WORK_STACK_TOP)), BATCH_STACK_BYTES)),
     block((done) =>
       loop((nextPage) => [
         brIf(done, i32.or(i32.ge_u(page, end), i32.ge_u(top, full))),
@@ -125,7 +125,7 @@ export function addCardScan(module: ModuleBuilder, name: string, macros: CardMac
         br(nextPage),
       ]),
     ),
-    setWordAt(WORK_STACK_TOP, top),
+    i32.store(state, top, WORK_STACK_TOP),
     page,
   ];
   module.exportFunction(scan, "pushCards");

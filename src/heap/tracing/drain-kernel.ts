@@ -14,12 +14,13 @@ import {
   type Local,
   labelledBlock,
   loop,
+  NOTHING,
   rarely,
   ValueType,
   when,
   whileLoop,
 } from "../../wasm/code.ts";
-import { i32, plus, setWordAt, wordAt } from "../../wasm/instructions.ts";
+import { i32, plus } from "../../wasm/instructions.ts";
 import type { ModuleBuilder, WasmFunction } from "../../wasm/module.ts";
 import {
   ARRAY_DATA_OFFSET,
@@ -39,7 +40,7 @@ import {
 import { ShapeField, ShapeKind } from "../shape.ts";
 
 export const RANGE_TAG = 1;
-/** Longer ranges are split, which bounds both the stack and the time between checks of the budget. */
+/** Longer ranges are halved, which bounds the stack and the time between checks of the budget, and lets threads share. */
 const RANGE_STEP_BYTES = 512;
 
 export const I32 = ValueType.I32;
@@ -91,15 +92,22 @@ export interface TraceMacros {
   beforeScan(owner: WasmFunction, object: Local, shape: Local): Code;
   /** Whether this trace has yet to settle a reference object's non-null referent. */
   isUnsettled(referent: Local): Code;
+  /** Runs first, for the same referent. */
+  beforeReferent?(owner: WasmFunction, slot: Local, referent: Local): Code;
+  /** Whether to leave the kernel before the next entry. */
+  isFull?(owner: WasmFunction, top: Local): Code;
 }
 
-/** `drain(budget)` pops at most that many entries, and returns how many more it could have. */
-export type Drain = (budget: number) => number;
+/** Where the running thread's control words and tables are. See `markerState`. */
+export const stateIn = (drain: WasmFunction): Local => drain.parameters[1];
+
+/** `drain(budget, state)` pops at most that many entries, and returns how many more it could have. */
+export type Drain = (budget: number, state: number) => number;
 
 /** Exports `drain`. */
-export function addDrain(module: ModuleBuilder, name: string, macros: TraceMacros): void {
-  const drain = module.addFunction(name, { parameters: [I32], result: I32 });
-  const [budget] = drain.parameters;
+export function addDrain(module: ModuleBuilder, name: string, macros: TraceMacros): WasmFunction {
+  const drain = module.addFunction(name, { parameters: [I32, I32], result: I32 });
+  const [budget, state] = drain.parameters;
   const [top, object, shape, kind, mask, slot, end, cursor] = Array.from({ length: 8 }, () => drain.local(I32));
   const pushSlot = pushRange(top, slot, plus(slot, 4));
   const done = new Label();
@@ -109,15 +117,18 @@ export function addDrain(module: ModuleBuilder, name: string, macros: TraceMacro
     whileLoop(i32.load(cursor), [slot.set(i32.add(object, i32.load(cursor))), pushSlot, increase(cursor, 4)]),
   ];
   const discover = [
-    i32.store(wordAt(DISCOVERED_BYTES), object, DISCOVERED_LIST),
-    setWordAt(DISCOVERED_BYTES, plus(wordAt(DISCOVERED_BYTES), 4)),
+    i32.store(i32.add(state, i32.load(state, DISCOVERED_BYTES)), object, DISCOVERED_LIST),
+    i32.store(state, plus(i32.load(state, DISCOVERED_BYTES), 4), DISCOVERED_BYTES),
   ];
   const scanReferent = [
     slot.set(i32.add(object, i32.load16_u(shape, ShapeField.ReferentOffset))),
     when(
-      i32.lt_u(kind, wordAt(FIRST_WEAK_KIND)),
+      i32.lt_u(kind, i32.load(state, FIRST_WEAK_KIND)),
       pushSlot,
-      when(cursor.tee(i32.load(slot)), when(macros.isUnsettled(cursor), discover)),
+      when(cursor.tee(i32.load(slot)), [
+        macros.beforeReferent?.(drain, slot, cursor) ?? NOTHING,
+        when(macros.isUnsettled(cursor), discover),
+      ]),
     ),
   ];
   const scanInstance = [
@@ -133,9 +144,10 @@ export function addDrain(module: ModuleBuilder, name: string, macros: TraceMacro
     ),
   ];
   const scanRange = [
-    when(i32.gt_u(i32.sub(end, slot), constant(RANGE_STEP_BYTES)), [
-      pushRange(top, plus(slot, RANGE_STEP_BYTES), end),
-      end.set(plus(slot, RANGE_STEP_BYTES)),
+    whileLoop(i32.gt_u(i32.sub(end, slot), constant(RANGE_STEP_BYTES)), [
+      cursor.set(i32.add(slot, shiftLeft(shiftRight(i32.sub(end, slot), 3), 2))),
+      pushRange(top, cursor, end),
+      end.set(cursor),
     ]),
     whileLoop(i32.lt_u(slot, end), [
       macros.visitSlot(drain, slot, top, [pushRange(top, slot, end), br(done)]),
@@ -144,11 +156,12 @@ export function addDrain(module: ModuleBuilder, name: string, macros: TraceMacro
   ];
 
   drain.body = [
-    top.set(wordAt(WORK_STACK_TOP)),
+    top.set(i32.load(state, WORK_STACK_TOP)),
     labelledBlock(
       done,
       loop((next) => [
         brIf(done, i32.eqz(budget), "unlikely"),
+        macros.isFull ? brIf(done, macros.isFull(drain, top), "unlikely") : NOTHING,
         brIf(done, i32.eqz(object.tee(i32.load(plus(top, -4)))), "unlikely"),
         increase(budget, -1),
         increase(top, -4),
@@ -168,8 +181,9 @@ export function addDrain(module: ModuleBuilder, name: string, macros: TraceMacro
         br(next),
       ]),
     ),
-    setWordAt(WORK_STACK_TOP, top),
+    i32.store(state, top, WORK_STACK_TOP),
     budget,
   ];
   module.exportFunction(drain, "drain");
+  return drain;
 }

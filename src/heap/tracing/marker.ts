@@ -44,13 +44,18 @@ export function markSlot(owner: WasmFunction, slot: Local, top: Local, afterMark
   );
 }
 
-export function countLiveBytes(owner: WasmFunction, object: Local, shape: Code): Code {
-  const [bytes, entry] = [owner.local(I32), owner.local(I32)];
+/** Adds to the total of the object's page, in the table that belongs to `state`. */
+export function addLiveBytes(owner: WasmFunction, object: Local, bytes: Local, state: Code): Code {
+  const entry = owner.local(I32);
   return [
-    measure(bytes, object, shape),
-    entry.set(shiftLeft(shiftRight(object, PAGE_SHIFT), 2)),
+    entry.set(i32.add(state, shiftLeft(shiftRight(object, PAGE_SHIFT), 2))),
     i32.store(entry, i32.add(i32.load(entry, PAGE_LIVE_BYTES), bytes), PAGE_LIVE_BYTES),
   ];
+}
+
+export function countLiveBytes(owner: WasmFunction, object: Local, shape: Code, state: Code = constant(0)): Code {
+  const bytes = owner.local(I32);
+  return [measure(bytes, object, shape), addLiveBytes(owner, object, bytes, state)];
 }
 
 let compiled: TraceModule | undefined;

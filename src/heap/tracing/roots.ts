@@ -35,6 +35,13 @@ export class RootSet {
     this.binding.visitRoots(tracer.visitSlot);
   }
 
+  /** Makes the next young trace read every table whole. */
+  dirtyTables(): void {
+    for (const { start, end } of this.ranges) {
+      this.views.fill(Card.Dirty, CARD_TABLE + (start >> CARD_SHIFT), CARD_TABLE + (end() >> CARD_SHIFT) + 1);
+    }
+  }
+
   traceForFull(tracer: Tracer): void {
     for (const { start, end, strength } of this.ranges) if (strength === "strong") tracer.visitRange(start, end());
     this.binding.visitRoots(tracer.visitSlot);
@@ -64,6 +71,10 @@ export class RootSet {
 
   forEachStrongSlot(visit: SlotVisitor): void {
     for (const range of this.ranges) if (range.strength === "strong") forEachSlotIn(range, visit);
+    this.binding.visitRoots(visit);
+  }
+
+  forEachReportedStrongSlot(visit: SlotVisitor): void {
     this.binding.visitRoots(visit);
   }
 

@@ -1,9 +1,10 @@
 /**
  * The trace of a young collection. It copies eden's survivors to to-space and promotes the aged ones. Any slot that it
- * leaves holding a young object gets a dirty card.
+ * leaves holding a young object gets a dirty card. It reads every slot that changed, so it is also the barrier of the
+ * old space's mark and of its compaction.
  */
-import { block, br, brIf, type Code, choose, type Local, NOTHING, rarely, when } from "../../wasm/code.ts";
-import { i8x16, i32 } from "../../wasm/instructions.ts";
+import { block, br, type Code, choose, type Local, NOTHING, rarely, when } from "../../wasm/code.ts";
+import { i8x16, i32, v128, wordAt } from "../../wasm/instructions.ts";
 import type { WasmFunction } from "../../wasm/module.ts";
 import { emitRememberSlot } from "../fast-paths.ts";
 import {
@@ -12,14 +13,16 @@ import {
   PAGE_KINDS,
   PAGE_SHIFT,
   PROMOTION_BUFFER,
+  SCAVENGED_CARDS,
   SURVIVOR_BUFFER,
   WANTED_BYTES,
 } from "../layout.ts";
+import { reachPromoted, watchSlot } from "../marking/mark-kernel.ts";
 import { type MarkSweepSpace, SMALL_OBJECT_BYTES } from "../spaces/mark-sweep-space.ts";
 import type { Nursery } from "../spaces/nursery.ts";
 import { PageKind, type PagePool } from "../spaces/page-pool.ts";
 import { NULL, type Ref } from "../views.ts";
-import { cleanCard } from "./card-kernel.ts";
+import { cleanCard, selectWrittenCards } from "./card-kernel.ts";
 import { CopyEmitter, forwardedAddress, takeExhaustedBuffer } from "./copy-kernel.ts";
 import {
   constant,
@@ -46,14 +49,19 @@ function scavengeSlot(owner: WasmFunction, slot: Local, top: Local, retryLater: 
       buffer.set(choose(I32, isSmall, constant(PROMOTION_BUFFER), constant(OLD_MEDIUM_BUFFER))),
       copier.allocateFrom(buffer),
       setMarkByte(copy, i32.or(markByteOf(copy), markBitOf(copy))),
+      reachPromoted(owner, copy, bytes),
     ],
   );
   const promoteInPlace = [
     i32.store8(shiftRight(object, PAGE_SHIFT), constant(PageKind.Large), PAGE_KINDS),
     pushObject(top, object),
+    watchSlot(owner, slot, object),
   ];
   return block((done) => [
-    brIf(done, i32.lt_u(kind.tee(pageKindAt(object.tee(i32.load(slot)))), constant(PageKind.ToSpace))),
+    when(i32.lt_u(kind.tee(pageKindAt(object.tee(i32.load(slot)))), constant(PageKind.ToSpace)), [
+      watchSlot(owner, slot, object),
+      br(done),
+    ]),
     rarely(i32.lt_u(kind, constant(PageKind.Eden)), [
       when(isKind(PageKind.ToSpace), emitRememberSlot(slot), promoteInPlace),
       br(done),
@@ -66,9 +74,10 @@ function compileScavenger(): TraceModule {
   return traceModule("scavenge", {
     visitSlot: scavengeSlot,
     beforeScan: () => NOTHING,
+    beforeReferent: watchSlot,
     isUnsettled: (referent) => i32.ge_u(pageKindAt(referent), constant(PageKind.ToSpace)),
     isPageScanned: (kind) => i32.and(i32.ne(kind, constant(PageKind.Free)), i32.lt_u(kind, constant(PageKind.ToSpace))),
-    selectCards: (cards) => i8x16.bitmask(i8x16.eq(cards, i8x16.splat(constant(Card.Dirty)))),
+    selectCards: (cards) => selectWrittenCards(v128.and(cards, i8x16.splat(wordAt(SCAVENGED_CARDS)))),
     beforeCard: cleanCard,
   });
 }
@@ -88,6 +97,12 @@ export class Scavenger extends Tracer {
     const kind = this.pool.kindAt(object);
     if (kind < PageKind.Eden) return kind === PageKind.YoungLarge ? NULL : object;
     return forwardedAddress(this.views, object);
+  }
+
+  /** With `includesWritten`, also the slots that were noted for holding an object of a sparse page. */
+  override visitCards(includesWritten = false): void {
+    this.views.i32[SCAVENGED_CARDS >> 2] = Card.Dirty | (includesWritten ? Card.Written : 0);
+    super.visitCards();
   }
 
   protected compile(memory: WebAssembly.Memory): WebAssembly.Module {

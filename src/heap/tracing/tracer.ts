@@ -16,7 +16,7 @@ import { addCardScan, type CardMacros, type PushCards } from "./card-kernel.ts";
 import { addDrain, type Drain, RANGE_TAG, type TraceMacros } from "./drain-kernel.ts";
 
 /** V8 moves a function to optimised code only between calls, so the kernel returns this often. It also bounds DISCOVERED_LIST. */
-const ENTRIES_PER_CALL = 4096;
+export const ENTRIES_PER_CALL = 4096;
 const ROOT_BATCH_STACK_BYTES = 16 * 1024;
 /** Above every ShapeKind. */
 export const ALL_STRONG = 0xff;
@@ -33,11 +33,19 @@ export function traceModule(name: string, macros: TraceMacros & CardMacros): Tra
   });
 }
 
-/** How deep the work stack has ever been. No entry is zero, and none is erased. */
-export function touchedStackBytes({ views, end }: PagePool): number {
-  let word = (end >> 2) + 1;
+/** How deep a work stack has ever been. No entry is zero, and none is erased. */
+export function touchedStackBytes(views: MemoryViews, start: Address): number {
+  let word = (start >> 2) + 1;
   while (views.i32[word] !== 0) word++;
-  return 4 * word - end;
+  return 4 * word - start;
+}
+
+/** Empties a kernel's list of the reference objects that it met. */
+export function takeDiscovered(views: MemoryViews, state: Address, into: Ref[]): void {
+  const list = state + DISCOVERED_LIST;
+  const listEnd = list + views.i32[(state + DISCOVERED_BYTES) >> 2];
+  for (let entry = list; entry < listEnd; entry += 4) into.push(views.loadRef(entry));
+  views.i32[(state + DISCOVERED_BYTES) >> 2] = 0;
 }
 
 interface Kernels {
@@ -63,17 +71,23 @@ export abstract class Tracer implements Reachability {
   work = 0;
 
   protected readonly views: MemoryViews;
-  private readonly stackBase: Address;
+  protected readonly stackBase: Address;
+  private readonly topIndex: number;
   private kernels: Kernels | undefined;
 
-  constructor(protected readonly pool: PagePool) {
+  constructor(
+    protected readonly pool: PagePool,
+    private readonly state: Address = 0,
+    stackStart: Address = pool.end,
+  ) {
     this.views = pool.views;
     // The word below stays zero.
-    this.stackBase = pool.end + 4;
+    this.stackBase = stackStart + 4;
+    this.topIndex = (state + WORK_STACK_TOP) >> 2;
   }
 
   get isDrained(): boolean {
-    return this.views.i32[WORK_STACK_TOP >> 2] === this.stackBase;
+    return this.views.i32[this.topIndex] === this.stackBase;
   }
 
   abstract survivorOf(object: Ref): Ref;
@@ -88,20 +102,16 @@ export abstract class Tracer implements Reachability {
   begin(firstWeakKind: ShapeKind | typeof ALL_STRONG): void {
     const { memory } = this.views;
     this.kernels ??= new WebAssembly.Instance(this.compile(memory), { env: { memory } }).exports as unknown as Kernels;
-    this.views.i32[WORK_STACK_TOP >> 2] = this.stackBase;
-    this.views.i32[FIRST_WEAK_KIND >> 2] = firstWeakKind;
+    this.views.i32[this.topIndex] = this.stackBase;
+    this.views.i32[(this.state + FIRST_WEAK_KIND) >> 2] = firstWeakKind;
     this.work = 0;
     this.discovered = [];
   }
 
   /** The slots are updated by the next `drain` at the latest. */
   visitRange(start: Address, end: Address): void {
-    const { i32 } = this.views;
-    const top = i32[WORK_STACK_TOP >> 2];
-    i32[top >> 2] = end;
-    i32[(top >> 2) + 1] = start + RANGE_TAG;
-    i32[WORK_STACK_TOP >> 2] = top + 8;
-    if (top - this.stackBase >= ROOT_BATCH_STACK_BYTES) this.drain();
+    this.pushRange(start, end);
+    if (this.views.i32[this.topIndex] - this.stackBase > ROOT_BATCH_STACK_BYTES) this.drain();
   }
 
   readonly visitSlot = (slot: Address): void => this.visitRange(slot, slot + 4);
@@ -116,17 +126,15 @@ export abstract class Tracer implements Reachability {
   /** Traces from the cards that this trace's kernel selects. */
   visitCards(): void {
     const end = this.pool.touchedEnd;
-    for (let page = PAGES_START; page < end; this.drain()) page = this.kernels!.pushCards(page, end);
+    for (let page = PAGES_START; page < end; this.drain()) page = this.kernels!.pushCards(page, end, this.state);
   }
 
-  /** Stops early, at the end of a call of the kernel, once it has popped `maxEntries`. */
+  /** Stops early once it has popped `maxEntries`. */
   drain(maxEntries = Number.POSITIVE_INFINITY): void {
-    const { i32 } = this.views;
     for (const workEnd = this.work + maxEntries; !this.isDrained && this.work < workEnd; ) {
-      this.work += ENTRIES_PER_CALL - this.kernels!.drain(ENTRIES_PER_CALL);
-      const listEnd = DISCOVERED_LIST + i32[DISCOVERED_BYTES >> 2];
-      for (let entry = DISCOVERED_LIST; entry < listEnd; entry += 4) this.discovered.push(this.views.loadRef(entry));
-      i32[DISCOVERED_BYTES >> 2] = 0;
+      const budget = Math.min(ENTRIES_PER_CALL, Math.ceil(workEnd - this.work));
+      this.work += budget - this.kernels!.drain(budget, this.state);
+      takeDiscovered(this.views, this.state, this.discovered);
       this.afterKernel();
     }
   }
@@ -134,12 +142,20 @@ export abstract class Tracer implements Reachability {
   /** As `visitCards`, but leaves the tracing for later. */
   protected pushCards(): void {
     const end = this.pool.touchedEnd;
-    for (let page = PAGES_START; page < end; ) page = this.kernels!.pushCards(page, end);
+    for (let page = PAGES_START; page < end; ) page = this.kernels!.pushCards(page, end, this.state);
   }
 
   protected pushObject(object: Ref): void {
     const { i32 } = this.views;
-    i32[i32[WORK_STACK_TOP >> 2] >> 2] = object;
-    i32[WORK_STACK_TOP >> 2] += 4;
+    i32[i32[this.topIndex] >> 2] = object;
+    i32[this.topIndex] += 4;
+  }
+
+  protected pushRange(start: Address, end: Address): void {
+    const { i32 } = this.views;
+    const top = i32[this.topIndex];
+    i32[top >> 2] = end;
+    i32[(top >> 2) + 1] = start + RANGE_TAG;
+    i32[this.topIndex] = top + 8;
   }
 }

@@ -1,0 +1,73 @@
+/** When the generational collector marks its old space, and how much allocation it allows between two slices. */
+import type { CollectorContext } from "./collector.ts";
+
+const MIB = 1024 * 1024;
+/** Marking a megabyte costs less than the system takes to supply a fresh one, so the old space grows modestly. */
+const TENURED_GROWTH = 2.5;
+const MIN_TENURED_BUDGET_BYTES = 32 * MIB;
+/** A sliced mark starts once this share of the room below the limit is gone, and aims to end in that of the rest. */
+const ROOM_SHARE = 2 / 3;
+/** How far a sliced mark lets the old space grow past the point where the mark fell due. */
+const OVERSHOOT = 1 / 4;
+/** Keeps a mark going while little is promoted. */
+const MIN_PROMOTION_RATE = 1 / 16;
+/** A mark that has outrun its estimate is taken to have this share of it left. */
+const MIN_WORK_LEFT = 1 / 8;
+const MIN_IDLE_GROWTH_BYTES = MIB;
+
+export interface MarkProgress {
+  readonly tenuredBytes: number;
+  /** Stack entries popped so far. */
+  readonly work: number;
+  /** Of each byte allocated. */
+  readonly promotionRate: number;
+  readonly bytesUntilScavenge: number;
+}
+
+export class MarkSchedule {
+  /** As of the last mark. */
+  liveBytes = 0;
+  /** It never shrinks, because memory once touched stays ours. */
+  budgetBytes = MIN_TENURED_BUDGET_BYTES;
+
+  /** At first, what the smallest objects would give. */
+  private workPerByte = 1 / 24;
+  private startBytes = 0;
+
+  constructor(private readonly context: CollectorContext) {}
+
+  /** A mark is due when more than this is tenured. */
+  get dueBytes(): number {
+    return Math.min(this.budgetBytes, this.context.targetBytes());
+  }
+
+  /** The same for a sliced mark, which needs room to run in. */
+  get slicesDueBytes(): number {
+    return Math.min(this.dueBytes, this.liveBytes + ROOM_SHARE * (this.context.limitBytes() - this.liveBytes));
+  }
+
+  /** Early enough for idle time alone to finish it. */
+  get idleDueBytes(): number {
+    return this.liveBytes + Math.max(MIN_IDLE_GROWTH_BYTES, (this.slicesDueBytes - this.liveBytes) / 2);
+  }
+
+  onStart(tenuredBytes: number): void {
+    this.startBytes = tenuredBytes;
+  }
+
+  onFinish(liveBytes: number, work: number): void {
+    this.liveBytes = liveBytes;
+    this.budgetBytes = Math.max(this.budgetBytes, TENURED_GROWTH * liveBytes);
+    this.workPerByte = work / Math.max(1, Math.min(liveBytes, this.startBytes));
+  }
+
+  /** How much may be allocated for each entry that is popped, if the mark is to end in time. */
+  bytesPerEntry({ tenuredBytes, work, promotionRate, bytesUntilScavenge }: MarkProgress): number {
+    const fromBytes = Math.max(this.startBytes, this.slicesDueBytes);
+    const endBytes = fromBytes + Math.min(OVERSHOOT * fromBytes, ROOM_SHARE * (this.context.limitBytes() - fromBytes));
+    const roomBytes = (endBytes - tenuredBytes) / Math.max(promotionRate, MIN_PROMOTION_RATE);
+    const expectedWork = this.workPerByte * this.startBytes + 1;
+    // Only a scavenge tenures more or can end the mark, so there is no use in being done before the next.
+    return Math.max(roomBytes, bytesUntilScavenge) / Math.max(expectedWork - work, MIN_WORK_LEFT * expectedWork);
+  }
+}
