@@ -95,16 +95,23 @@ export function prettyDuration(milliseconds: number): string {
   return (thousandths / 1000).toFixed(thousandths % 1000 === 0 ? 0 : 3) + unit;
 }
 
+const ART_CAUSES: Partial<Record<GcEvent["reason"], string>> = {
+  explicit: "Explicit",
+  native: "NativeAlloc",
+  idle: "Background",
+};
+
 /** Android 14's line at every level: earlier ones count the objects freed, which a copying collector never sees. */
 function artCollectionLine(event: GcEvent, totalBytes: number): string {
   const { reason, kind, usedBytes, usedBytesBefore, freedLargeObjects, freedLargeBytes, pauseMs } = event;
   const collector = `${kind === "young" ? "young " : ""}concurrent copying`;
-  const cause = reason === "explicit" ? "Explicit" : reason === "native" ? "NativeAlloc" : "Alloc";
+  const cause = ART_CAUSES[reason] ?? (event.isConcurrent ? "Background" : "Alloc");
+  const totalMs = event.stepsMs.reduce((sum, ms) => sum + ms, pauseMs);
   const percentFree = Math.floor((100 * (totalBytes - usedBytes)) / totalBytes);
   return (
     `I/art: ${cause} ${collector} GC freed ${prettySize(usedBytesBefore - usedBytes - freedLargeBytes)} AllocSpace bytes, ` +
     `${freedLargeObjects}(${prettySize(freedLargeBytes)}) LOS objects, ${percentFree}% free, ` +
-    `${prettySize(usedBytes)}/${prettySize(totalBytes)}, paused ${prettyDuration(pauseMs)} total ${prettyDuration(pauseMs)}`
+    `${prettySize(usedBytes)}/${prettySize(totalBytes)}, paused ${prettyDuration(pauseMs)} total ${prettyDuration(totalMs)}`
   );
 }
 

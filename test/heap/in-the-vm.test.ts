@@ -34,6 +34,12 @@ for (const collector of [...COLLECTORS.map(({ name }) => name), EXAMPLE_COLLECTO
   }
 }
 
+test("every kind of store reaches a mark that runs in slices and on threads", async () => {
+  const flags = ["--idle-stress", "--mark-threads", "2", "--verify-heap", "-Xmx1m"];
+  const { stdout, stderr } = await runDexheap({ ...stores, flags }, "comp");
+  assert.deepEqual([stdout, stderr], [expectedSum, ""]);
+});
+
 test("the VM's own roots follow their objects when every collection moves them all", async () => {
   const { stdout, stderr } = await behave("run", "roots", "--collector", "copying", "--gc-stress", "--verify-heap");
   assert.deepEqual([stdout, stderr], ["true\n", ""]);

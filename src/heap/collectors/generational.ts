@@ -111,7 +111,7 @@ class Generational implements Collector {
   idleTasks({ burstBytes, isEager }: IdleOffer): Task[] {
     const { old, newBytes } = this;
     this.wasIdleThisCycle = true;
-    this.policy.makeRoomFor(burstBytes, this.context.sizing.limitBytes);
+    this.policy.onIdle(burstBytes, this.context.sizing.limitBytes);
     const size = this.scavengeSize(this.policy.survivalRate * this.nursery.usedBytes);
     const tablesSize = MARK_TABLES_SHARE * old.usedBytes;
     const wouldFill = newBytes + Math.max(2 * burstBytes, newBytes) >= this.capacityBytes;
@@ -191,8 +191,12 @@ class Generational implements Collector {
     return isCopyTooLarge ? MIN_EDEN_BYTES : this.policy.capacityBytes;
   }
 
+  /** A whole mark is exact and so frees more. It is used where it is short, or no longer than the scavenges are. */
   private get marksInSlices(): boolean {
-    return this.tenuredBytes >= MIN_SLICED_BYTES && !this.context.isReproducible;
+    if (this.context.isReproducible) return false;
+    if (this.old.isMarking || !this.old.small.isSwept) return true;
+    const wholeBytes = this.policy.favoursThroughput ? 2 * this.policy.capacityBytes : 0;
+    return this.tenuredBytes >= MIN_SLICED_BYTES && Math.max(this.schedule.liveBytes, this.tenuredBytes / 4) > wholeBytes;
   }
 
   /** Old garbage can squeeze the nursery against the limit without ever reaching the target. */
@@ -254,8 +258,10 @@ class Generational implements Collector {
   }
 
   private finishMark(reason: GcReason): void {
+    const tenuredBytes = this.old.usedBytes;
     this.old.finishMark(reason);
-    this.schedule.onFinish(this.old.usedBytes, this.old.marker.work);
+    this.schedule.onFinish(tenuredBytes, this.old.usedBytes, this.old.marker.work);
+    this.policy.afterMark(tenuredBytes - this.old.usedBytes, this.old.usedBytes);
   }
 
   /** Before a whole mark, it empties the nursery and leaves every verdict on references and finalizers to the mark. */

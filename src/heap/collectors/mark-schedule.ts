@@ -7,12 +7,14 @@ const TENURED_GROWTH = 2.5;
 const MIN_TENURED_BUDGET_BYTES = 32 * MIB;
 /** A sliced mark starts once this share of the room below the limit is gone, and aims to end in that of the rest. */
 const ROOM_SHARE = 2 / 3;
-/** How far a sliced mark lets the old space grow past the point where the mark fell due. */
+/** A sliced mark lets this share of what lives be tenured meanwhile, all of which it keeps. */
 const OVERSHOOT = 1 / 4;
 /** Keeps a mark going while little is promoted. */
 const MIN_PROMOTION_RATE = 1 / 16;
 /** A mark that has outrun its estimate is taken to have this share of it left. */
 const MIN_WORK_LEFT = 1 / 8;
+/** What small objects give. */
+const MAX_WORK_PER_BYTE = 1 / 16;
 const MIN_IDLE_GROWTH_BYTES = MIB;
 
 export interface MarkProgress {
@@ -30,9 +32,10 @@ export class MarkSchedule {
   /** It never shrinks, because memory once touched stays ours. */
   budgetBytes = MIN_TENURED_BUDGET_BYTES;
 
-  /** At first, what the smallest objects would give. */
-  private workPerByte = 1 / 24;
+  private workPerByte = MAX_WORK_PER_BYTE;
   private startBytes = 0;
+  /** What the last mark found alive, without what it kept unseen. */
+  private tracedBytes = 0;
 
   constructor(private readonly context: CollectorContext) {}
 
@@ -55,16 +58,18 @@ export class MarkSchedule {
     this.startBytes = tenuredBytes;
   }
 
-  onFinish(liveBytes: number, work: number): void {
+  /** `tenuredBytes` is as it was just before the mark's verdict. */
+  onFinish(tenuredBytes: number, liveBytes: number, work: number): void {
     this.liveBytes = liveBytes;
-    this.budgetBytes = Math.max(this.budgetBytes, TENURED_GROWTH * liveBytes);
-    this.workPerByte = work / Math.max(1, Math.min(liveBytes, this.startBytes));
+    this.tracedBytes = Math.max(0, liveBytes - (tenuredBytes - this.startBytes));
+    this.budgetBytes = Math.max(this.budgetBytes, TENURED_GROWTH * this.tracedBytes, (1 + OVERSHOOT) * liveBytes);
+    this.workPerByte = Math.min(MAX_WORK_PER_BYTE, work / Math.max(1, this.tracedBytes));
   }
 
   /** How much may be allocated for each entry that is popped, if the mark is to end in time. */
   bytesPerEntry({ tenuredBytes, work, promotionRate, bytesUntilScavenge }: MarkProgress): number {
     const fromBytes = Math.max(this.startBytes, this.slicesDueBytes);
-    const endBytes = fromBytes + Math.min(OVERSHOOT * fromBytes, ROOM_SHARE * (this.context.limitBytes() - fromBytes));
+    const endBytes = fromBytes + Math.min(OVERSHOOT * this.tracedBytes, ROOM_SHARE * (this.context.limitBytes() - fromBytes));
     const roomBytes = (endBytes - tenuredBytes) / Math.max(promotionRate, MIN_PROMOTION_RATE);
     const expectedWork = this.workPerByte * this.startBytes + 1;
     // Only a scavenge tenures more or can end the mark, so there is no use in being done before the next.

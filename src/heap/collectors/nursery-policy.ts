@@ -16,13 +16,18 @@ const EARLY_TENURING_SCAVENGES = 8;
 /** Copying a smaller share of the nursery twice costs too little to be worth avoiding. */
 const EARLY_TENURING_MIN_SHARE = 1 / 64;
 
-/** What one scavenge may copy, counting each entry popped as BYTES_PER_WORK. It takes some milliseconds. */
-const MAX_COPY_BYTES = 16 * MIB;
+/** What a bounded scavenge may copy, counting each entry popped as BYTES_PER_WORK. It takes a few milliseconds. */
+const MAX_COPY_BYTES = 6 * MIB;
 const BYTES_PER_WORK = 32;
 const MIN_OBJECT_BYTES = 16;
+/** The bound is lifted if this share of the nursery is copied only to die soon, which a larger one would save. */
+const WASTED_SHARE = 1 / 10;
+
 /** Between two idle gaps, the nursery should not fill. */
 const CAPACITY_PER_BURST = 3;
 const MAX_BURST_CAPACITY_BYTES = 16 * MIB;
+/** A program keeps short pauses for this many scavenges after it last had idle time. */
+const SCAVENGES_AFTER_IDLE = 64;
 
 export interface ScavengeFigures {
   /** Objects, roots and pages read. */
@@ -40,15 +45,16 @@ export interface ScavengeFigures {
 export class NurseryPolicy {
   /** Small enough to stay in cache, until survivors make scavenges dear. */
   capacityBytes = MIN_CAPACITY_BYTES;
-
-  /** Of each byte in the nursery at the last scavenge: what was copied. */
+  /** Of each byte in the nursery at the last scavenge: what was copied, and what was tenured. */
   survivalRate = 1;
-  /** Of each byte allocated before it: what was tenured. */
   promotionRate = 1;
 
   private earlyScavengesLeft = 0;
+  private smoothScavengesLeft = 0;
   /** The share of first-time survivors that die before the next scavenge. */
   private transientShare = 1;
+  /** Whether the last mark found that what is promoted would mostly have died in the largest nursery. */
+  private promotesInVain = false;
 
   /** Without `boundsPauses`, the nursery grows with all that survives. */
   constructor(private readonly boundsPauses: boolean) {}
@@ -57,35 +63,53 @@ export class NurseryPolicy {
     return this.earlyScavengesLeft > 0;
   }
 
-  makeRoomFor(burstBytes: number, limitBytes: number): void {
+  /** Whether short pauses would cost much time, in a program that has shown no need of them. */
+  get favoursThroughput(): boolean {
+    const wastedShare = this.survivalRate * (this.promotesInVain ? 1 : this.transientShare);
+    return !this.boundsPauses || (wastedShare >= WASTED_SHARE && this.smoothScavengesLeft === 0);
+  }
+
+  /** The program has idle time, and allocates up to `burstBytes` between two gaps. */
+  onIdle(burstBytes: number, limitBytes: number): void {
+    this.smoothScavengesLeft = SCAVENGES_AFTER_IDLE;
     const wantedBytes = Math.min(CAPACITY_PER_BURST * burstBytes, MAX_BURST_CAPACITY_BYTES, limitBytes / 4);
     this.capacityBytes = Math.max(this.capacityBytes, wantedBytes);
   }
 
+  afterMark(freedBytes: number, liveBytes: number): void {
+    this.promotesInVain = liveBytes < MAX_CAPACITY_BYTES && freedBytes > liveBytes / 4;
+  }
+
   afterScavenge(figures: ScavengeFigures, limitBytes: number): void {
-    const { work, newBytes, survivedBytes, largeBytes, agedBytes, promotedBytes } = figures;
-    const copiedBytes = survivedBytes - largeBytes;
-    this.survivalRate = copiedBytes / Math.max(1, newBytes + agedBytes);
+    const { newBytes, survivedBytes, largeBytes, agedBytes, promotedBytes } = figures;
+    this.survivalRate = (survivedBytes - largeBytes) / Math.max(1, newBytes + agedBytes);
     this.promotionRate = (promotedBytes + largeBytes) / Math.max(1, newBytes + agedBytes);
-    if (this.boundsPauses && !this.tenuresEarly && agedBytes > 0) this.transientShare = 1 - promotedBytes / agedBytes;
+    if (this.smoothScavengesLeft > 0) this.smoothScavengesLeft--;
     if (this.tenuresEarly) {
       this.earlyScavengesLeft--;
-    } else if (
-      agedBytes >= EARLY_TENURING_MIN_SHARE * this.capacityBytes &&
-      promotedBytes >= EARLY_TENURING_SURVIVAL * agedBytes
-    ) {
-      this.earlyScavengesLeft = EARLY_TENURING_SCAVENGES;
+    } else if (agedBytes > 0) {
+      this.transientShare = 1 - promotedBytes / agedBytes;
+      const isMuch = agedBytes >= EARLY_TENURING_MIN_SHARE * this.capacityBytes;
+      if (isMuch && promotedBytes >= EARLY_TENURING_SURVIVAL * agedBytes) {
+        this.earlyScavengesLeft = EARLY_TENURING_SCAVENGES;
+      }
     }
+    const highest = Math.min(MAX_GROWTH * this.capacityBytes, MAX_CAPACITY_BYTES, limitBytes / 4);
+    this.capacityBytes = Math.max(MIN_CAPACITY_BYTES, Math.floor(Math.min(this.wantedBytes(figures), highest)));
+  }
+
+  private wantedBytes({ work, newBytes, survivedBytes, largeBytes, agedBytes }: ScavengeFigures): number {
+    const repaying = (work: number, bytes: number): number =>
+      Math.max(
+        CAPACITY_BYTES_PER_WORK * work + CAPACITY_BYTES_PER_SURVIVED_BYTE * bytes,
+        MAX_SHRINKAGE * this.capacityBytes,
+      );
+    if (this.favoursThroughput) return repaying(work, survivedBytes);
     // What lives long is copied whatever the nursery's size, so growing for it would only lengthen the pause.
+    const copiedBytes = survivedBytes - largeBytes;
     const copyWork = Math.min(work, copiedBytes / MIN_OBJECT_BYTES);
     const lastingShare = 1 - this.transientShare;
-    const wanted =
-      CAPACITY_BYTES_PER_WORK * (work - lastingShare * copyWork) +
-      CAPACITY_BYTES_PER_SURVIVED_BYTE * (survivedBytes - lastingShare * copiedBytes);
-    const copyBytes = copiedBytes + BYTES_PER_WORK * copyWork;
-    const bounded = this.boundsPauses ? (MAX_COPY_BYTES * (newBytes + agedBytes + 1)) / copyBytes : MAX_CAPACITY_BYTES;
-    const highest = Math.min(MAX_GROWTH * this.capacityBytes, MAX_CAPACITY_BYTES, limitBytes / 4, bounded);
-    const damped = Math.min(Math.max(wanted, MAX_SHRINKAGE * this.capacityBytes), highest);
-    this.capacityBytes = Math.max(MIN_CAPACITY_BYTES, Math.floor(damped));
+    const boundBytes = ((newBytes + agedBytes + 1) * MAX_COPY_BYTES) / (copiedBytes + BYTES_PER_WORK * copyWork);
+    return Math.min(boundBytes, repaying(work - lastingShare * copyWork, survivedBytes - lastingShare * copiedBytes));
   }
 }

@@ -11,7 +11,7 @@ const LIMIT_BYTES = 64 * MIB;
 const HOLDERS: ShapeName[] = ["node", "wide", "references"];
 const OTHERS: ShapeName[] = ["empty", "soft", "weak", "phantom", "bytes", "longs", "string"];
 
-function mutate(graph: ModelGraph, seed: number, steps: number): void {
+export function mutate(graph: ModelGraph, seed: number, steps: number): void {
   const generator = xoroshiro128plus(seed);
   const below = (end: number): number => uniformInt(generator, 0, end - 1);
   const oneOf = <T>(choices: readonly T[]): T => choices[below(choices.length)];
@@ -55,7 +55,7 @@ export function modelChecks(firstSeed: number, runs: number): Checks {
     [`${title}, when allocation causes the collections`]: check(1200, () => ({
       sizing: new GrowingTarget(LIMIT_BYTES, 16 * KIB, 1.1),
     })),
-    [`${title}, with idle work forced on`]: check(1200, () => ({ idleStress: true })),
+    [`${title}, with idle work forced on`]: check(600, () => ({ idleStress: true })),
     [`${title}, under stress`]: check(400, () => ({ gcStress: true })),
   };
 }

@@ -2,7 +2,7 @@
  * How the generational collector marks its old space, as Wasm. The same phrases serve the whole mark, its slices, the
  * helper threads and the scavenges that run meanwhile. They leave young and immortal objects alone.
  */
-import { type Code, type Local, rarely, when } from "../../wasm/code.ts";
+import { type Code, type Local, block, brIf, rarely, when, whileLoop } from "../../wasm/code.ts";
 import { atomic, i32, plus, wordAt } from "../../wasm/instructions.ts";
 import type { WasmFunction } from "../../wasm/module.ts";
 import {
@@ -11,11 +11,15 @@ import {
   CARD_TABLE,
   Card,
   markerState,
+  MARK_BITMAP,
+  PAGE_OWNERS,
+  PAGE_SHIFT,
   REACHED_BITMAP,
   SCAVENGE_WATCH,
   Watch,
   WORK_STACK_TOP,
 } from "../layout.ts";
+import { BLOCK_BYTES } from "../spaces/mark-bitmap.ts";
 import { PageKind } from "../spaces/page-pool.ts";
 import {
   constant,
@@ -24,6 +28,8 @@ import {
   pageKindAt,
   pushObject,
   shiftRight,
+  shiftLeft,
+  increase,
   stateIn,
   type TraceMacros,
 } from "../tracing/drain-kernel.ts";
@@ -34,6 +40,8 @@ const MAIN_STATE = markerState(0);
 const isOldKind = (kind: Code): Code => i32.le_u(plus(kind, -PageKind.Old), constant(PageKind.Large - PageKind.Old));
 const byteIndexOf = (object: Code): Code => shiftRight(object, BITMAP_SHIFT);
 const reachedByteOf = (object: Code): Code => i32.load8_u(byteIndexOf(object), REACHED_BITMAP);
+const isUnreached = (object: Code): Code =>
+  i32.and(isOldKind(pageKindAt(object)), i32.eqz(i32.and(reachedByteOf(object), markBitOf(object))));
 const isWatching = (watch: Watch): Code => i32.and(wordAt(SCAVENGE_WATCH), constant(watch));
 
 /** Runs `then` once for each object. Of threads that race for one, only an atomic operation can pick the winner. */
@@ -70,21 +78,41 @@ export function markMacros(isRacing: boolean): TraceMacros {
     },
     beforeScan: (owner, object, shape) => countLiveBytes(owner, object, shape, stateIn(owner)),
     beforeReferent: (_, slot, referent) => noteIfSparse(slot, pageKindAt(referent)),
-    isUnsettled: (referent) =>
-      i32.and(isOldKind(pageKindAt(referent)), i32.eqz(i32.and(reachedByteOf(referent), markBitOf(referent)))),
+    isUnsettled: isUnreached,
   };
 }
 
-/** For a scavenge that leaves `slot` holding `object`. If that is old, the mark and the compaction hear of it. */
+/** Sets `holder` to the object of an old page that `slot` lies in. The mark bitmap has a bit for its start. */
+function findHolder(owner: WasmFunction, slot: Local, holder: Local): Code {
+  const starts = owner.local(I32);
+  const startsInBlock = i32.load(shiftRight(holder, BITMAP_SHIFT), MARK_BITMAP);
+  const upToSlot = i32.shr_u(constant(-1), i32.sub(constant(31), shiftRight(slot, 3)));
+  return when(i32.eqz(holder.tee(i32.load(shiftLeft(shiftRight(slot, PAGE_SHIFT), 2), PAGE_OWNERS))), [
+    holder.set(i32.and(slot, constant(-BLOCK_BYTES))),
+    starts.set(i32.and(startsInBlock, upToSlot)),
+    whileLoop(i32.eqz(starts), [increase(holder, -BLOCK_BYTES), starts.set(startsInBlock)]),
+    holder.set(i32.add(holder, shiftLeft(i32.sub(constant(31), i32.clz(starts)), 3))),
+  ]);
+}
+
+/**
+ * For a scavenge that leaves `slot` holding `object`. If that is old, the mark and the compaction hear of it. A holder
+ * that is unreached itself is left to the marker: it may be a dead neighbour on a dirty card, and in a queue one dead
+ * node leads to all the others.
+ */
 export function watchSlot(owner: WasmFunction, slot: Local, object: Local): Code {
-  const top = owner.local(I32);
+  const [top, holder] = [owner.local(I32), owner.local(I32)];
   const pushForMarker = [
     i32.store(top.tee(wordAt(MAIN_STATE + WORK_STACK_TOP)), object),
     i32.store(constant(MAIN_STATE), plus(top, 4), WORK_STACK_TOP),
   ];
+  const reachIfHeld = block((done) => [
+    when(isOldKind(pageKindAt(slot)), [findHolder(owner, slot, holder), brIf(done, isUnreached(holder))]),
+    reach(owner, object, false, pushForMarker),
+  ]);
   return rarely(wordAt(SCAVENGE_WATCH), [
     noteIfSparse(slot, pageKindAt(object)),
-    when(isWatching(Watch.Marks), when(isOldKind(pageKindAt(object)), reach(owner, object, false, pushForMarker))),
+    when(isWatching(Watch.Marks), when(isUnreached(object), reachIfHeld)),
   ]);
 }
 
