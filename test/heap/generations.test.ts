@@ -24,8 +24,25 @@ test("once many survivors have survived again, the next are promoted at once, bu
   assert.deepEqual(survive(), [409_600, 409_600]);
 });
 
-test("the nursery grows while much survives, and shrinks when little does", () => {
-  const t = new TestHeap(64 * MIB, { verifyHeap: false });
+test("what lives long is copied a little at a time, however much of it there is", () => {
+  const t = new TestHeap(256 * MIB, { verifyHeap: false });
+  const list = t.root(NULL);
+  while (t.heap.usedBytes < 60 * MIB) t.prepend(list);
+  assert.ok(Math.max(...t.events.map(({ copiedBytes }) => copiedBytes)) <= 5 * MIB);
+});
+
+test("what lives a short while is given a nursery to die in", () => {
+  const t = new TestHeap(256 * MIB, { verifyHeap: false });
+  const list = t.root(NULL);
+  for (let round = 0; round < 40; round++) {
+    t.release(list);
+    for (let count = 0; count < 100_000; count++) t.prepend(list);
+  }
+  assert.ok(t.events.at(-1)!.usedBytesBefore - t.events.at(-2)!.usedBytes > 16 * MIB);
+});
+
+test("a reproducible heap's nursery grows while much survives, and shrinks when little does", () => {
+  const t = new TestHeap(64 * MIB, { verifyHeap: false, reproducible: true });
   const lastNurseryBytes = (): number => t.events.at(-1)!.usedBytesBefore - t.events.at(-2)!.usedBytes;
   const list = t.root(NULL);
   while (t.events.length < 3) t.prepend(list);

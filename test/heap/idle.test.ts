@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import type { Pause } from "../../src/heap/binding.ts";
-import { COLLECTORS } from "../../src/heap/collectors/index.ts";
 import type { Task } from "../../src/heap/collectors/collector.ts";
+import { COLLECTORS } from "../../src/heap/collectors/index.ts";
 import { mutate } from "../../src/heap/conformance/model-checks.ts";
 import { ModelGraph } from "../../src/heap/conformance/model-graph.ts";
 import { elementSlot, KIB, LEFT, MIB, RIGHT, TestHeap } from "../../src/heap/conformance/test-heap.ts";
@@ -92,7 +92,10 @@ for (const collector of COLLECTORS) {
       assert.equal(t.heap.notifyIdle(FOREVER), false);
     }
     assert.ok(t.heap.usedBytes < 8 * MIB);
-    assert.deepEqual(pauses.filter(({ isIdle }) => !isIdle), []);
+    assert.deepEqual(
+      pauses.filter(({ isIdle }) => !isIdle),
+      [],
+    );
   });
 }
 

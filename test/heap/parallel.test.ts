@@ -84,10 +84,10 @@ test("threads start only for a large heap with processors to spare, and one that
 
 test("a host without shared memory does all the same work alone", () => {
   const { count, workers } = countingWorkers(4);
-  const { SharedArrayBuffer } = globalThis;
+  const saved = { SharedArrayBuffer };
   Reflect.deleteProperty(globalThis, "SharedArrayBuffer");
   const t = new TestHeap(64 * MIB, { idleStress: true, markThreads: 2, workers });
-  Object.assign(globalThis, { SharedArrayBuffer });
+  Object.assign(globalThis, saved);
   mutate(new ModelGraph(t), 2, 1500);
   assert.deepEqual([isShared(t.views.memory), isShared(new TestHeap().views.memory)], [false, true]);
   assert.equal(count.running, 0);

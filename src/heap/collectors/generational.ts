@@ -196,7 +196,9 @@ class Generational implements Collector {
     if (this.context.isReproducible) return false;
     if (this.old.isMarking || !this.old.small.isSwept) return true;
     const wholeBytes = this.policy.favoursThroughput ? 2 * this.policy.capacityBytes : 0;
-    return this.tenuredBytes >= MIN_SLICED_BYTES && Math.max(this.schedule.liveBytes, this.tenuredBytes / 4) > wholeBytes;
+    return (
+      this.tenuredBytes >= MIN_SLICED_BYTES && Math.max(this.schedule.liveBytes, this.tenuredBytes / 4) > wholeBytes
+    );
   }
 
   /** Old garbage can squeeze the nursery against the limit without ever reaching the target. */

@@ -69,7 +69,8 @@ export class MarkSchedule {
   /** How much may be allocated for each entry that is popped, if the mark is to end in time. */
   bytesPerEntry({ tenuredBytes, work, promotionRate, bytesUntilScavenge }: MarkProgress): number {
     const fromBytes = Math.max(this.startBytes, this.slicesDueBytes);
-    const endBytes = fromBytes + Math.min(OVERSHOOT * this.tracedBytes, ROOM_SHARE * (this.context.limitBytes() - fromBytes));
+    const endBytes =
+      fromBytes + Math.min(OVERSHOOT * this.tracedBytes, ROOM_SHARE * (this.context.limitBytes() - fromBytes));
     const roomBytes = (endBytes - tenuredBytes) / Math.max(promotionRate, MIN_PROMOTION_RATE);
     const expectedWork = this.workPerByte * this.startBytes + 1;
     // Only a scavenge tenures more or can end the mark, so there is no use in being done before the next.

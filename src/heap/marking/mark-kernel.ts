@@ -2,7 +2,7 @@
  * How the generational collector marks its old space, as Wasm. The same phrases serve the whole mark, its slices, the
  * helper threads and the scavenges that run meanwhile. They leave young and immortal objects alone.
  */
-import { type Code, type Local, block, brIf, rarely, when, whileLoop } from "../../wasm/code.ts";
+import { block, brIf, type Code, type Local, rarely, when, whileLoop } from "../../wasm/code.ts";
 import { atomic, i32, plus, wordAt } from "../../wasm/instructions.ts";
 import type { WasmFunction } from "../../wasm/module.ts";
 import {
@@ -10,8 +10,8 @@ import {
   CARD_SHIFT,
   CARD_TABLE,
   Card,
-  markerState,
   MARK_BITMAP,
+  markerState,
   PAGE_OWNERS,
   PAGE_SHIFT,
   REACHED_BITMAP,
@@ -24,12 +24,12 @@ import { PageKind } from "../spaces/page-pool.ts";
 import {
   constant,
   I32,
+  increase,
   markBitOf,
   pageKindAt,
   pushObject,
-  shiftRight,
   shiftLeft,
-  increase,
+  shiftRight,
   stateIn,
   type TraceMacros,
 } from "../tracing/drain-kernel.ts";

@@ -16,7 +16,11 @@ interface Space {
 const spacesOf = (collector: string): Space[] => [
   { name: "New objects", look: "new", kinds: [PageKind.Eden] },
   { name: "Survivors", look: "survivors", kinds: [PageKind.ToSpace, PageKind.Aged] },
-  { name: collector === "generational" ? "Old objects" : "Small objects", look: "old", kinds: [PageKind.Old] },
+  {
+    name: collector === "generational" ? "Old objects" : "Small objects",
+    look: "old",
+    kinds: [PageKind.Old, PageKind.Sparse],
+  },
   { name: "Large objects", look: "large", kinds: [PageKind.Large, PageKind.YoungLarge] },
   { name: "Pinned", look: "pinned", kinds: [PageKind.Pinned] },
   { name: "Classes and literals", look: "immortal", kinds: [PageKind.Immortal] },
