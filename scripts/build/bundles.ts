@@ -6,7 +6,7 @@ import { DIST } from "../support/product.ts";
 
 /** Each takes several milliseconds to load, and few runs use it. */
 const DEFERRED_MODULES =
-  /^(fflate\/browser|node:child_process|lossless-json|@noble\/hashes\/(utils|legacy\.js)|@exodus\/bytes\/encoding-lite\.js|d3-array|fastest-levenshtein)$/;
+  /^(fflate\/browser|node:child_process|lossless-json|@noble\/hashes\/(utils|legacy\.js)|@exodus\/bytes\/encoding-lite\.js|d3-array|ws|json-rpc-2\.0|fastest-levenshtein)$/;
 
 /** Loads a module when one of its exports is first used. esbuild's imports read through the prototype each time. */
 const deferModules: Plugin = {
@@ -75,8 +75,9 @@ export async function bundleProduct(): Promise<Map<string, Uint8Array>> {
     outfile: join(DIST, "node.js"),
     packages: "external",
   });
-  const [page] = await bundle({
-    entryPoints: ["src/report/browser/dump-page.ts"],
+  const pages = await bundle({
+    entryPoints: { "dump-page": "src/report/browser/dump-page.ts", "live-page": "src/service/live/script.ts" },
+    outdir: DIST,
     platform: "browser",
     target: "es2022",
     format: "iife",
@@ -98,5 +99,6 @@ export async function bundleProduct(): Promise<Map<string, Uint8Array>> {
   const files = new Map([...cli, ...api, ...web, ...heap].map((output) => [basename(output.path), output.contents]));
   // These lie with the class library, which is all that the API's caller supplies.
   for (const [path, bytes] of await bundleWorkers()) files.set(path, bytes);
-  return files.set("library/dump-page.js", page.contents);
+  for (const page of pages) files.set(`library/${basename(page.path)}`, page.contents);
+  return files;
 }

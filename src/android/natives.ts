@@ -84,6 +84,7 @@ export function androidNatives(process: AndroidProcess): NativeTable {
     "dexheap.android.Memory.nativeBytes": () => allocations.bytes,
     "dexheap.android.Memory.addNativeBytes": (vm, bytes: bigint) => {
       const hasCollected = allocations.add(vm.heap, Number(bytes));
+      vm.nativeBytes = allocations.bytes;
       process.onNativeBytes?.(allocations.bytes);
       return hasCollected;
     },

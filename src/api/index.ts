@@ -2,6 +2,7 @@
 
 export type { CheckReport, Lack, Verification } from "../analysis/code/check-report.ts";
 export type { CollectorResult, Comparison } from "../analysis/compare/compare.ts";
+export type { HeapDumpFormat } from "../analysis/dump/write-dump.ts";
 export type { DeviceFit, FitFailed, FitMeasured, FitResult } from "../analysis/fit/fit.ts";
 export type { TestResult } from "../analysis/tests/result.ts";
 export { TimelineRecorder } from "../analysis/timeline/recorder.ts";
@@ -47,7 +48,7 @@ export { Isolate, IsolateError, IsolatePool } from "./isolates/isolate.ts";
 export { type Message, ReceivePort, SendPort, TransferableBytes } from "./isolates/ports.ts";
 export type { PoolOptions } from "./isolates/script-api.ts";
 export { type CompareOptions, compare } from "./memory/compare.ts";
-export type { HeapDumpChance, HeapDumpFormat } from "./memory/heap-dumps.ts";
+export type { HeapDumpChance } from "./memory/heap-dumps.ts";
 export {
   type InspectInput,
   type Inspection,

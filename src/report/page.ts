@@ -46,12 +46,15 @@ export const dataElement = (data: unknown): Html =>
 export interface PageParts {
   readonly title: string;
   readonly body: Content;
-  /** Our own code, and what it reads. */
-  readonly script?: { readonly code: string; readonly data: unknown };
+  /** Rules of this page's own. */
+  readonly style?: string;
+  /** Our own code, and what it reads. A live one may ask its server. */
+  readonly script?: { readonly code: string; readonly data: unknown; readonly isLive?: boolean };
 }
 
-export function page({ title, body, script }: PageParts): string {
-  const policy = `default-src 'none'; style-src 'unsafe-inline'${script ? "; script-src 'unsafe-inline'" : ""}`;
+export function page({ title, body, style = "", script }: PageParts): string {
+  const connections = script?.isLive ? "; connect-src 'self'" : "";
+  const policy = `default-src 'none'; style-src 'unsafe-inline'${script ? "; script-src 'unsafe-inline'" : ""}${connections}`;
   const scripts = script && html`${dataElement(script.data)}\n<script>${new Html(script.code)}</script>`;
   return html`<!doctype html>
 <html lang="en">
@@ -60,7 +63,7 @@ export function page({ title, body, script }: PageParts): string {
 <meta http-equiv="Content-Security-Policy" content="${policy}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${title}</title>
-<style>${new Html(SHARED_STYLE + PAGE_STYLE)}</style>
+<style>${new Html(SHARED_STYLE + PAGE_STYLE + style)}</style>
 </head>
 <body>
 <h1>${title}</h1>

@@ -108,6 +108,11 @@ export class Vm implements VmBinding {
   /** Each gives slots that follow their objects and are zeroed when those die. */
   readonly weakRootSources: ((visit: SlotVisitor) => void)[] = [];
 
+  /** Told of each collection at once, when they must not touch the guest. */
+  readonly collectionWatchers: ((event: GcEvent) => void)[] = [];
+  /** Native memory that objects own. */
+  nativeBytes = 0;
+
   // The layers above are built on a Vm, so they are plugged in afterwards.
   linker!: Linker;
   interpreter!: Interpreter;
@@ -157,6 +162,12 @@ export class Vm implements VmBinding {
     return this.pacer ? VIRTUAL_EPOCH_MS + this.pacer.readClock() : this.host.wallClockMs();
   }
 
+  /** What `Runtime.totalMemory` answers: the size that the heap has grown to. */
+  get totalBytes(): number {
+    const { sizing } = this.options;
+    return sizing.totalBytes?.(this.heap.usedBytes) ?? Math.max(this.heap.usedBytes, sizing.targetBytes);
+  }
+
   classOf(object: Ref): RuntimeClass {
     return this.linker.classAt(this.views.i32[object >> 2]);
   }
@@ -198,5 +209,6 @@ export class Vm implements VmBinding {
     if (event.kind === "full") this.strings.forgetDead();
     if (event.hasPendingReferences && !this.options.isBuildingImage) this.referenceDaemons.notify();
     this.options.onCollection?.(event);
+    for (const watcher of this.collectionWatchers) watcher(event);
   }
 }

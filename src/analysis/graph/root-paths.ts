@@ -79,14 +79,18 @@ export class RootPaths {
 
   /** How `node` holds `next`. */
   describeStep(node: number, next: number | undefined): string {
-    let name: EdgeName | undefined;
-    if (next !== undefined) {
-      this.graph.objects.forEachEdge(node, (edge, edgeName) => {
-        if (edge === next) name = edgeName;
-        return edge !== next;
-      });
-    }
+    const name = next === undefined ? undefined : this.edgeName(node, next);
     return name === undefined ? labelOf(this.graph, node) : describeEdge(this.graph, node, name);
+  }
+
+  /** The first field or element of `node` that holds `next`. */
+  edgeName(node: number, next: number): EdgeName | undefined {
+    let name: EdgeName | undefined;
+    this.graph.objects.forEachEdge(node, (edge, edgeName) => {
+      if (edge === next) name = edgeName;
+      return edge !== next;
+    });
+    return name;
   }
 }
 

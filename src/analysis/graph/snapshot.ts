@@ -1,5 +1,6 @@
 import { collectBytes, sourceOfBytes } from "../../formats/byte-source.ts";
 import type { Mapping } from "../../formats/r8-mapping.ts";
+import type { Ref } from "../../heap/views.ts";
 import type { Vm } from "../../runtime/vm.ts";
 import type { HeapGraph } from "./heap-graph.ts";
 import { readGraph } from "./read-graph.ts";
@@ -10,10 +11,10 @@ const MAX_COPIED_ARRAY_BYTES = 1024;
 
 /**
  * The graph of what a VM can reach now. It neither allocates in the guest nor collects, and stays valid while the VM
- * runs on. It goes by way of hprof, so a live heap and its dump cannot disagree.
+ * runs on. It goes by way of hprof, so a live heap and its dump cannot disagree. `only` keeps it to those objects.
  */
-export function snapshotOf(vm: Vm, mapping?: Mapping): HeapGraph {
-  const options = { dialect: "android", maxArrayBytes: MAX_COPIED_ARRAY_BYTES } as const;
+export function snapshotOf(vm: Vm, mapping?: Mapping, only?: ReadonlySet<Ref>): HeapGraph {
+  const options = { dialect: "android", maxArrayBytes: MAX_COPIED_ARRAY_BYTES, only } as const;
   return readGraph(
     sourceOfBytes(
       "heap",

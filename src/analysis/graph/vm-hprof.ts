@@ -3,7 +3,7 @@
 import type { ByteSink } from "../../formats/byte-source.ts";
 import { type ClassRecord, HeapId, type RootRecord, typeOfDescriptor, ValueType } from "../../formats/hprof/tags.ts";
 import { type HprofOptions, HprofWriter } from "../../formats/hprof/writer.ts";
-import { arrayDataOffset, forEachSlot, lowestBit } from "../../heap/shape.ts";
+import { arrayDataOffset } from "../../heap/shape.ts";
 import { type Address, NULL, type Ref } from "../../heap/views.ts";
 import type { RuntimeClass } from "../../runtime/classes/class.ts";
 import type { RuntimeField } from "../../runtime/classes/members.ts";
@@ -13,10 +13,13 @@ import { STRING_DESCRIPTOR } from "../../runtime/strings.ts";
 import type { GuestThread } from "../../runtime/threads/thread.ts";
 import type { Vm } from "../../runtime/vm.ts";
 import { ART_CLASS_FIELD } from "./heap-class.ts";
+import { forEachReachable } from "./reachable.ts";
 
 export interface VmHprofOptions extends Pick<HprofOptions, "dialect"> {
   /** The contents of larger primitive arrays and strings are left out. */
   readonly maxArrayBytes?: number;
+  /** Writes just these objects, besides the classes. References to others dangle. */
+  readonly only?: ReadonlySet<Ref> | undefined;
 }
 
 const HEADER_FIELDS = [
@@ -70,11 +73,9 @@ class VmDumper {
     const statics = [...classes.values()]
       .flatMap((record) => record.statics)
       .filter(({ type }) => type === ValueType.Object);
-    const marks = this.mark([...roots.map(({ id }) => id), ...statics.map(({ value }) => value as number)]);
-    for (let word = 0; word < marks.length; word++) {
-      for (let bits = marks[word]; bits !== 0; bits &= bits - 1)
-        this.writeObject((((word << 5) + lowestBit(bits)) << 3) as Ref);
-    }
+    const ids = [...roots.map(({ id }) => id), ...statics.map(({ value }) => value as number)];
+    if (this.options.only) for (const object of this.options.only) this.writeObject(object);
+    else forEachReachable(vm.views, ids, (object) => this.writeObject(object));
     writer.end();
   }
 
@@ -160,25 +161,6 @@ class VmDumper {
     handles.forEach(add);
     add(Global.Exception);
     return roots;
-  }
-
-  /** One bit for every 8 bytes of memory. */
-  private mark(roots: readonly number[]): Int32Array {
-    const { views } = this.vm;
-    const marks = new Int32Array(views.u8.length >>> 8);
-    const pending: Ref[] = [];
-    let highest = 0;
-    const reach = (object: number): void => {
-      const bit = 1 << (object >> 3);
-      if (object === NULL || (marks[object >> 8] & bit) !== 0) return;
-      marks[object >> 8] |= bit;
-      highest = Math.max(highest, object);
-      pending.push(object as Ref);
-    };
-    const reachSlot = (slot: Address): void => reach(views.loadRef(slot));
-    for (const root of roots) reach(root);
-    while (pending.length > 0) forEachSlot(views, pending.pop()!, reachSlot);
-    return marks.subarray(0, (highest >> 8) + 1);
   }
 
   private setHeapOf(object: Ref): void {

@@ -1,3 +1,4 @@
+import { type HeapDumpFormat, writeHeapDump } from "../../analysis/dump/write-dump.ts";
 import type { ByteSink } from "../../formats/byte-source.ts";
 import type { GcEvent } from "../../heap/binding.ts";
 import { loadZlib } from "../../natives/io/zip/zlib-natives.ts";
@@ -7,7 +8,6 @@ import { checkDeadline } from "../heap/deadline.ts";
 import { openInput } from "../inputs/class-path.ts";
 import type { Input } from "../inputs/input.ts";
 import { type BoundClassPath, bindProcess, type DeviceOptions } from "../launch.ts";
-import { type HeapDumpFormat, writeHeapDump } from "../memory/heap-dumps.ts";
 import { bootLaunch, type ExecutionOptions } from "../run.ts";
 import { sourceNamesOf } from "../source-names.ts";
 import { Bridge } from "./bridge.ts";

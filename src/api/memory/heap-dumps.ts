@@ -1,15 +1,9 @@
-import { writeHeapSnapshot } from "../../analysis/dump/heap-snapshot.ts";
-import { snapshotOf } from "../../analysis/graph/snapshot.ts";
-import { writeVmHprof } from "../../analysis/graph/vm-hprof.ts";
+import { type HeapDumpFormat, writeHeapDump } from "../../analysis/dump/write-dump.ts";
 import type { ByteSink } from "../../formats/byte-source.ts";
 import type { Ref } from "../../heap/views.ts";
 import { streamToFile } from "../../natives/io/posix-natives.ts";
 import type { NativeTable } from "../../runtime/natives.ts";
 import type { Vm } from "../../runtime/vm.ts";
-
-/** Android's hprof, for Android Studio and LeakCanary; standard hprof, for MAT and VisualVM; Chrome's own format. */
-export const HEAP_DUMP_FORMATS = ["android", "standard", "heapsnapshot"] as const;
-export type HeapDumpFormat = (typeof HEAP_DUMP_FORMATS)[number];
 
 /** A moment at which the heap can be dumped. It passes when the listener returns. */
 export interface HeapDumpChance {
@@ -21,11 +15,6 @@ export interface HeapDumpChance {
 }
 
 export type HeapDumpListener = (chance: HeapDumpChance) => void;
-
-export function writeHeapDump(vm: Vm, sink: ByteSink, format: HeapDumpFormat = "android"): void {
-  if (format === "heapsnapshot") writeHeapSnapshot(snapshotOf(vm), sink);
-  else writeVmHprof(vm, sink, { dialect: format });
-}
 
 export function offerHeapDump(
   vm: Vm,

@@ -24,8 +24,9 @@ export async function runCommand(
   const launch = prepareLaunch(options);
   printWarnings(launch.warnings);
   const onHeapDumpChance = heapDumpListenerOf(flags);
-  const tools = IS_RUN_BUNDLE ? [] : await openTools(flags);
+  const subject = flags.main ?? basename(paths[0]);
+  const tools = IS_RUN_BUNDLE ? [] : await openTools(flags, subject);
   const run = (timeline?: TimelineRecorder): Promise<number> =>
     blamingCollector(flags.collector, () => runLaunch(launch, { ...options, onHeapDumpChance, timeline }, tools));
-  return IS_RUN_BUNDLE ? run() : savingTimeline(flags, flags.main ?? basename(paths[0]), run);
+  return IS_RUN_BUNDLE ? run() : savingTimeline(flags, subject, run);
 }

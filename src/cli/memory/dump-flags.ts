@@ -3,14 +3,10 @@
 import { join } from "node:path";
 import { type Command, Option } from "commander";
 import { heapUseOf } from "../../analysis/dump/heap-use.ts";
+import { HEAP_DUMP_FORMATS, type HeapDumpFormat } from "../../analysis/dump/write-dump.ts";
 import { Dominators } from "../../analysis/graph/dominators.ts";
 import { readGraph } from "../../analysis/graph/read-graph.ts";
-import {
-  HEAP_DUMP_FORMATS,
-  type HeapDumpChance,
-  type HeapDumpFormat,
-  type HeapDumpListener,
-} from "../../api/memory/heap-dumps.ts";
+import type { HeapDumpChance, HeapDumpListener } from "../../api/memory/heap-dumps.ts";
 import type { ByteSink } from "../../formats/byte-source.ts";
 import { InputError } from "../../formats/errors.ts";
 import { describeFlaws } from "../../report/dump/dump-report.ts";

@@ -5,6 +5,7 @@ export interface ToolFlags {
   debug?: number;
   /** What follows `-agentlib:`. */
   agentlib?: string;
+  service?: number;
   report?: string;
   trace?: string;
 }
@@ -13,6 +14,7 @@ export function addToolOptions(command: Command): Command {
   return command
     .option("--debug <PORT>", "wait for a debugger, such as jdb or an IDE, on this port of 127.0.0.1", parsePort)
     .addOption(new Option("--agentlib <AGENT>").conflicts("debug").hideHelp())
+    .option("--service <PORT>", "serve a live page of the heap and threads, and JSON-RPC; 0 picks a port", parsePort)
     .option("--report <FILE>", "write a page with frames, collections and idle gaps on one timeline")
     .option("--trace <FILE>", "write the same as a JSON trace, which Perfetto opens");
 }

@@ -9,10 +9,9 @@ import { newStrings } from "./reflected.ts";
 
 const NANOS_PER_MILLI = 1e6;
 
-/** What `Runtime.totalMemory` answers: the size that the heap has grown to. */
-function totalBytes({ heap, options }: Vm): number {
-  options.onHeapQuery?.("usage");
-  return options.sizing.totalBytes?.(heap.usedBytes) ?? Math.max(heap.usedBytes, options.sizing.targetBytes);
+function totalBytes(vm: Vm): number {
+  vm.options.onHeapQuery?.("usage");
+  return vm.totalBytes;
 }
 
 function maxBytes({ heap, options }: Vm): number {

@@ -13,6 +13,12 @@ export interface FrameCosts {
   innermostBytes(outs: number): number;
 }
 
+/** The stack overflows when the one passes the other. */
+export interface StackUse {
+  readonly usedBytes: number;
+  readonly limitBytes: number;
+}
+
 /** Our frames, inlined ones included, are taken to cost at most this many times their size. */
 const MAX_COST_PER_BYTE = 8;
 
@@ -34,14 +40,19 @@ export class FrameBudget {
 
   /** The next limit if the innermost call, whose frame would start at `wanted`, is within the budget. */
   nextLimit(thread: GuestThread, wanted: Address): Address | undefined {
-    const { costs } = this;
-    const sizes = this.vm.stack.capture().map(({ method }) => this.sizeOf(method));
-    // Entry from native code leaves a frame without registers.
-    let costBytes = costs.frameBytes(0) + costs.innermostBytes(sizes[0]?.outs ?? 0);
-    for (const { registers } of sizes) costBytes += costs.frameBytes(registers);
-    const freeBytes = costs.usableBytes(thread.requestedStackBytes) - costBytes;
+    const { usedBytes, limitBytes } = this.useOf(thread);
+    const freeBytes = limitBytes - usedBytes;
     if (freeBytes < 0 || wanted < thread.stack.limit) return undefined;
     return Math.max(thread.stack.limit, wanted - Math.floor(freeBytes / MAX_COST_PER_BYTE));
+  }
+
+  useOf(thread: GuestThread): StackUse {
+    const { costs, vm } = this;
+    const sizes = vm.stack.capture(undefined, vm.scheduler.topOf(thread)).map(({ method }) => this.sizeOf(method));
+    // Entry from native code leaves a frame without registers.
+    let usedBytes = costs.frameBytes(0) + costs.innermostBytes(sizes[0]?.outs ?? 0);
+    for (const { registers } of sizes) usedBytes += costs.frameBytes(registers);
+    return { usedBytes, limitBytes: costs.usableBytes(thread.requestedStackBytes) };
   }
 
   private sizeOf(method: RuntimeMethod): FrameSize {

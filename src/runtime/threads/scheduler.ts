@@ -6,7 +6,7 @@ import { FixedCell, Global, LockWord, Pending, STACK_WINDOW_BYTES } from "../lay
 import type { Value } from "../natives.ts";
 import type { Vm } from "../vm.ts";
 import type { Attendant } from "./attendant.ts";
-import { FrameBudget } from "./frame-budget.ts";
+import { FrameBudget, type StackUse } from "./frame-budget.ts";
 import { IdleTime } from "./idle-time.ts";
 import { Limits } from "./limits.ts";
 import { OVERFLOW_RESERVE_BYTES, type StackPool, THREAD_STACK_BYTES } from "./stack-pool.ts";
@@ -303,6 +303,11 @@ export class Scheduler {
   /** The innermost frame of any live thread. */
   topOf(thread: GuestThread): Address {
     return thread.top === 0 ? this.vm.stack.top : thread.top;
+  }
+
+  stackUseOf(thread: GuestThread): StackUse {
+    const { base, limit } = thread.stack;
+    return this.frameBudget?.useOf(thread) ?? { usedBytes: base - this.topOf(thread), limitBytes: base - limit };
   }
 
   visitRoots(visit: (slot: Address) => void): void {
