@@ -9,7 +9,8 @@ import java.util.Map;
  * same program, and must give the same checksum.
  */
 final class Scene {
-    private static final int MAILS_PER_MEGABYTE = 2100;
+    /** As Android charges for them. */
+    private static final int MAILS_PER_MEGABYTE = 2450;
     private static final int MAILS_PER_REPLACEMENT = 2500;
     private static final int ROWS = 400;
     private static final int ROWS_SCROLLED = 9;

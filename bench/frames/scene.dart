@@ -5,7 +5,7 @@ import 'dart:io';
 import 'dart:math';
 import 'dart:typed_data';
 
-const mailsPerMegabyte = 2100;
+const mailsPerMegabyte = 2450;
 const mailsPerReplacement = 2500;
 const rowCount = 400;
 const rowsScrolled = 9;

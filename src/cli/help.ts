@@ -38,6 +38,7 @@ Android's options (SIZE is a whole number with k, m or g):
 Examples:
   dexheap run app.apk
   dexheap run classes.dex gson.jar --main com.example.Main -Xmx48m -- 5000
+  dexheap run app.apk --service 0
   dexheap run app.apk --report timeline.html --trace trace.json
   dexheap run app.jar --debug 5005
   dexheap run app.apk --large-heap --timeout 30`;

@@ -61,16 +61,16 @@ export class PrivateServer {
     });
   }
 
-  /** Waits only while a client is taking what it asked for. */
+  /** Waits for the clients to hang up, but only for as long as they keep taking what they asked for. */
   async close(reason: string): Promise<void> {
-    this.http.close();
+    const closed = new Promise<boolean>((resolve) => this.http.close(() => resolve(true)));
     for (const socket of this.sockets.clients) socket.close(1000, reason);
     const unsentBytes = (): number =>
       [...this.sending].reduce((total, { writableLength }) => total + writableLength, 0) +
       [...this.sockets.clients].reduce((total, { bufferedAmount }) => total + bufferedAmount, 0);
-    for (let before = Number.POSITIVE_INFINITY; unsentBytes() > 0 && unsentBytes() < before; ) {
+    for (let before = Number.POSITIVE_INFINITY; unsentBytes() < before; ) {
       before = unsentBytes();
-      await new Promise((resolve) => setTimeout(resolve, FAREWELL_MS));
+      if (await Promise.race([closed, new Promise((resolve) => setTimeout(resolve, FAREWELL_MS))])) return;
     }
     for (const socket of this.sockets.clients) socket.terminate();
     this.http.closeAllConnections();

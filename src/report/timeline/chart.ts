@@ -10,7 +10,7 @@ import { formatMs } from "../units.ts";
 const COLUMNS = 1000;
 const LANE_HEIGHT = 96;
 const IDLE_LANE_HEIGHT = 14;
-const LANE_GAP = 30;
+const LANE_GAP = 40;
 
 const Colour = { Frame: 0, Trouble: 1, IdleCollection: 2, Collection: 4, Idle: 5 } as const;
 
@@ -54,7 +54,7 @@ function skyline(heights: Float64Array, bottom: number, colour: number): Html {
 const rule = (y: number, label: string, stroke = "var(--rule)", dashes = "none"): Html =>
   html`<line x2="100%" y1="${y.toFixed(1)}" y2="${y.toFixed(1)}" stroke="${stroke}" stroke-dasharray="${dashes}"/><text x="-8" y="${Math.round(y) + 4}" text-anchor="end">${label}</text>`;
 
-const laneTitle = (title: string, top: number): Html => html`<text y="${top - 7}">${title}</text>`;
+const laneTitle = (title: string, top: number): Html => html`<text y="${top - 10}">${title}</text>`;
 
 /** Each span is a bar as wide and as high as it is long. */
 function barLane(title: string, layers: readonly Layer[], view: Span, top: number, budgetMs = 0): Html {

@@ -16,7 +16,7 @@ h1 { margin-bottom: 8px; }
 #status::before { content: ""; display: inline-block; width: 9px; height: 9px; margin-right: 8px; border-radius: 50%;
   background: var(--good); }
 .ended #status::before { background: var(--faint); }
-.toolbar button, .toolbar select { font: inherit; font-size: 14px; height: 32px; padding: 0 12px; color: inherit;
+.toolbar button, .toolbar select, #filter { font: inherit; font-size: 14px; height: 32px; padding: 0 12px; color: inherit;
   background: var(--panel); border: 1px solid var(--rule); border-radius: 6px; }
 .toolbar button:enabled:hover { border-color: var(--series-0); }
 :disabled { opacity: .5; cursor: default; }
@@ -26,7 +26,7 @@ h1 { margin-bottom: 8px; }
 .meter { display: block; height: 6px; margin: 6px 0; border-radius: 3px; background: var(--rule); overflow: hidden; }
 .meter i { display: block; height: 100%; min-width: 2px; background: var(--tone, var(--series-0)); }
 .rows { font-size: 14px; font-variant-numeric: tabular-nums; }
-.row { display: grid; grid-template-columns: minmax(0, 5fr) minmax(40px, 3fr) 7.5em 9.5em; gap: 12px; width: 100%;
+.row { display: grid; grid-template-columns: minmax(0, 5fr) minmax(40px, 3fr) 6em 11em; gap: 12px; width: 100%;
   box-sizing: border-box; align-items: center; padding: 4px 10px; border-bottom: 1px solid var(--rule); }
 .row > :nth-child(n + 3) { text-align: right; white-space: nowrap; }
 .row.head { color: var(--faint); font-weight: 700; }

@@ -140,8 +140,8 @@ function instanceList(question: ClassQuestion): Html {
   if (question.instances === undefined) return note("Looking for instances…");
   const { instances, totalCount } = question.instances;
   const items = instances.map(
-    (each) =>
-      html`<button data-key="${each.id}"><span class="link">${labelOf(each)}</span> <span class="faint">${formatBytes(each.size)}</span></button>${
+    (each, index) =>
+      html`<button data-key="${each.id}">${index + 1}. <span class="link">${labelOf(each)}</span> <span class="faint">${formatBytes(each.size)}</span></button>${
         each.id === question.objectId && objectDetails(question)
       }`,
   );
