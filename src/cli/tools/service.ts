@@ -1,6 +1,7 @@
 // `run --service`.
 import { type HeapDumpFormat, writeHeapDump } from "../../analysis/dump/write-dump.ts";
 import { readLibraryFile } from "../../api/inputs/library-source.ts";
+import { liveIsolates } from "../../api/isolates/family.ts";
 import { PrivateServer, type Resource } from "../../host/private-server.ts";
 import type { Vm } from "../../runtime/vm.ts";
 import { DUMP_PATHS, livePage } from "../../service/live/page.ts";
@@ -27,7 +28,7 @@ export async function openService(port: number, subject: string): Promise<Tool> 
   const server = new PrivateServer();
   const url = await server.listen(port, "--service");
   return (vm) => {
-    const service = new Service(vm);
+    const service = new Service({ vm, otherIsolates: () => liveIsolates(vm).slice(1) });
     const dumps = Object.entries(DUMP_PATHS).map(
       ([format, path]) => [path, dumpResource(vm, format as HeapDumpFormat)] as const,
     );

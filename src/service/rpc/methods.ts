@@ -1,6 +1,7 @@
 // The methods that ask about the VM. Those that concern a client's streams are in service.ts.
 import { METADATA_END } from "../../heap/layout.ts";
 import type { Ref } from "../../heap/views.ts";
+import type { IsolateInfo } from "../../isolates/group.ts";
 import type { Vm } from "../../runtime/vm.ts";
 import type { HistoryKeeper } from "./history.ts";
 import { LiveObjects } from "./objects.ts";
@@ -14,20 +15,34 @@ const MAX_LIMIT = 10_000;
 export type StreamMethod = "streamListen" | "streamCancel" | "requestHeapSnapshot";
 type Methods = { readonly [Name in Exclude<keyof Results, StreamMethod>]: (parameters: Parameters) => Results[Name] };
 
-export function isolatesOf(vm: Vm): IsolateRef[] {
-  const { usedBytes: heapUsage, limitBytes: heapLimit } = vm.heap;
-  return [{ type: "@Isolate", id: MAIN_ISOLATE_ID, name: "main", parentId: undefined, heapUsage, heapLimit }];
+/** What the service looks at. */
+export interface Subject {
+  readonly vm: Vm;
+  /** Those that the VM has spawned, however indirectly. */
+  otherIsolates(): readonly IsolateInfo[];
 }
 
-function isolateOf(vm: Vm, parameters: Parameters): IsolateRef {
+function isolatesOf({ vm: { heap }, otherIsolates }: Subject): IsolateRef[] {
+  const own = { id: "main", name: "main", parentId: undefined, usedBytes: heap.usedBytes, limitBytes: heap.limitBytes };
+  return [own, ...otherIsolates()].map(({ id, name, parentId, usedBytes, limitBytes }) => ({
+    type: "@Isolate",
+    id: `isolates/${id}`,
+    name,
+    parentId: parentId && `isolates/${parentId}`,
+    heapUsage: usedBytes,
+    heapLimit: limitBytes,
+  }));
+}
+
+function isolateOf(subject: Subject, parameters: Parameters): IsolateRef {
   const id = parameters.text("isolateId", MAIN_ISOLATE_ID);
-  const isolate = isolatesOf(vm).find((each) => each.id === id);
+  const isolate = isolatesOf(subject).find((each) => each.id === id);
   return isolate ?? refuse(RpcError.InvalidParams, "No live isolate has that id. getVM lists them.");
 }
 
 /** Another isolate's heap is on another thread, and never stands still for us. */
-export function requireMainIsolate(vm: Vm, parameters: Parameters): void {
-  if (isolateOf(vm, parameters).id === MAIN_ISOLATE_ID) return;
+export function requireMainIsolate(subject: Subject, parameters: Parameters): void {
+  if (isolateOf(subject, parameters).id === MAIN_ISOLATE_ID) return;
   refuse(RpcError.FeatureDisabled, "Only the main isolate can be looked into. getIsolate gives another's heap usage.");
 }
 
@@ -44,7 +59,8 @@ function memoryUsageOf({ heap, options, totalBytes, nativeBytes }: Vm): MemoryUs
 }
 
 /** `uptimeMs` is the clock of `history`. */
-export function methodsOf(vm: Vm, history: HistoryKeeper, uptimeMs: () => number): Methods {
+export function methodsOf(subject: Subject, history: HistoryKeeper, uptimeMs: () => number): Methods {
+  const { vm } = subject;
   const objects = new LiveObjects(vm);
   const limitOf = (parameters: Parameters, name = "limit"): number => parameters.count(name, DEFAULT_LIMIT, MAX_LIMIT);
   const withObject = <Result>(id: string, answer: (object: Ref) => Result): Result | Sentinel => {
@@ -54,14 +70,14 @@ export function methodsOf(vm: Vm, history: HistoryKeeper, uptimeMs: () => number
   const ofMain =
     <Result>(answer: (parameters: Parameters) => Result) =>
     (parameters: Parameters): Result => {
-      requireMainIsolate(vm, parameters);
+      requireMainIsolate(subject, parameters);
       return answer(parameters);
     };
   const startTime = Date.now();
   return {
     getVersion: () => ({ type: "Version", major: 1, minor: 0 }),
-    getVM: () => ({ type: "VM", name: "dexheap", startTime, isolates: isolatesOf(vm) }),
-    getIsolate: (parameters) => ({ ...isolateOf(vm, parameters), type: "Isolate" }),
+    getVM: () => ({ type: "VM", name: "dexheap", startTime, isolates: isolatesOf(subject) }),
+    getIsolate: (parameters) => ({ ...isolateOf(subject, parameters), type: "Isolate" }),
     getMemoryUsage: ofMain(() => memoryUsageOf(vm)),
     getHeapHistory: ofMain(() => history.historyAt(uptimeMs(), vm.heap.usedBytes)),
     getMetadataUsage: ofMain(() => {

@@ -4,9 +4,8 @@ import { HEAP_DUMP_FORMATS, writeHeapDump } from "../../analysis/dump/write-dump
 import type { GcEvent } from "../../heap/binding.ts";
 import type { Peer, PeerListener } from "../../host/peer.ts";
 import { HostTurns } from "../../runtime/threads/host-turns.ts";
-import type { Vm } from "../../runtime/vm.ts";
 import { HistoryKeeper } from "./history.ts";
-import { methodsOf, requireMainIsolate, type StreamMethod } from "./methods.ts";
+import { methodsOf, requireMainIsolate, type StreamMethod, type Subject } from "./methods.ts";
 import { Parameters, RpcError, refuse } from "./parameters.ts";
 import { type Collection, MAIN_ISOLATE_ID } from "./protocol.ts";
 
@@ -51,11 +50,12 @@ export class Service {
   /** They wait for the host's next turn, so that a collection pays for no socket. */
   private readonly unsent: Collection[] = [];
 
-  constructor(private readonly vm: Vm) {
+  constructor(private readonly subject: Subject) {
+    const { vm } = subject;
     this.turns = HostTurns.of(vm);
     this.history.historyAt(0, vm.heap.usedBytes);
     vm.collectionWatchers.push((event) => this.noteCollection(event));
-    const methods = { ...methodsOf(vm, this.history, () => this.uptimeMs), ...this.streamMethods() };
+    const methods = { ...methodsOf(subject, this.history, () => this.uptimeMs), ...this.streamMethods() };
     for (const [name, answer] of Object.entries(methods)) {
       this.rpc.addMethod(name, (values, client) => answer(new Parameters(values), client));
     }
@@ -126,11 +126,11 @@ export class Service {
         return { type: "Success" };
       },
       requestHeapSnapshot: (parameters, { peer, streams }) => {
-        requireMainIsolate(this.vm, parameters);
+        requireMainIsolate(this.subject, parameters);
         const format = parameters.choice("format", HEAP_DUMP_FORMATS, "android");
         if (!streams.has("HeapSnapshot")) refuse(RpcError.NotSubscribed, "Listen to the HeapSnapshot stream first.");
         if (peer.backlogBytes() > MAX_BACKLOG_BYTES) refuse(RpcError.FeatureDisabled, "Read the last snapshot first.");
-        writeHeapDump(this.vm, (bytes) => peer.send(snapshotEvent(bytes, false)), format);
+        writeHeapDump(this.subject.vm, (bytes) => peer.send(snapshotEvent(bytes, false)), format);
         peer.send(snapshotEvent(new Uint8Array(0), true));
         return { type: "Success" };
       },
