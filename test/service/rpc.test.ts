@@ -117,7 +117,7 @@ test("only a request with the token, a loopback host and no foreign origin passe
   assert.equal(await statusOf(run.url, { host: `localhost:${port}`, origin: `http://localhost:${port}` }), 200);
   for (const url of [`${origin}/`, `${origin}/heap.hprof`, wrongToken]) assert.equal(await statusOf(url), 403);
   await assert.rejects(connect(wrongToken), /403/);
-  const foreign = [
+  const foreign: Record<string, string>[] = [
     { host: `example.com:${port}` },
     { host: "localhost.example.com" },
     { origin: "http://example.com" },
