@@ -52,7 +52,7 @@ export class NurseryPolicy {
   private earlyScavengesLeft = 0;
   private smoothScavengesLeft = 0;
   /** The share of first-time survivors that die before the next scavenge. */
-  private transientShare = 1;
+  private transientShare = 0;
   /** Whether the last mark found that what is promoted would mostly have died in the largest nursery. */
   private promotesInVain = false;
 

@@ -23,6 +23,8 @@ export const SMALL_OBJECT_BYTES = 256;
 /** Holes and pages with less room cost more to find than they give. Compaction recovers them. */
 const MIN_HOLE_BYTES = 64;
 const MIN_FREE_BYTES_TO_SWEEP = PAGE_BYTES / 8;
+/** Otherwise one object that no hole fits would have a pause read the whole space. */
+const MAX_PAGES_TRIED_FOR_COPY = 16;
 const PAGES_SWEPT_ON_DEMAND = 64;
 
 export class MarkSweepSpace implements Space {
@@ -168,11 +170,11 @@ export class MarkSweepSpace implements Space {
     const isSmall = buffer === this.small;
     let page = buffer.start & -PAGE_BYTES;
     let from = buffer.end;
-    while (page === 0 || !this.refillFromHole(buffer, from, page + PAGE_BYTES, bytes)) {
+    for (let tried = 0; page === 0 || !this.refillFromHole(buffer, from, page + PAGE_BYTES, bytes); tried++) {
       // The small buffer reads the page from its start, so it must be able to see all that is there.
       if (!isSmall && page !== 0 && (this.marksNewObjects || from === page)) this.leftByMedium.push(page);
-      page = from =
-        (isSmall ? this.leftByMedium.pop() : undefined) ?? this.nextWithHoles() ?? this.addPage(bytes, isCopy);
+      const used = isCopy && tried >= MAX_PAGES_TRIED_FOR_COPY ? undefined : this.nextWithHoles(isSmall);
+      page = from = used ?? this.addPage(bytes, isCopy);
       if (page !== 0) continue;
       buffer.refill(0, 0);
       return;
@@ -189,7 +191,8 @@ export class MarkSweepSpace implements Space {
     return page;
   }
 
-  private nextWithHoles(): Address | undefined {
+  private nextWithHoles(isSmall: boolean): Address | undefined {
+    if (isSmall && this.leftByMedium.length > 0) return this.leftByMedium.pop();
     if (this.withHoles.length === 0 && !this.isSwept) this.sweepPages(PAGES_SWEPT_ON_DEMAND);
     return this.withHoles.pop();
   }
