@@ -77,7 +77,8 @@ export class CellWriter {
     const { u8, u16 } = this.vm.views;
     const { args } = instruction;
     if (isListed(instruction)) {
-      u8.set(args, cell + Cell.Arguments + LISTED_ARGUMENTS - args.length);
+      // On shared memory, `set` is a call into the engine.
+      for (let i = 0; i < args.length; i++) u8[cell + Cell.Arguments + LISTED_ARGUMENTS - args.length + i] = args[i];
       u8[cell + Cell.Receiver] = args[0] ?? 0;
     } else {
       u16[(cell + Cell.A) >> 1] = args[0];

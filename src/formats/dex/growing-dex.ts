@@ -59,6 +59,7 @@ const HEADER: Header = {
 export class GrowingDex extends DexFile {
   private tables: GrowingTables;
   private readonly methodIds: MethodId[] = [];
+  private readonly protoIds: Proto[] = [];
   private readonly fieldIds: FieldId[] = [];
   private readonly codeOffsets = new Map<number, number>();
 
@@ -90,7 +91,8 @@ export class GrowingDex extends DexFile {
   }
 
   override proto(index: number): Proto {
-    return protoOf(this.tables.protos[index]);
+    this.protoIds[index] ??= protoOf(this.tables.protos[index]);
+    return this.protoIds[index];
   }
 
   override field(index: number): FieldId {
