@@ -23,6 +23,7 @@ export const VMS = {
   c1: { isHotSpot: true, flags: ["-XX:TieredStopAtLevel=1"] },
   "hotspot-int": { isHotSpot: true, flags: ["-Xint"] },
   "dexheap-int": { isHotSpot: false, flags: ["-Xint"] },
+  "dexheap-service": { isHotSpot: false, flags: ["--service=0"] },
 } satisfies Record<string, { isHotSpot: boolean; flags: string[] }>;
 
 export type VmName = keyof typeof VMS;

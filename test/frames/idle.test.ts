@@ -77,6 +77,7 @@ test("notifyIdle frees a VM's garbage if there is time, and the timeline shows t
   const [pause, gap] = [timeline.timeline.pauses.at(-1)!, timeline.timeline.idleGaps.at(-1)!];
   assert.ok(gap.startMs <= pause.startMs && pause.endMs <= gap.endMs);
   assert.throws(() => vm.notifyIdle(Date.now() + 5), /performance\.now/);
+  await assert.rejects(vmOf([await jar], { timeline }), /already has a VM/);
 });
 
 test("notifyIdle does the same for a heap without a VM", () => {

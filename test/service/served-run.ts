@@ -1,9 +1,10 @@
 // A busy program under `--service`, and a client for it.
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
+import { join } from "node:path";
 import { JSONRPCClient } from "json-rpc-2.0";
 import { type ClientOptions, WebSocket } from "ws";
-import { CLI } from "../../scripts/support/product.ts";
+import { CLI, DIST, ISOLATE_JAR } from "../../scripts/support/product.ts";
 import type { Results } from "../../src/service/rpc/protocol.ts";
 import { jarOfSources } from "../embed/guest.ts";
 
@@ -47,9 +48,13 @@ export async function serve(
   flags: readonly string[],
   sources: Record<string, string> = { Gallery: GALLERY },
 ): Promise<ServedRun> {
-  const child = spawn(process.execPath, [CLI, "run", await jarOfSources(sources), "--service", "0", ...flags], {
-    timeout: 120_000,
-  });
+  const child = spawn(
+    process.execPath,
+    [CLI, "run", await jarOfSources(sources, [join(DIST, ISOLATE_JAR)]), "--service", "0", ...flags],
+    {
+      timeout: 120_000,
+    },
+  );
   const exit = once(child, "exit");
   const [[notice]] = await Promise.all([once(child.stderr, "data"), Promise.race([once(child.stdout, "data"), exit])]);
   return { url: /http:\S+/.exec(String(notice))![0], child, exit };

@@ -1,4 +1,5 @@
 import { type FrameListener, frameIntervalMsOf } from "../../android/frame-natives.ts";
+import { InputError } from "../../formats/errors.ts";
 import type { Pause } from "../../heap/binding.ts";
 import type { VmOptions } from "../../runtime/vm.ts";
 import type { CounterValue, FrameSpan, PauseSpan, Section, Span, Timeline } from "./timeline.ts";
@@ -10,6 +11,7 @@ type Open<Entry extends Span> = Omit<Entry, "endMs">;
 
 /** Give it to one run or VM as the option `timeline`, and read `timeline` during or after the run. */
 export class TimelineRecorder implements FrameListener {
+  private hasStarted = false;
   private originMs = 0;
   private zeroMs = performance.now();
   private frameIntervalMs = frameIntervalMsOf();
@@ -52,6 +54,13 @@ export class TimelineRecorder implements FrameListener {
     frameIntervalMs: number,
     onPause: VmOptions["onPause"],
   ): Pick<VmOptions, "onPause" | "onIdle"> {
+    if (this.hasStarted) {
+      throw new InputError("recorder-in-use", {
+        problem: "This TimelineRecorder already has a VM.",
+        remedy: "Give each run or VM a new one. A command that runs a program many times takes none.",
+      });
+    }
+    this.hasStarted = true;
     this.zeroMs = performance.now();
     this.originMs = hostNowMs;
     this.frameIntervalMs = frameIntervalMs;

@@ -72,7 +72,7 @@ export function childOf<Options extends ExecutionOptions>(
   const mounts = new Map([...(options.mounts ?? [])].map(([path, mount]) => [path, readOnly(mount)]));
   return [
     { ...launch, heap },
-    { ...options, mounts, baselineBytes: 0, maxOutputBytes: undefined },
+    { ...options, mounts, baselineBytes: 0, maxOutputBytes: undefined, timeline: undefined },
   ];
 }
 

@@ -11,7 +11,7 @@ export interface TraceEvent {
   readonly ts?: number;
   readonly dur?: number;
   readonly cat?: string;
-  readonly id?: number;
+  readonly id?: string;
   readonly args?: Readonly<Record<string, string | number>>;
 }
 
@@ -38,7 +38,7 @@ export function traceOf(timeline: Timeline, processName = "dexheap"): string {
   const sectionEvents = (section: Section, id: number): TraceEvent[] => {
     const { name, thread, startMs, endMs } = section;
     if (thread !== undefined) return [slice(Track.Idle + thread, name, section)];
-    const common = { name, cat: "section", id, tid: Track.Frames };
+    const common = { name, cat: "section", id: String(id), tid: Track.Frames };
     return [
       { ...common, ph: "b", ts: microsOf(startMs) },
       { ...common, ph: "e", ts: microsOf(endMs) },
