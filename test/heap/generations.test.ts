@@ -34,7 +34,7 @@ test("what lives long is copied a little at a time, however much of it there is"
 test("what lives a short while is given a nursery to die in", () => {
   const t = new TestHeap(256 * MIB, { verifyHeap: false });
   const list = t.root(NULL);
-  for (let round = 0; round < 40; round++) {
+  for (let round = 0; round < 80; round++) {
     t.release(list);
     for (let count = 0; count < 100_000; count++) t.prepend(list);
   }

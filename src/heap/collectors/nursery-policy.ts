@@ -17,7 +17,7 @@ const EARLY_TENURING_SCAVENGES = 8;
 const EARLY_TENURING_MIN_SHARE = 1 / 64;
 
 /** What a bounded scavenge may copy, counting each entry popped as BYTES_PER_WORK. It takes a few milliseconds. */
-const MAX_COPY_BYTES = 6 * MIB;
+const MAX_COPY_BYTES = 4 * MIB;
 const BYTES_PER_WORK = 32;
 const MIN_OBJECT_BYTES = 16;
 /** The bound is lifted if this share of the nursery is copied only to die soon, which a larger one would save. */
