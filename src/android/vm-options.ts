@@ -60,7 +60,7 @@ export function parseVmOptions(options: readonly string[]): VmOptions {
 }
 
 function parseRatio(option: string, text: string, low: number, high: number): number {
-  const value = /^\d*\.?\d+$/.test(text) ? Number(text) : Number.NaN;
+  const value = /^(\d*\.)?\d+$/.test(text) ? Number(text) : Number.NaN;
   if (value >= low && value <= high) return value;
   throw new InputError("bad-ratio", {
     problem: `Invalid ${option.slice(0, -1)} option '${option}${text}'.`,

@@ -10,7 +10,7 @@ import type { InputSource } from "./inputs/input-source.ts";
 import { sourceNamesOf } from "./source-names.ts";
 
 const WHOLE = /^([+-]?\d+|.*\{n\}.*)$/;
-const FRACTION = /^([+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?|.*\{n\}.*)$/i;
+const FRACTION = /^([+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?|.*\{n\}.*)$/i;
 const ANY = /^/;
 
 /** The types that an argument can be turned into, with the form that it must have. */

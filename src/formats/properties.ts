@@ -1,5 +1,7 @@
 // Android's system properties as text: a build.prop, or what `adb shell getprop` prints.
+
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { LINE_END } from "./text.ts";
 
 export interface Property {
   readonly value: string;
@@ -19,7 +21,7 @@ const MAX_LINE_LENGTH = 1024;
 export function parseProperties(bytes: Uint8Array): Map<string, Property> {
   const properties = new Map<string, Property>();
   legacyHookDecode(bytes)
-    .split(/\r*\n|\r/)
+    .split(LINE_END)
     .forEach((untrimmed, index) => {
       const text = untrimmed.trim();
       if (text.startsWith("#") || text.length > MAX_LINE_LENGTH) return;

@@ -1,5 +1,6 @@
 import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { type ByteSource, headOf } from "./byte-source.ts";
+import { LINE_END } from "./text.ts";
 
 const CHUNK_BYTES = 1 << 20;
 /** Logcat's own limit is about 4,000 characters. */
@@ -16,9 +17,9 @@ export function forEachLine(source: ByteSource, visit: (line: string, number: nu
     source.read(bytes, position);
     const isLast = position + CHUNK_BYTES >= source.sizeBytes;
     const text = rest + decoder.decode(bytes, { stream: !isLast });
-    // Old versions of adb on Windows end a line with CR CR LF. A line end that a chunk may have cut waits for the next.
+    // A line end that a chunk may have cut waits for the next.
     const held = isLast ? "" : /\r{0,2}$/.exec(text.slice(-2))![0];
-    const lines = text.slice(0, text.length - held.length).split(/\r{0,2}\n|\r/);
+    const lines = text.slice(0, text.length - held.length).split(LINE_END);
     rest = lines.pop()!.slice(0, MAX_LINE_LENGTH) + held;
     for (const line of lines) visit(line.slice(0, MAX_LINE_LENGTH), ++number);
   }

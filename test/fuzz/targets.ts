@@ -92,8 +92,10 @@ const oracle: TypeOracle = {
   },
 };
 
-function verifyAll(dex: Uint8Array): void {
-  const errors = methodsWithCode(dex).flatMap(([owner, method]) => {
+const verifyAll = (dex: Uint8Array): void => verifyMethods(methodsWithCode(dex));
+
+function verifyMethods(methods: readonly (readonly [ClassDef, MethodDef])[]): void {
+  const errors = methods.flatMap(([owner, method]) => {
     const { error, guards } = verifyMethod(owner, method, oracle);
     if (error === undefined) analyseMethod(owner.dex, method, guards);
     return error ?? [];
@@ -126,6 +128,16 @@ export const TARGETS: Readonly<Record<string, Target>> = {
   "class-file": {
     seeds: seeds.classFiles,
     read: (bytes) => convertClasses([readClassFile(name, bytes)]).dexFiles.forEach(verifyAll),
+  },
+  "lazy-class": {
+    seeds: seeds.classFiles,
+    read(bytes) {
+      const source = openInput({ name, bytes });
+      const owner = source.findClass([...source.classNames()][0]);
+      verifyMethods(
+        (owner?.methods ?? []).flatMap((method) => (method.codeOffset === 0 ? [] : [[owner!, method] as const])),
+      );
+    },
   },
   "run-code": {
     seeds: async () => [await seeds.program()],

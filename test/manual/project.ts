@@ -14,7 +14,7 @@ import { scratchDirectory } from "../cli/scratch.ts";
 import { jarOfSources, vmOf } from "../embed/guest.ts";
 import { DEVICE_FILES, LOGS, MAPPING } from "../fuzz/seeds.ts";
 
-const JUNIT = ["/usr/share/java/junit4.jar", "/usr/share/java/hamcrest.jar"];
+export const JUNIT = ["/usr/share/java/junit4.jar", "/usr/share/java/hamcrest.jar"];
 export const HAS_JUNIT = JUNIT.every(existsSync);
 
 /** Stands in for a phone. */

@@ -2,7 +2,7 @@
 
 import { InputError } from "../../formats/errors.ts";
 import { parseJson } from "../../formats/json.ts";
-import { decodeText } from "../../formats/text.ts";
+import { decodeText, LINE_END } from "../../formats/text.ts";
 import { splitWords } from "../../formats/words.ts";
 import { type Argument, Text } from "../embed/values.ts";
 import type { CallRequest } from "./session.ts";
@@ -31,7 +31,7 @@ export function parseBatch(name: string, bytes: Uint8Array, defaults: BatchDefau
       remedy: "Save it as UTF-8, one call a line.",
     });
   }
-  const lines = text.split(/\r*\n|\r/);
+  const lines = text.split(LINE_END);
   if (PROMPT.test(lines[0])) lines[0] = "";
   const whole = tryJson(lines.join("\n"));
   const isOneLine = lines.filter((line) => line.trim() !== "").length === 1;

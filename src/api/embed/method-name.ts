@@ -44,7 +44,7 @@ export function methodsNamed<Method>(
 
 function hasSignature({ proto }: MethodId, signature: string, names: SourceNames): boolean {
   if (signature === "") return true;
-  const [, list, result] = /^\((.*)\)(.*)$/.exec(signature) ?? [];
+  const [, list, result] = /^\(([^)]*)\)(.*)$/.exec(signature) ?? [];
   if (list === undefined) return false;
   const isSame = (wanted: string, actual: string): boolean =>
     wanted === actual || names.type(wanted) === names.type(actual);

@@ -7,7 +7,7 @@ import { type Argument, UNBOXED } from "./values.ts";
 
 const TEXT_TYPES = new Set([STRING_DESCRIPTOR, "Ljava/lang/CharSequence;", "[C"]);
 const INTEGER = /^([+-]?)(0x[\da-f]+|\d+)l?$/i;
-const DECIMAL = /^[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?[fd]?|Infinity|NaN)$/i;
+const DECIMAL = /^[+-]?((\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?[fd]?|Infinity|NaN)$/i;
 
 const PREFIXED: Readonly<Record<string, (body: string) => Argument>> = {
   hex: (body) => hexToBytes(body.replace(/^0x|[\s:]/gi, "")),
