@@ -9,15 +9,18 @@ const QUOTED = /"((?:\\.|[^"\\])*)"|'([^']*)'/g;
  * backslash within double quotes, so that Windows paths can be written as they are.
  */
 export function splitWords(name: string, text: string): string[] {
-  return [...text.matchAll(TOKEN)].flatMap(({ 0: token, index }) => {
+  const words: string[] = [];
+  // One at a time: each open quote costs a scan to the end of its line, so the first must end the work.
+  for (const { 0: token, index } of text.matchAll(TOKEN)) {
     if (token === '"' || token === "'") {
       throw new InputError("argfile-quote", {
         problem: `Line ${text.slice(0, index).split(/\r\n?|\n/).length} of ${name} opens a ${token} that it does not close.`,
         remedy: "Close it on the same line, or put the argument inside the other kind of quotes.",
       });
     }
-    return token.startsWith("#") ? [] : token.replace(QUOTED, unquote);
-  });
+    if (!token.startsWith("#")) words.push(token.replace(QUOTED, unquote));
+  }
+  return words;
 }
 
 function unquote(_match: string, inDouble: string | undefined, inSingle: string): string {
