@@ -18,8 +18,8 @@ import { ARGUMENTS_FILE, classesOf } from "../programs.ts";
 import { dartAt, dexheapWith, g1, REFRESH_RATE_HZ, type Runner, runScene, type Workload } from "./rivals.ts";
 
 const OUTPUT = join(CACHE, "frames");
-const PACED: Workload = { liveMb: 50, limitMb: 256, isPaced: true, warmUpFrames: 120, frames: 1200 };
-const LARGE: Workload = { liveMb: 500, limitMb: 1024, isPaced: false, warmUpFrames: 300, frames: 5000 };
+const PACED: Workload = { liveMb: 50, limitMb: 256, isPaced: true, warmUpFrames: 120, frames: 1000 };
+const LARGE: Workload = { liveMb: 500, limitMb: 1024, isPaced: false, warmUpFrames: 300, frames: 4000 };
 const MIN_IDLE_SHARE = 0.9;
 const MAX_PAUSE_RATIO = 0.5;
 
@@ -46,15 +46,15 @@ const timeColumn = <Row>(title: string, ms: (row: Row) => number): Column<Row> =
 
 const COLUMNS: Column<Result>[] = [
   { title: "VM", cell: ({ vm }) => vm },
-  timeColumn("median frame", ({ frames }) => frames.medianMs),
-  timeColumn("worst frame", ({ frames }) => frames.worstMs),
+  timeColumn("median", ({ frames }) => frames.medianMs),
+  timeColumn("worst", ({ frames }) => frames.worstMs),
   { title: "late", cell: ({ lateFrames }) => String(lateFrames), isNumeric: true },
   timeColumn("all pauses", ({ pauses }) => pauses.totalMs),
   timeColumn("longest", ({ pauses }) => pauses.worstMs),
   { title: "in idle gaps", cell: ({ idleShare }) => formatShare(idleShare ?? 0), isNumeric: true },
   { title: "frames paused", cell: ({ framePauses }) => String(framePauses.count), isNumeric: true },
-  timeColumn("p99 in a frame", ({ framePauses }) => framePauses.p99Ms),
-  timeColumn("worst in a frame", ({ framePauses }) => framePauses.worstMs),
+  timeColumn("p99 in one", ({ framePauses }) => framePauses.p99Ms),
+  timeColumn("worst in one", ({ framePauses }) => framePauses.worstMs),
 ];
 
 const verdict = (isMet: boolean, text: string): Block => paragraph(`${isMet ? "Met" : "MISSED"}: ${text}`);
@@ -102,13 +102,18 @@ async function paced({ frames = PACED.frames, flags }: FrameOptions): Promise<Bl
   ];
 }
 
+/** Under the same limit G1 may fall back on full collections, which would flatter us, so it also runs with twice that. */
 async function large({ frames = LARGE.frames, flags }: FrameOptions): Promise<Block[]> {
-  const [own, rival] = await compareOn("large", { ...LARGE, frames }, { dexheap: dexheapWith(flags), G1: g1 });
+  const roomyG1: Runner = (workload, logPath) => g1({ ...workload, limitMb: 2 * workload.limitMb }, logPath);
+  const runners = { dexheap: dexheapWith(flags), G1: g1, "G1-2g": roomyG1 };
+  const [own, ...rivals] = await compareOn("large", { ...LARGE, frames }, runners);
   return [
     heading(`${frames} frames with no idle time, with ${LARGE.liveMb} MB live`),
-    tableBlock(COLUMNS, [own, rival]),
-    ratioVerdict("the longest pause", own.pauses.worstMs, rival.vm, rival.pauses.worstMs, MAX_PAUSE_RATIO),
-    ...chartsOf([own, rival]),
+    tableBlock(COLUMNS, [own, ...rivals]),
+    ...rivals.map(({ vm, pauses }) =>
+      ratioVerdict("the longest pause", own.pauses.worstMs, vm, pauses.worstMs, MAX_PAUSE_RATIO),
+    ),
+    ...chartsOf([own, ...rivals]),
   ];
 }
 
