@@ -3,7 +3,7 @@
 import { elementSlot, LEFT, RIGHT, type TestHeap } from "../../src/heap/conformance/test-heap.ts";
 import { type Address, NULL, type Ref } from "../../src/heap/views.ts";
 
-function randomSource(): (bound: number) => number {
+export function randomSource(): (bound: number) => number {
   let state = 1;
   return (bound) => {
     state = (Math.imul(state, 1664525) + 1013904223) | 0;
@@ -11,7 +11,7 @@ function randomSource(): (bound: number) => number {
   };
 }
 
-function buildUp(t: TestHeap, depth: number, leaf: () => Ref): Ref {
+export function buildUp(t: TestHeap, depth: number, leaf: () => Ref): Ref {
   if (depth === 0) return leaf();
   const left = t.root(buildUp(t, depth - 1, leaf));
   const right = t.root(buildUp(t, depth - 1, leaf));

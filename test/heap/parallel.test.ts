@@ -6,6 +6,7 @@ import { mutate } from "../../src/heap/conformance/model-checks.ts";
 import { ModelGraph } from "../../src/heap/conformance/model-graph.ts";
 import { elementSlot, LEFT, MIB, RIGHT, TestHeap } from "../../src/heap/conformance/test-heap.ts";
 import type { HeapOptions } from "../../src/heap/heap.ts";
+import { FasterWay } from "../../src/heap/marking/faster-way.ts";
 import { NULL } from "../../src/heap/views.ts";
 import { NODE_WORKERS } from "../../src/host/node-workers.ts";
 import type { Workers } from "../../src/host/workers.ts";
@@ -56,6 +57,22 @@ test("random mutations agree with the model with idle work and parallel marking 
   mutate(new ModelGraph(t), 1, 2000);
   t.heap.dispose();
   assert.ok(t.events.some(({ isConcurrent }) => isConcurrent));
+});
+
+test("by default, marking follows whichever of one thread and several is faster at the time", () => {
+  const choice = new FasterWay();
+  const teamsShare = (teamSpeed: number): number => {
+    const turns = Array.from({ length: 200 }, () => {
+      const { isTeamsTurn } = choice;
+      choice.record(isTeamsTurn, isTeamsTurn ? teamSpeed : 1, 2);
+      return isTeamsTurn;
+    });
+    return turns.slice(100).filter(Boolean).length / 100;
+  };
+  assert.deepEqual(
+    [1.6, 0.8, 1.6, 1].map(teamsShare).map((share) => Math.round(10 * share) / 10),
+    [1, 0, 1, 0],
+  );
 });
 
 function countingWorkers(processors: number) {

@@ -15,12 +15,15 @@ export interface HelperOrders {
  */
 export function helpToMark(parent: Channel<HelperOrders, never>): void {
   const SPINS_BEFORE_NAP = 500;
+  const SPINS_BEFORE_SLEEP = 5000;
   const NAP_MS = 0.1;
   parent.listen(({ module, memory, state, words: { open, busy, ready, trapped } }) => {
     const mark = new WebAssembly.Instance(module, { env: { memory } }).exports.mark as MarkStep;
     const i32 = new Int32Array(memory.buffer);
     Atomics.add(i32, ready, 1);
     for (let misses = 0; ; misses++) {
+      // The next round often follows at once, and a thread that slept may be woken on a busy processor.
+      for (let spins = 0; spins < SPINS_BEFORE_SLEEP && Atomics.load(i32, open) === 0; spins++);
       Atomics.wait(i32, open, 0);
       if (misses > SPINS_BEFORE_NAP) Atomics.wait(i32, open, 1, NAP_MS);
       Atomics.add(i32, busy, 1);

@@ -2,7 +2,7 @@
  * How the generational collector marks its old space, as Wasm. The same phrases serve the whole mark, its slices, the
  * helper threads and the scavenges that run meanwhile. They leave young and immortal objects alone.
  */
-import { block, brIf, type Code, type Local, rarely, when, whileLoop } from "../../wasm/code.ts";
+import { block, brIf, type Code, drop, type Local, rarely, when, whileLoop } from "../../wasm/code.ts";
 import { atomic, i32, plus, wordAt } from "../../wasm/instructions.ts";
 import type { WasmFunction } from "../../wasm/module.ts";
 import {
@@ -47,12 +47,14 @@ const isWatching = (watch: Watch): Code => i32.and(wordAt(SCAVENGE_WATCH), const
 /** Runs `then` once for each object. Of threads that race for one, only an atomic operation can pick the winner. */
 function reach(owner: WasmFunction, object: Local, isRacing: boolean, then: Code): Code {
   const [marks, bit] = [owner.local(I32), owner.local(I32)];
-  return when(
-    i32.eqz(i32.and(marks.tee(reachedByteOf(object)), bit.tee(markBitOf(object)))),
+  // Wasm has no prefetch, but a load that nothing waits for starts the cache miss that the scan would meet.
+  const prefetch = drop(i32.load(object));
+  return when(i32.eqz(i32.and(marks.tee(reachedByteOf(object)), bit.tee(markBitOf(object)))), [
+    prefetch,
     isRacing
       ? when(i32.eqz(i32.and(atomic.or8(byteIndexOf(object), bit, REACHED_BITMAP), bit)), then)
       : [i32.store8(byteIndexOf(object), i32.or(marks, bit), REACHED_BITMAP), then],
-  );
+  ]);
 }
 
 /** A dirty card needs no note: the scavenge that cleans it comes back here. */

@@ -33,8 +33,6 @@ let orphans: FinalizationRegistry<Helper> | undefined;
 export interface TeamResult {
   readonly ownWork: number;
   readonly helpersWork: number;
-  /** The share of the time that the program's thread spent waiting for helpers to stop. */
-  readonly waitingShare: number;
 }
 
 /** A helper that cannot start is never ready, and the others do without it. */
@@ -92,21 +90,17 @@ export class MarkTeam {
       this.set(state, FIRST_WEAK_KIND, this.get(own, FIRST_WEAK_KIND));
       this.set(state, MarkerField.Work, 0);
     }
-    const startMs = performance.now();
     Atomics.store(i32, MARKING_IS_OPEN >> 2, 1);
     Atomics.notify(i32, MARKING_IS_OPEN >> 2);
     while ((this.step(own) > 0 || isAnyBusy()) && performance.now() < deadlineMs);
     Atomics.store(i32, MARKING_IS_OPEN >> 2, 0);
-    const closedMs = performance.now();
     // A page's main thread may not block, and a helper stops within one step.
     while (isAnyBusy());
-    const endMs = performance.now();
     if (i32[HELPER_HAS_TRAPPED >> 2] !== 0) throw new HeapCorruptionError("A marking thread met a wild reference.");
 
     for (const state of this.states) this.takeOver(state, discovered);
     const [ownWork, ...others] = this.states.map((state) => this.get(state, MarkerField.Work));
-    const helpersWork = others.reduce((sum, work) => sum + work, 0);
-    return { ownWork, helpersWork, waitingShare: (endMs - closedMs) / (endMs - startMs) || 0 };
+    return { ownWork, helpersWork: others.reduce((sum, work) => sum + work, 0) };
   }
 
   dispose(): void {

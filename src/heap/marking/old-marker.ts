@@ -85,15 +85,17 @@ export class OldMarker extends Tracer {
     let nowMs = performance.now();
     do {
       const roundEndMs = Math.min(deadlineMs, nowMs + ROUND_MS);
+      const [startMs, workBefore] = [nowMs, this.work];
       const result = parallelism.teamForRound()?.mark(roundEndMs, this.discovered);
       if (result === undefined) {
         do super.drain(ENTRIES_PER_CALL);
         while (!this.isDrained && performance.now() < roundEndMs);
       } else {
         this.work += result.ownWork + result.helpersWork;
-        parallelism.afterRound(result);
+        parallelism.helpersWork += result.helpersWork;
       }
       nowMs = performance.now();
+      parallelism.choice.record(result !== undefined, this.work - workBefore, nowMs - startMs);
     } while (!this.isDrained && nowMs < deadlineMs);
     // The order in which references are queued must not depend on which thread met them.
     if (this.context.isReproducible && parallelism.team !== undefined) {

@@ -2,13 +2,11 @@
 import { isShared } from "../../wasm/link.ts";
 import type { CollectorContext } from "../collectors/collector.ts";
 import { MAX_MARK_THREADS } from "../layout.ts";
-import { MarkTeam, type TeamResult } from "./mark-team.ts";
+import { FasterWay } from "./faster-way.ts";
+import { MarkTeam } from "./mark-team.ts";
 
 /** A thread costs about 30 ms of processor time and 10 MB to start, which is what marking this much takes. */
 const MIN_OLD_BYTES = 96 * 1024 * 1024;
-/** Atomic marking is slower, so a smaller gain over the program's own share of the work is a loss. */
-const MIN_GAIN = 1.25;
-const MAX_ROUNDS_ALONE = 64;
 /** How long a run that asked for threads waits for them. */
 const START_TIMEOUT_MS = 1000;
 
@@ -16,9 +14,9 @@ export class Parallelism {
   /** Stack entries that helpers have popped, ever. */
   helpersWork = 0;
   team: MarkTeam | undefined;
+  readonly choice = new FasterWay();
 
-  private roundsAlone = 0;
-  private backoffRounds = 0;
+  private isDisposed = false;
 
   constructor(private readonly context: CollectorContext) {}
 
@@ -38,20 +36,12 @@ export class Parallelism {
 
   dispose(): void {
     this.team?.dispose();
-    this.roundsAlone = Number.POSITIVE_INFINITY;
+    this.isDisposed = true;
   }
 
   /** The team, if the next round should use it. */
   teamForRound(): MarkTeam | undefined {
-    return this.team?.readyHelpers && this.roundsAlone-- <= 0 ? this.team : undefined;
-  }
-
-  /** A list cannot be shared out, and a busy machine does not run the helpers. Either way they are tried ever less. */
-  afterRound({ ownWork, helpersWork, waitingShare }: TeamResult): void {
-    this.helpersWork += helpersWork;
-    const hasGained = (ownWork + helpersWork) * (1 - waitingShare) >= MIN_GAIN * ownWork;
-    if (hasGained || this.context.markThreads !== undefined) this.backoffRounds = 0;
-    else this.backoffRounds = Math.min(2 * this.backoffRounds + 1, MAX_ROUNDS_ALONE);
-    this.roundsAlone = this.backoffRounds >> 1;
+    if (this.isDisposed || !this.team?.readyHelpers) return undefined;
+    return this.context.markThreads !== undefined || this.choice.isTeamsTurn ? this.team : undefined;
   }
 }
