@@ -41,6 +41,7 @@ Examples:
   dexheap run app.apk --service 0
   dexheap run app.apk --report timeline.html --trace trace.json
   dexheap run app.jar --debug 5005
+  dexheap run app.jar --cpu-profile app.cpuprofile --allocation-profile app.pprof
   dexheap run app.apk --large-heap --timeout 30`;
 
 export const FIT_HELP = `

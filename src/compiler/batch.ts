@@ -32,6 +32,8 @@ export class Batch {
     /** The loop iterations between two looks at the time slice. */
     readonly pollStride: number,
     readonly barrier: Barrier,
+    /** Whether a profiler reads the stack at polls. */
+    readonly isMetered = false,
   ) {}
 
   /** What a call of the method may go to without the table. None here, as any of the JIT's code may be discarded. */

@@ -24,6 +24,7 @@ export class CodeCache {
   private readonly imports: Environment;
   private readonly pollStride: number;
   private readonly barrier: Barrier;
+  private readonly isMetered: boolean;
   private readonly slots = new Map<Unit, number>();
   private readonly freeSlots: number[] = [];
 
@@ -31,6 +32,7 @@ export class CodeCache {
     vm.host.prepareJit();
     this.table = interpreter.table;
     this.barrier = vm.heap.traits.barrier;
+    this.isMetered = vm.meter !== undefined;
     this.pollStride = pollStrideOf(vm);
     this.imports = { ...interpreter.exports, ...services, memory: vm.views.memory, table: this.table };
     Object.assign(this.imports, this.instantiate(emitSupport(this.pollStride, interpreter.cells.ops.link)));
@@ -38,7 +40,7 @@ export class CodeCache {
   }
 
   newBatch(): Batch {
-    return new Batch(this.sites, this.stubs, EXIT_BUFFER, this.pollStride, this.barrier);
+    return new Batch(this.sites, this.stubs, EXIT_BUFFER, this.pollStride, this.barrier, this.isMetered);
   }
 
   install(batch: Batch, units: readonly Unit[]): void {

@@ -68,9 +68,9 @@ function failureLimitOf({ nodeCount }: Unit, { discardedVersions }: MethodHistor
 }
 
 /** All the settings that compiled code depends on. */
-function variantOf({ heap, options: { reproducible, switchInterval, charges } }: Vm, warmCalls: number): string {
+function variantOf({ heap, meter, options: { reproducible, switchInterval, charges } }: Vm, warmCalls: number): string {
   const sizes = [charges?.compressesStrings !== false, charges?.baseBytesOf !== undefined];
-  return [heap.traits.barrier, reproducible === true, switchInterval, warmCalls, ...sizes].join();
+  return [heap.traits.barrier, reproducible === true, meter !== undefined, switchInterval, warmCalls, ...sizes].join();
 }
 
 export class WasmJit implements Jit {

@@ -35,7 +35,7 @@ export function optimizedGraph(compilation: Compilation, observe?: GraphObserver
     if (run(hoistInvariants)) run(numberValues);
     run(compilation.closedWorld ? hoistSureRangeChecks : hoistRangeChecks);
   }
-  if (compilation.speculates) run(compilation.closedWorld ? removeSurePolls : removePolls);
+  if (compilation.speculates && !compilation.vm.meter) run(compilation.closedWorld ? removeSurePolls : removePolls);
   if (compilation.speculates) run(shareExits);
   run(removeDeadCode);
   run(inferFloats);

@@ -7,8 +7,11 @@ import { i32, plus, setWordAt, wordAt } from "../wasm/instructions.ts";
 import { ModuleBuilder, type WasmFunction } from "../wasm/module.ts";
 
 const MAX_POLL_STRIDE = 1024;
+/** A prime, so that samples do not fall into step with a loop. */
+const METERED_POLL_STRIDE = 1021;
 
-export const pollStrideOf = (vm: Vm): number => Math.min(MAX_POLL_STRIDE, vm.options.switchInterval);
+export const pollStrideOf = (vm: Vm): number =>
+  Math.min(vm.meter ? METERED_POLL_STRIDE : MAX_POLL_STRIDE, vm.options.switchInterval);
 
 export const SUPPORT_SIGNATURES = {
   /** `(frame, callerFrame)`: finishes the activation in the interpreter. */

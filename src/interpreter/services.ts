@@ -5,6 +5,7 @@ import type { RuntimeMethod } from "../runtime/classes/members.ts";
 import { intrinsicKeyOf } from "../runtime/emit/intrinsics.ts";
 import { GuestError } from "../runtime/guest-error.ts";
 import { CELL_BYTES, Global, MethodRecord } from "../runtime/layout.ts";
+import type { Work } from "../runtime/meter.ts";
 import { frameServices, guestService, type Service } from "../runtime/services.ts";
 import { cellOf } from "../runtime/stack.ts";
 import type { Vm } from "../runtime/vm.ts";
@@ -26,7 +27,18 @@ export function interpreterServices(vm: Vm, writer: CellWriter): Record<keyof Se
     if (stop === OUTERMOST) scheduler.requestUnwind();
   }
 
-  const link = guestService(vm, (_frame, record, cell) => {
+  /** As `guestService`, for work that a profile shows by name. */
+  const meteredService = (work: Work, body: Service): Service =>
+    guestService(vm, (frame, a, b, c) => {
+      const end = vm.meter?.begin(work);
+      try {
+        body(frame, a, b, c);
+      } finally {
+        end?.();
+      }
+    });
+
+  const link = meteredService("(class loading)", (_frame, record, cell) => {
     const method = linker.methodAt(record);
     const instruction = codeOf(method).instructions[(cell - method.word(MethodRecord.Code)) / CELL_BYTES - 1];
     const finishCell = (): number => linkCell(vm, writer, method, instruction, cell);
@@ -37,7 +49,7 @@ export function interpreterServices(vm: Vm, writer: CellWriter): Record<keyof Se
 
   return {
     ...frameServices(vm),
-    prepare: guestService(vm, (frame) => {
+    prepare: meteredService("(class loading)", (frame) => {
       const method = stack.methodOf(frame);
       method.setWord(MethodRecord.Code, prepare(vm, writer, method));
       vm.debugger?.methodPrepared(method);
@@ -54,7 +66,7 @@ export function interpreterServices(vm: Vm, writer: CellWriter): Record<keyof Se
       if (stop === OUTERMOST) scheduler.openWindow(wanted);
       else scheduler.requestUnwind();
     }),
-    methodIsHot: guestService(vm, (frame) => {
+    methodIsHot: meteredService("(compiler)", (frame) => {
       const method = stack.methodOf(frame);
       if (vm.jit) vm.jit.methodIsHot(method);
       else method.setWord(MethodRecord.Calls, 0);
@@ -66,7 +78,9 @@ export function interpreterServices(vm: Vm, writer: CellWriter): Record<keyof Se
       pollIfDue(stop);
       // Leaving a loop's code and entering it again deepens the host stack alone.
       if (stop !== OUTERMOST && frame < words[Global.StackLimit >> 2]) scheduler.requestUnwind();
+      const end = vm.meter?.begin("(compiler)");
       const slot = vm.jit?.loopIsHot(stack.positionOf(frame), rounds) ?? 0;
+      end?.();
       return words[Global.Pending >> 2] === 0 ? slot : 0;
     },
   };

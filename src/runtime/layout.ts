@@ -33,6 +33,8 @@ export const enum Global {
   StringClass = 180,
   /** The flags that a new string of ASCII gets: `LockWord.Padded` if the runtime compresses no strings. */
   PlainStringFlags = 200,
+  /** Under a `Meter`: the iterations until a compiled loop polls. Calls hand it on, so that short loops poll too. */
+  LoopCountdown = 204,
 }
 
 export const enum Pending {

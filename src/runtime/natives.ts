@@ -106,7 +106,8 @@ export class Natives {
     }
     const native = this.table[method.qualifiedName + method.proto.descriptor] ?? this.table[method.qualifiedName];
     if (!native) throw new UnsupportedError(`the native method ${method}`);
-    return { invoke: this.invokerOf(native, method.argumentKinds), resultKind: method.proto.shorty[0] };
+    const invoke = this.invokerOf(native, method.argumentKinds);
+    return { invoke: this.vm.meter?.timed(invoke) ?? invoke, resultKind: method.proto.shorty[0] };
   }
 
   /** Most natives take a few ints or references, and for those no array of arguments is made. */

@@ -16,6 +16,7 @@ import type { Debugger } from "./debugger.ts";
 import { Exceptions } from "./exceptions.ts";
 import { Handles } from "./handles.ts";
 import { EXIT_BUFFER, HANDLES_START, METADATA_START, ROOTS_START, WEAK_ROOTS_START } from "./layout.ts";
+import type { Meter } from "./meter.ts";
 import { Natives, type NativeTable, type Value, ValueAccess } from "./natives.ts";
 import { Objects } from "./objects.ts";
 import { Region } from "./regions.ts";
@@ -120,6 +121,7 @@ export class Vm implements VmBinding {
   compiledFrames!: CompiledFrames;
   jit: Jit | undefined;
   debugger: Debugger | undefined;
+  meter: Meter | undefined;
 
   constructor(readonly options: VmOptions) {
     const { maxHeapBytes: maxBytes, reproducible } = options;

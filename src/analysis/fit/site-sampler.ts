@@ -1,8 +1,5 @@
-import { type Address, NULL, type Ref } from "../../heap/views.ts";
-import type { AllocationWatcher } from "../../heap/watcher.ts";
-import { typeNameOf } from "../../runtime/classes/names.ts";
-import type { Vm } from "../../runtime/vm.ts";
 import { type CodeLocation, Locator, type Place } from "./locator.ts";
+import { ObjectSampler, type SampledObject } from "./object-sampler.ts";
 
 export interface LiveClass {
   readonly name: string;
@@ -23,90 +20,26 @@ export interface Census {
   readonly sites: LiveSite[];
 }
 
-/** Stands for `bytes` of objects like it. */
-export interface Sample {
-  readonly place: Place;
-  readonly shape: Address;
-  readonly bytes: number;
-  readonly objects: number;
-}
+export type Sample = SampledObject<Place>;
 
-const MIN_GAP_BYTES = 64;
 const SAMPLES_PER_HEAP = 2048;
 /** The gap also grows with all that was ever allocated, so that a long run takes few more samples than a short one. */
 const SAMPLES_PER_RUN = 4096;
-/** Above what those two allow in a heap of any size. */
-const MAX_SAMPLES = 1 << 17;
 const MAX_CORRECTION = 1.25;
-const GOLDEN_RATIO = 0.618_033_988_749_895;
 const LIBRARY: CodeLocation = { method: "(class library)", file: null, line: null };
 
-/** Follows a sample of the objects through weak roots, to tell which lines allocated what is live. */
-export class SiteSampler implements AllocationWatcher {
-  readonly locator: Locator;
+/** Tells which lines allocated what is live. */
+export class SiteSampler extends ObjectSampler<Place> {
+  readonly locator = new Locator(this.vm);
 
-  private readonly samples: Sample[] = [];
-  /** The index in `views.i32` of the first sample's slot. */
-  private readonly firstSlot: number;
-  private dueAtBytes = 0;
-  private gapBytes = MIN_GAP_BYTES;
-  private jitter = 0;
-
-  constructor(private readonly vm: Vm) {
-    this.locator = new Locator(vm);
-    this.firstSlot = vm.metadata.allocate(4 * MAX_SAMPLES) >> 2;
-    vm.heap.watchers.push(this);
-    vm.weakRootSources.push((visit) => {
-      for (let at = 0; at < this.samples.length; at++) visit(4 * (this.firstSlot + at));
-    });
+  protected nextGapBytes(): number {
+    const { heap, options } = this.vm;
+    const programBytes = heap.usedBytes - (options.baselineBytes ?? 0);
+    return Math.max(programBytes / SAMPLES_PER_HEAP, heap.mortalAllocatedBytes / SAMPLES_PER_RUN);
   }
 
-  bytesUntilDue(): number {
-    return this.dueAtBytes - this.vm.heap.mortalAllocatedBytes;
-  }
-
-  afterAllocation(object: Ref, shape: Address, charge: number): void {
-    const { mortalAllocatedBytes, usedBytes } = this.vm.heap;
-    let bytes = 0;
-    if (charge >= this.gapBytes) {
-      bytes = charge;
-      this.dueAtBytes += charge;
-    }
-    while (this.dueAtBytes < mortalAllocatedBytes) {
-      if (charge < this.gapBytes) bytes += this.gapBytes;
-      // An uneven gap cannot fall into step with a loop.
-      this.jitter = (this.jitter + GOLDEN_RATIO) % 1;
-      this.dueAtBytes += Math.round(this.gapBytes * (0.5 + this.jitter));
-    }
-    if (bytes === 0) return;
-    const programBytes = usedBytes - (this.vm.options.baselineBytes ?? 0);
-    this.gapBytes = Math.max(MIN_GAP_BYTES, programBytes / SAMPLES_PER_HEAP, mortalAllocatedBytes / SAMPLES_PER_RUN);
-    if (this.samples.length === MAX_SAMPLES) return;
-    this.vm.views.i32[this.firstSlot + this.samples.length] = object;
-    this.samples.push({ place: this.locator.here(), shape, bytes, objects: bytes / charge });
-  }
-
-  /** Call after each collection. */
-  forgetDead(): void {
-    const { samples, firstSlot } = this;
-    const { i32 } = this.vm.views;
-    let kept = 0;
-    for (let at = 0; at < samples.length; at++) {
-      if (i32[firstSlot + at] === NULL) continue;
-      i32[firstSlot + kept] = i32[firstSlot + at];
-      samples[kept++] = samples[at];
-    }
-    samples.length = kept;
-  }
-
-  /** Those that no collection has found dead. */
-  liveSamples(): Sample[] {
-    return this.samples.slice();
-  }
-
-  classNameOf(shape: Address): string {
-    const name = typeNameOf(this.vm.linker.classAt(shape).descriptor);
-    return this.vm.options.mapping?.className(name) ?? name;
+  protected placeOf(): Place {
+    return this.locator.here();
   }
 
   /** `liveBytes`, if it is known, corrects the estimates so that they add up to it. */

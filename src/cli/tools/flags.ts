@@ -6,6 +6,8 @@ export interface ToolFlags {
   /** What follows `-agentlib:`. */
   agentlib?: string;
   service?: number;
+  cpuProfile?: string;
+  allocationProfile?: string;
   report?: string;
   trace?: string;
 }
@@ -15,6 +17,8 @@ export function addToolOptions(command: Command): Command {
     .option("--debug <PORT>", "wait for a debugger, such as jdb or an IDE, on this port of 127.0.0.1", parsePort)
     .addOption(new Option("--agentlib <AGENT>").conflicts("debug").hideHelp())
     .option("--service <PORT>", "serve a live page of the heap and threads, and JSON-RPC; 0 picks a port", parsePort)
+    .option("--cpu-profile <FILE>", "write where the time went, as a .cpuprofile for Chrome or VS Code")
+    .option("--allocation-profile <FILE>", "write what was allocated where, for pprof")
     .option("--report <FILE>", "write a page with frames, collections and idle gaps on one timeline")
     .option("--trace <FILE>", "write the same as a JSON trace, which Perfetto opens");
 }

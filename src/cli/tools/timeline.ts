@@ -1,12 +1,11 @@
 // `run --report` and `run --trace`.
-import { resolve } from "node:path";
 import { TimelineRecorder } from "../../analysis/timeline/recorder.ts";
 import { summariseTimeline } from "../../analysis/timeline/summary.ts";
 import type { Timeline } from "../../analysis/timeline/timeline.ts";
-import { InputError, LimitError } from "../../formats/errors.ts";
+import { LimitError } from "../../formats/errors.ts";
 import { timelinePage, timelineVerdict } from "../../report/timeline/page.ts";
 import { traceOf } from "../../report/timeline/trace.ts";
-import { checkWritable, writeFiles } from "../files.ts";
+import { writeFiles } from "../files.ts";
 import { printError } from "../terminal.ts";
 import type { ToolFlags } from "./flags.ts";
 
@@ -20,10 +19,6 @@ export async function savingTimeline(
   const formats = new Map<string, (timeline: Timeline) => string>();
   if (report !== undefined) formats.set(report, (timeline) => timelinePage(subject, timeline));
   if (trace !== undefined) formats.set(trace, (timeline) => traceOf(timeline, subject));
-  for (const path of formats.keys()) checkWritable(path);
-  if (report !== undefined && trace !== undefined && resolve(report) === resolve(trace)) {
-    throw new InputError("usage", { problem: `--report and --trace both name ${trace}.`, remedy: "Give two files." });
-  }
   const recorder = new TimelineRecorder();
   const save = (): void => {
     const { timeline } = recorder;

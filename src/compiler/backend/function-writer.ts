@@ -100,7 +100,7 @@ export class FunctionWriter implements Lowering {
     const { result } = owner.signature;
     return [
       this.makesCalls && unit.loopEntry === undefined ? this.checkEntry() : [],
-      this.countdown.set(i32.const(this.batch.pollStride)),
+      this.countdown.set(this.sharesCountdown ? wordAt(Global.LoopCountdown) : i32.const(this.batch.pollStride)),
       frame.set(plus(callerFrame, -unit.frameBytes)),
       labelledBlock(this.deoptimize, [body, UNREACHABLE]),
       this.support.deoptimize.call(frame, callerFrame),
@@ -169,7 +169,10 @@ export class FunctionWriter implements Lowering {
       constantFor(this.unit.id, { kind: "unit" }),
       strides.tee(plus(strides, 1)),
     );
-    const slow = [countdown.set(i32.const(batch.pollStride)), rarely(mustLeave, this.exit(ExitReason.Routine))];
+    const shown = batch.isMetered
+      ? [this.exits.collecting(this.node.state!, []), setWordAt(Global.StackTop, this.frame)]
+      : [];
+    const slow = [countdown.set(i32.const(batch.pollStride)), shown, rarely(mustLeave, this.exit(ExitReason.Routine))];
     return rarely(i32.le_s(countdown.tee(plus(countdown, -weight)), i32.const(0)), slow);
   }
 
@@ -181,6 +184,14 @@ export class FunctionWriter implements Lowering {
   }
 
   leave(value?: Code): Code {
+    return [this.sharesCountdown ? setWordAt(Global.LoopCountdown, this.countdown) : [], this.returnWith(value)];
+  }
+
+  private get sharesCountdown(): boolean {
+    return this.batch.isMetered && this.graph.loops.length > 0;
+  }
+
+  private returnWith(value: Code | undefined): Code {
     const type = valueTypeOfKind(this.unit.method.proto.shorty[0]);
     if (type === undefined) return ret();
     if (this.unit.loopEntry === undefined) return ret(value ?? this.temp(type));

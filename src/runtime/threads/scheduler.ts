@@ -49,6 +49,9 @@ export class Scheduler {
   private readonly ready: GuestThread[] = [];
   private readonly freeIds: number[] = [];
   private mustSwitch = true;
+  /** What `Global.PollBudget` was last set to. Without a meter, that is a whole time slice. */
+  private budget: number;
+  private sliceSteps = 0;
   private isPausing = false;
   /** Whether the thread that has just been suspended goes on as if it had not been. */
   private keepsTurn = false;
@@ -60,6 +63,7 @@ export class Scheduler {
     private readonly stacks: StackPool,
   ) {
     this.words = vm.views.i32;
+    this.budget = vm.options.switchInterval;
     this.limits = new Limits(vm.host, vm.options);
     this.timers = new Timers(vm);
     this.idleTime = new IdleTime(vm);
@@ -219,7 +223,9 @@ export class Scheduler {
 
   /** The time slice has run out. */
   poll(): void {
-    const { pacer, options } = this.vm;
+    const { pacer, options, meter } = this.vm;
+    meter?.polled();
+    if (meter && this.refillBudget() < options.switchInterval) return;
     this.endSlice();
     if (this.frameBudget) this.setOverflowing(this.current.isOverflowing);
     if (!pacer || pacer.isSpinning(options.switchInterval) || this.limits.exceeded()) this.yield();
@@ -255,9 +261,11 @@ export class Scheduler {
     this.limits.restart();
     this.timers.scheduleCollection();
     for (this.runUntilIdle(); this.exitCode === undefined && this.countNonDaemons() > 0; this.runUntilIdle()) {
+      const endWait = this.vm.meter?.begin("(idle)");
       const idleMs = this.hostWork ? 0 : this.idleMs();
       await (this.hostWork ?? this.attendant?.attend(idleMs) ?? (idleMs > 0 && this.vm.host.sleep(idleMs)));
       this.hostWork = undefined;
+      endWait?.();
     }
     return this.exitCode ?? 0;
   }
@@ -338,7 +346,7 @@ export class Scheduler {
     thread.resultHandle = undefined;
     words[Global.CurrentThread >> 2] = vm.handles.get(thread.object);
     words[Global.LockOwner >> 2] = thread.id << LockWord.PayloadShift;
-    words[Global.PollBudget >> 2] = vm.options.switchInterval;
+    words[Global.PollBudget >> 2] = this.budget;
     this.setOverflowing(thread.isOverflowing);
   }
 
@@ -362,10 +370,18 @@ export class Scheduler {
   }
 
   private endSlice(): void {
-    const { switchInterval } = this.vm.options;
-    this.limits.stepsLeft -= switchInterval - this.words[Global.PollBudget >> 2];
-    this.words[Global.PollBudget >> 2] = switchInterval;
+    this.limits.stepsLeft -= this.refillBudget();
+    this.sliceSteps = 0;
     for (const watcher of this.sliceWatchers) watcher();
+  }
+
+  /** Returns the steps of the time slice so far. */
+  private refillBudget(): number {
+    const { meter, options } = this.vm;
+    this.sliceSteps += this.budget - this.words[Global.PollBudget >> 2];
+    this.budget = Math.min(options.switchInterval, meter?.stepsToNextPoll() ?? FOREVER);
+    this.words[Global.PollBudget >> 2] = this.budget;
+    return this.sliceSteps;
   }
 
   private countNonDaemons(): number {

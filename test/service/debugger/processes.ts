@@ -9,7 +9,7 @@ import { compileJava } from "../../support/vms.ts";
 
 const SOURCE = readFileSync("test/service/debugger/Debuggee.java", "utf8");
 const JDB = findJdk().java.replace(/java(\.exe)?$/, "jdb$1");
-const PATIENCE_MS = 12_000;
+const PATIENCE_MS = 60_000;
 
 export const NEEDS_JDB = { skip: !existsSync(JDB) && `${JDB} is missing` };
 

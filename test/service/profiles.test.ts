@@ -1,0 +1,148 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { after, test } from "node:test";
+import { gunzipSync } from "node:zlib";
+import { Profile } from "pprof-format";
+import type { CpuProfile } from "../../src/service/profiles/cpuprofile.ts";
+import { dexheapIn } from "../embed/guest.ts";
+import { compileJava } from "../support/vms.ts";
+
+const SOURCE = readFileSync("test/service/Profiled.java", "utf8");
+const lineOf = (comment: string): number => SOURCE.split("\n").findIndex((line) => line.endsWith(`// ${comment}`)) + 1;
+const jar = resolve(await compileJava(new Map([["Profiled.java", SOURCE]])));
+const directory = mkdtempSync(join(tmpdir(), "profiles-"));
+const dexheap = dexheapIn(directory);
+after(() => rmSync(directory, { recursive: true }));
+
+/** What `allocate` makes at each line: objects, and bytes as ART charges them. */
+const PATTERN = {
+  node: [3_000_000, 3_000_000 * 32],
+  ints: [300_000, 300_000 * 96],
+  kept: [3000, 3000 * 4096],
+};
+
+function assertNear(actual: number, expected: number, tolerance: number): void {
+  assert.ok(Math.abs(actual - expected) <= tolerance * expected, `${actual} is not near ${expected}`);
+}
+
+/** Through pprof-format, which shares no code with the writer. */
+function readAllocations(name: string) {
+  const profile = Profile.decode(gunzipSync(readFileSync(join(directory, name))));
+  const text = (index: number | bigint): string => profile.stringTable.strings[Number(index)];
+  const frameOf = (id: number | bigint): string => {
+    const [{ functionId, line }] = profile.location.find((each) => each.id === id)!.line;
+    const { name, filename } = profile.function.find((each) => each.id === functionId)!;
+    return `${text(name)} ${text(filename)}:${line}`;
+  };
+  assert.deepEqual(
+    profile.sampleType.map(({ type }) => text(type)),
+    ["alloc_objects", "alloc_space", "inuse_objects", "inuse_space"],
+  );
+  return profile.sample.map(({ locationId, value, label }) => ({
+    frames: locationId.map(frameOf),
+    values: value.map(Number),
+    className: text(label[0].str),
+  }));
+}
+
+/** The time in each stack, by its names from the root down. */
+function readTimes(name: string) {
+  const profile: CpuProfile = JSON.parse(readFileSync(join(directory, name), "utf8"));
+  const paths = new Map([[1, ""]]);
+  for (const { id, children } of profile.nodes) {
+    for (const child of children)
+      paths.set(child, `${paths.get(id)}/${profile.nodes[child - 1].callFrame.functionName}`);
+  }
+  assert.equal(profile.samples.length, profile.timeDeltas.length);
+  const durationsIn = (pattern: RegExp): number[] =>
+    profile.timeDeltas.slice(1).filter((_, i) => pattern.test(paths.get(profile.samples[i])!));
+  const msIn = (pattern: RegExp): number => durationsIn(pattern).reduce((ms, each) => ms + each / 1000, 0);
+  return { profile, durationsIn, msIn };
+}
+
+const allocated = dexheap("run", jar, "--allocation-profile", "known.pprof", "--debug-jit", "log", "--", "allocate");
+
+test("an allocation profile agrees with a known pattern, through an inlined call", () => {
+  assert.equal(allocated.status, 0, allocated.stderr);
+  assert.match(allocated.stderr, /(compiled|restored) Profiled\.allocate@/);
+  const samples = readAllocations("known.pprof");
+  for (const [comment, [objects, bytes]] of Object.entries(PATTERN)) {
+    const own = samples.filter(({ frames }) => frames[0].endsWith(` Profiled.java:${lineOf(comment)}`));
+    const total = (column: number): number => own.reduce((sum, { values }) => sum + values[column], 0);
+    assertNear(total(0), objects, 0.15);
+    assertNear(total(1), bytes, 0.15);
+    if (comment === "kept") assert.equal(total(3), total(1));
+    else assert.ok(total(3) < bytes / 100);
+  }
+  const node = samples.find(({ className }) => className === "Profiled$Node")!;
+  const inner = [
+    `Profiled.node Profiled.java:${lineOf("node")}`,
+    `Profiled.allocate Profiled.java:${lineOf("calls node")}`,
+  ];
+  assert.deepEqual(node.frames.slice(0, 2), inner);
+  assert.match(node.frames[2], /^Profiled.main /);
+});
+
+test("Go's pprof reads the same pattern", {
+  skip: spawnSync("pprof", ["-h"]).error !== undefined && "pprof is missing",
+}, () => {
+  const args = ["-top", "-lines", "-unit=byte", "known.pprof"];
+  const { stdout, stderr } = spawnSync("pprof", args, { cwd: directory, encoding: "utf8" });
+  for (const [comment, [, bytes]] of Object.entries(PATTERN)) {
+    const row = new RegExp(`^ *(\\d+)B .* Profiled.java:${lineOf(comment)}$`, "m").exec(stdout);
+    assertNear(Number(row?.[1] ?? assert.fail(stdout + stderr)), bytes, 0.15);
+  }
+});
+
+test("a CPU profile divides the time among short inlined loops, and shows waiting as idle", () => {
+  assert.equal(dexheap("run", jar, "--cpu-profile", "known.cpuprofile", "--", "compute", "sleep").status, 0);
+  const { profile, durationsIn, msIn } = readTimes("known.cpuprofile");
+  assert.ok(msIn(/^\/\(idle\)$/) >= 190);
+  // Load on the machine stretches a sample into repeats of one duration, which count once here.
+  const [heavy, light] = ["heavy", "light"].map((name) => {
+    const path = new RegExp(`^/\\(thread main\\)/Profiled.main/Profiled.compute/Profiled.${name}/Profiled.churn$`);
+    return durationsIn(path).filter((each, i, all) => each !== all[i - 1]).length;
+  });
+  assert.ok(heavy > 1.5 * light && heavy < 6 * light, `heavy has ${heavy} samples, and light ${light}`);
+  const churn = profile.nodes.find(
+    ({ callFrame, hitCount }) => callFrame.functionName === "Profiled.churn" && hitCount > 0,
+  )!;
+  assert.deepEqual([churn.callFrame.url, churn.callFrame.lineNumber + 1], ["Profiled.java", lineOf("churn")]);
+  assert.deepEqual(churn.positionTicks, [{ line: lineOf("churn"), ticks: churn.hitCount }]);
+});
+
+for (const [ending, status] of [
+  ["exit", 3],
+  ["oops", 1],
+  ["spin", 124],
+] as const) {
+  test(`profiles are written when the run ends with code ${status}`, () => {
+    const flags = [
+      "--cpu-profile",
+      `${ending}.cpuprofile`,
+      "--allocation-profile",
+      `${ending}.pprof`,
+      "--max-steps",
+      "5e7",
+    ];
+    assert.equal(dexheap("run", jar, ...flags, "--", "allocate", ending).status, status);
+    assert.ok(readTimes(`${ending}.cpuprofile`).msIn(/Profiled.allocate/) > 0);
+    assert.ok(readAllocations(`${ending}.pprof`).some(({ className }) => className === "byte[]"));
+  });
+}
+
+test("a profile that cannot be written is refused before the program runs", () => {
+  const before = readdirSync(directory);
+  for (const flags of [
+    ["--cpu-profile", "."],
+    ["--cpu-profile", "same", "--allocation-profile", "./same"],
+  ]) {
+    const { status, stderr } = dexheap("run", jar, ...flags, "--", "oops");
+    assert.equal(status, 2);
+    assert.doesNotMatch(stderr, /oops/);
+  }
+  assert.deepEqual(readdirSync(directory), before);
+});
