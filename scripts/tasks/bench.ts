@@ -5,6 +5,7 @@ import { program } from "commander";
 import { benchFrames } from "../../bench/frames/frames.ts";
 import { APP_HEAP_MB, allowanceMb, HEAP_LIMITS_MB, residentMbWhenFull, WORKLOADS } from "../../bench/memory.ts";
 import { ARGUMENTS_FILE, type Timing, timeProgram, VMS, type VmName } from "../../bench/programs.ts";
+import { benchReleaseStart } from "../../bench/release-start.ts";
 import { measureStartup } from "../../bench/startup.ts";
 import { geometricMean } from "../../bench/statistics.ts";
 import { EXPECTED_FILE, residentMbOfApp, timeWholeRuns } from "../../bench/whole-runs.ts";
@@ -14,7 +15,7 @@ import { buildAll } from "../build/pipeline.ts";
 import { listOf, positiveInteger, typedPath } from "../support/options.ts";
 
 const RIVALS = Object.keys(VMS).filter((name) => name !== "dexheap") as VmName[];
-const PARTS = ["programs", "apps", "startup", "memory", "frames"];
+const PARTS = ["programs", "apps", "startup", "release-start", "memory", "frames"];
 
 const options = program
   .name("npm run bench --")
@@ -156,5 +157,6 @@ console.log(`${cpus().length} × ${cpus()[0]?.model}; Node ${process.version}; $
 if (names.length > 0) await benchPrograms(directory, names);
 if (parts.includes("apps")) await benchApps(appDirectory, apps);
 if (parts.includes("startup")) await benchStartup();
+if (parts.includes("release-start")) await benchReleaseStart();
 if (parts.includes("memory")) await benchMemory(appDirectory, apps);
 if (parts.includes("frames")) await benchFrames({ ...options, directory, filters });

@@ -57,6 +57,7 @@ export {
   inspectionPage,
   inspectionText,
 } from "./memory/inspect.ts";
+export { type BuildOptions, buildRelease, type ReleaseBuild } from "./release/build.ts";
 export { type RunOptions, run } from "./run.ts";
 export { readMapping } from "./source-names.ts";
 export { runTests, type TestOptions } from "./test/tests.ts";

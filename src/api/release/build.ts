@@ -1,5 +1,4 @@
 // Makes a release build: one module that holds a program, compiled, with the part of dexheap that runs it.
-import { deflateSync } from "fflate/browser";
 import { compileRelease } from "../../compiler/release/compile-release.ts";
 import { protoOf } from "../../formats/classfile/descriptors.ts";
 import { InputError, UnsupportedError } from "../../formats/errors.ts";
@@ -11,12 +10,13 @@ import { knownMethodsOf } from "../../linker/release/describe-classes.ts";
 import { findMethod } from "../../linker/resolution.ts";
 import type { RuntimeMethod } from "../../runtime/classes/members.ts";
 import { descriptorOfBinaryName } from "../../runtime/classes/names.ts";
+import { Part as CodePart, chunkCodePart } from "../../runtime/precompiled/format.ts";
 import type { LibraryFiles } from "../boot.ts";
 import { openInput } from "../inputs/class-path.ts";
 import type { Input } from "../inputs/input.ts";
 import { chooseMainClass } from "../inputs/main-class.ts";
 import { bindProcess, type DeviceOptions } from "../launch.ts";
-import { bootLaunch } from "../run.ts";
+import { bootLaunch, type ExecutionOptions } from "../run.ts";
 import { declarationsOf } from "./declarations.ts";
 import { type Export, findExports, keepForExports } from "./exports.ts";
 import { prepareImage, saveImage } from "./memory-image.ts";
@@ -32,6 +32,8 @@ export interface BuildOptions extends DeviceOptions, FixedOptions {
   readonly host: Host;
   /** By default the manifest's, else the only class with a main method. A build that has exports needs none. */
   readonly mainClass?: string | undefined;
+  /** "off" leaves out the optimised code: the build is quicker and smaller, and the program slower. */
+  readonly jit?: ExecutionOptions["jit"];
   /** What reflection needs, as `--keep` takes it. */
   readonly keep?: readonly string[] | undefined;
   /** Static methods, as `--export` takes them. */
@@ -74,15 +76,14 @@ export function buildRelease(options: BuildOptions): ReleaseBuild {
   });
 
   const marks = prepareImage(program);
-  const parts: Part[] = compileRelease(vm, program.world).map((bytes) => ({ bytes, isDeflated: false }));
+  const parts: Part[] = compileRelease(vm, program.world, undefined, options.jit !== "off").map((bytes, part) => ({
+    bytes,
+    isDeflated: !isReadAtStart(part),
+  }));
   const known = knownMethodsOf(program);
   const { state, wasm } = saveImage(program, known, marks);
   const memoryPart = parts.push({ bytes: wasm, isDeflated: false }) - 1;
-  const { sources, descriptions } = saveSources(
-    program,
-    known,
-    (bytes) => parts.push({ bytes: deflateSync(bytes), isDeflated: true }) - 1,
-  );
+  const { sources, descriptions } = saveSources(program, known, (bytes) => parts.push({ bytes, isDeflated: true }) - 1);
   const proxies = Object.fromEntries([...program.proxies.classes].map(([key, cls]) => [key, cls.record]));
   const manifest: Manifest = { mainClass, binding, options: fixed, state, sources, proxies, memoryPart };
   return {
@@ -100,6 +101,9 @@ export function buildRelease(options: BuildOptions): ReleaseBuild {
     whyKept: (method) => whyKept(program, method),
   };
 }
+
+/** Decompressing takes longer than reading, but reading what is never used takes time too. */
+const isReadAtStart = (part: number): boolean => part <= CodePart.Core || part === chunkCodePart(0);
 
 function mainEntries({ world }: Exposure, mainClass: string): RuntimeMethod[] {
   const { vm } = world;

@@ -1,5 +1,6 @@
 // The text of a release build: a notice, the prebuilt runtime, the payload, and the module's exports.
 import { toBase64 } from "@exodus/bytes/base64.js";
+import { deflateSync } from "fflate/browser";
 import type { LibraryFiles } from "../boot.ts";
 import { readLibraryFile } from "../inputs/library-source.ts";
 import type { Export } from "./exports.ts";
@@ -34,7 +35,9 @@ export function moduleText(
 ): string {
   const isFull = exports.length > 0 || [...reachedNames].some((name) => OPTIONAL_NATIVES.test(name));
   const runtime = new TextDecoder().decode(readLibraryFile(library, RUNTIME_PATHS[isFull ? "full" : "small"]));
-  const encoded = parts.map(({ bytes, isDeflated }) => `"${isDeflated ? DEFLATED : ""}${toBase64(bytes)}"`);
+  const encoded = parts.map(
+    ({ bytes, isDeflated }) => `"${isDeflated ? DEFLATED + toBase64(deflateSync(bytes)) : toBase64(bytes)}"`,
+  );
   const lines = [
     runtime,
     `const release = ${RUNTIME_NAME}.open({`,

@@ -1,5 +1,4 @@
 // Starts the VM of a release build. Nothing that this file reaches may import the dex reader or either tier.
-import { inflateSync } from "fflate/browser";
 import { runtimeOf } from "../../android/limits.ts";
 import type { Address, Ref } from "../../heap/views.ts";
 import type { Host } from "../../host/host.ts";
@@ -20,6 +19,7 @@ import { DEFLATED, type Manifest, type Payload, type ReleaseState } from "./payl
 export interface Platform {
   host(): Host;
   fromBase64(text: string): Uint8Array<ArrayBuffer>;
+  inflate(bytes: Uint8Array): Uint8Array<ArrayBuffer>;
 }
 
 /** What the script that imports a release build may give it. */
@@ -77,9 +77,9 @@ export class Release {
   }
 
   private readPart(index: number): Uint8Array<ArrayBuffer> {
-    const { fromBase64 } = this.platform;
+    const { fromBase64, inflate } = this.platform;
     const text = this.payload.parts[index];
-    return text.startsWith(DEFLATED) ? inflateSync(fromBase64(text.slice(DEFLATED.length))) : fromBase64(text);
+    return text.startsWith(DEFLATED) ? inflate(fromBase64(text.slice(DEFLATED.length))) : fromBase64(text);
   }
 }
 

@@ -23,7 +23,8 @@ const FIXED_FLAGS =
 
 const HELP = `
 The module runs in Node or a browser, without dexheap. The device, the heap and
-Android's options, such as -Xmx64m and -Dname=value, are fixed in it.
+Android's options, such as -Xmx64m and -Dname=value, are fixed in it. -Xint leaves
+out the optimised code, for a quicker and smaller build.
 
 A program that reaches something that the build left out ends with exit code 69,
 and names the --keep to add. It takes:
@@ -35,7 +36,7 @@ and names the --keep to add. It takes:
 
 Examples:
   dexheap build app.apk -o app.mjs
-  dexheap build app.jar -o strings.mjs --export com.example.Strings.decrypt
+  dexheap build app.jar -o strings.mjs --export com.example.Strings.decrypt -Xint
 `;
 
 export function describeBuild(command: Command): Command {

@@ -1,8 +1,9 @@
 // What a release build does where it runs: in Node as a command or an import, and in a browser as an import.
+import { inflateSync } from "fflate/browser";
 import type { Platform, Release } from "../../api/release/start.ts";
 import { nodeHost } from "../../host/node.ts";
 import { webHost } from "../../host/web.ts";
-import { fs } from "../builtins.ts";
+import { fs, loadZlib } from "../builtins.ts";
 import { failureOf } from "../failure.ts";
 import { guardTerminal, printError } from "../terminal.ts";
 import { IS_NODE } from "./node-module.ts";
@@ -10,10 +11,12 @@ import { IS_NODE } from "./node-module.ts";
 const NODE: Platform = {
   host: () => guardTerminal(nodeHost()),
   fromBase64: (text) => Buffer.from(text, "base64"),
+  inflate: (bytes) => loadZlib().inflateRawSync(bytes),
 };
 
 const BROWSER: Platform = {
   host: webHost,
+  inflate: (bytes) => inflateSync(bytes),
   fromBase64(text) {
     const binary = atob(text);
     const bytes = new Uint8Array(binary.length);

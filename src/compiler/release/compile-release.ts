@@ -19,11 +19,11 @@ const BYTES_PER_SLICE = 100_000;
  * Returns the parts that `Precompiled` reads. They belong with the VM's memory as this leaves it, and the VM can no
  * longer interpret.
  */
-export function compileRelease(vm: Vm, reachable: Reachable, observe?: GraphObserver): Uint8Array[] {
+export function compileRelease(vm: Vm, reachable: Reachable, observe?: GraphObserver, optimizes = true): Uint8Array[] {
   const world = new World(vm, reachable);
   const chunks = planChunks(world);
   clearMethodRecords(world);
-  const choices = chooseUnits(world, observe);
+  const choices = optimizes ? chooseUnits(world, observe) : [];
   const optimized = new OptimizedModule(vm, choices);
   const optimizedCode = optimized.module.encode();
   const directory: Directory = {

@@ -20,7 +20,7 @@ const PARALLEL_STREAMS = ["ReduceOps$ReduceOp", "ForEachOps$ForEachOp", "FindOps
   .map((name) => `java.util.stream.${name}.evaluateParallel`)
   .concat(["Reference", "Int", "Long", "Double"].map((kind) => `java.util.stream.${kind}Pipeline.evaluateToNode`));
 
-const CUTS: readonly Cut[] = [
+export const CUTS: readonly Cut[] = [
   // A build starts at `main`.
   { names: ["dexheap.android.MethodEntry.call"] },
   // In the library, only debugging, or a file or a system property that no phone has, leads to these.
@@ -29,7 +29,6 @@ const CUTS: readonly Cut[] = [
       "sun.security.util.Debug",
       "jdk.internal.math.FDBigInteger.toString",
       "java.util.Currency.getValidCurrencyData",
-      "java.util.Currency.info",
       "java.util.Currency$CurrencyProperty.info",
       "java.util.stream.Tripwire.trip",
       "java.util.Tripwire.trip",
@@ -45,7 +44,7 @@ const CUTS: readonly Cut[] = [
   { names: ["dexheap.io.Resources$Connection.getJarFile"], appCall: /JarURLConnection/ },
   { names: ["java.security.SecureRandom.getSeed"], appCall: /SecureRandom\.getSeed$/ },
   { names: ["sun.security.provider.CtrDrbg"], appCall: /Security\.setProperty$/ },
-  { names: ["java.util.Formatter$FormatSpecifier.printDateTime"], text: /%(\d+\$)?[-#+ 0,(<]*\d*[tT][A-Za-z]/ },
+  { names: ["java.util.Formatter$FormatSpecifier.printDateTime"], text: /%(\d+\$)?[-#+ 0,(<]*([1-9]\d*)?[tT][A-Za-z]/ },
   {
     names: ["forUnicodeScript", "forUnicodeBlock"].map((name) => `java.util.regex.CharPredicates.${name}`),
     appCall: USES_REGEX,

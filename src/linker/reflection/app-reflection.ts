@@ -63,6 +63,8 @@ export function addAppReflection(exposure: Exposure): void {
   calls.whenAny(FINDS_FIELD, () =>
     eachAtHand((cls) => {
       for (const field of cls.fields) strings.when(field.name, () => exposure.access(field));
+      // A field brings no code but its class's initialiser, so it can be kept on less evidence than a method.
+      if (isApp(cls)) exposed.when(cls, () => exposeFields(exposure, cls));
     }),
   );
   calls.whenAny(CONSTRUCTS, () => exposed.each((cls) => construct(exposure, cls)));

@@ -52,7 +52,8 @@ function addNamedLocales({ world }: Exposure, locales: Facts<string>): void {
     makers.map((name) => `java.util.${name}`),
     () =>
       app.strings.each((text) => {
-        if (/^([a-z]{2,3}([-_]\w+)*|[A-Z]{2})$/.test(text)) for (const part of text.split(/[-_]/)) locales.add(part);
+        if (/^([a-z]{2,3}([-_][a-zA-Z\d]+)*|[A-Z]{2})$/.test(text))
+          for (const part of text.split(/[-_]/)) locales.add(part);
       }),
   );
 }
