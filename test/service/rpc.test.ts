@@ -140,7 +140,7 @@ describe("one busy program", async () => {
     await assert.rejects(ask("getObject", { objectId: "objects/99999999" }), { code: -32602 });
     await assert.rejects(ask("getMemoryUsage", { isolateId: "isolates/9" }), /No live isolate/);
     await assert.rejects(ask("constructor" as "getVM"), { code: -32601 });
-    const samples = ["[null]", "null", "[]", "{", "\0", ...fc.sample(fc.json(), { seed: 1, numRuns: 20 })];
+    const samples = ["[null]", "null", "[]", "{", "\0", ...fc.sample(fc.json(), { seed: 1, numRuns: 40 })];
     for (const messages of [
       samples,
       ["x".repeat(100_000)],

@@ -61,7 +61,8 @@ export function traceOf(timeline: Timeline, processName = "dexheap"): string {
       counter("Heap", span.endMs, { bytes: usedBytes }),
     ]),
     ...timeline.idleGaps.map((gap) => slice(Track.Idle, "Idle", gap)),
-    ...timeline.sections.flatMap(sectionEvents),
+    // Of two slices that start in the same microsecond, a reader takes the first for the outer.
+    ...timeline.sections.toSorted((a, b) => a.startMs - b.startMs).flatMap(sectionEvents),
     ...timeline.counters.map(({ name, atMs, value }) => counter(name, atMs, { value })),
   ];
   const lines = events.map((event) => JSON.stringify({ ...event, pid: 1 }));

@@ -2,7 +2,6 @@ import { JSONRPCErrorException } from "json-rpc-2.0";
 
 /** JSON-RPC's own, then Dart's. */
 export const enum RpcError {
-  Parse = -32700,
   InvalidRequest = -32600,
   InvalidParams = -32602,
   Internal = -32603,

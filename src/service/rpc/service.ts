@@ -15,13 +15,13 @@ type StreamId = (typeof STREAMS)[number];
 /** A client with this much unread gets no more of the GC stream, and no further snapshot. */
 const MAX_BACKLOG_BYTES = 16 << 20;
 /** In a row. Then the client is taken for something that does not speak the protocol. */
-const MAX_NONSENSE = 8;
-const NONSENSE_CODES: readonly unknown[] = [RpcError.Parse, RpcError.InvalidRequest];
+const MAX_FAILURES = 32;
 
 interface Client {
   readonly peer: Peer;
   readonly streams: Set<StreamId>;
-  nonsense: number;
+  /** Its messages since the last that a method answered. */
+  failures: number;
 }
 
 const notification = (streamId: StreamId, event: object): string =>
@@ -57,7 +57,11 @@ export class Service {
     vm.collectionWatchers.push((event) => this.noteCollection(event));
     const methods = { ...methodsOf(subject, this.history, () => this.uptimeMs), ...this.streamMethods() };
     for (const [name, answer] of Object.entries(methods)) {
-      this.rpc.addMethod(name, (values, client) => answer(new Parameters(values), client));
+      this.rpc.addMethod(name, (values, client) => {
+        const result = answer(new Parameters(values), client);
+        client.failures = 0;
+        return result;
+      });
     }
     this.rpc.mapErrorToJSONRPCErrorResponse = (id, error: Error) =>
       createJSONRPCErrorResponse(
@@ -68,7 +72,7 @@ export class Service {
   }
 
   connect(peer: Peer): PeerListener {
-    const client: Client = { peer, streams: new Set(), nonsense: 0 };
+    const client: Client = { peer, streams: new Set(), failures: 0 };
     this.clients.add(client);
     return {
       receive: (text) => void this.answer(client, text).catch(() => peer.drop()),
@@ -100,16 +104,12 @@ export class Service {
 
   private async answer(client: Client, text: string): Promise<void> {
     const { peer } = client;
-    if (client.nonsense >= MAX_NONSENSE) return;
+    if (++client.failures > MAX_FAILURES) return peer.drop();
     const invalid = (): JSONRPCResponse => createJSONRPCErrorResponse(null, RpcError.InvalidRequest, "Invalid Request");
     const response = await this.rpc.receiveJSON(text, client).then(undefined, invalid);
     if (response) peer.send(JSON.stringify(response));
-    const answers = [response].flat();
-    const isNonsense = answers.some((each) => NONSENSE_CODES.includes(each?.error?.code));
-    client.nonsense = isNonsense ? client.nonsense + 1 : 0;
-    if (client.nonsense === MAX_NONSENSE) peer.drop();
     // Turns come sooner after a request, which slows the program, so one that failed does not count.
-    if (answers.some((each) => !each?.error)) this.turns.noteRequest();
+    if (client.failures === 0) this.turns.noteRequest();
   }
 
   private streamMethods(): Record<StreamMethod, (parameters: Parameters, client: Client) => { type: "Success" }> {
