@@ -18,7 +18,10 @@ const MAX_TIMER_MS = 2 ** 31 - 1;
 /** The Node process's clock, entropy and standard streams. */
 export function nodeHost(): Host {
   return {
-    now: () => Number(process.hrtime.bigint()) / 1e6,
+    now() {
+      const time = process.hrtime();
+      return time[0] * 1e3 + time[1] / 1e6;
+    },
     wallClockMs: () => Date.now(),
     randomBytes: (into) => void (require("node:crypto") as typeof import("node:crypto")).randomFillSync(into),
     writeStdout: (bytes) => writeFully(STDOUT, bytes),

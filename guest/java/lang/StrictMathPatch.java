@@ -6,6 +6,7 @@ import dexheap.math.Exponentials;
 import dexheap.math.Fused;
 import dexheap.math.InverseTrigonometry;
 import dexheap.math.Logarithms;
+import dexheap.math.Power;
 import dexheap.math.Remainder;
 import dexheap.math.Trigonometry;
 
@@ -90,6 +91,11 @@ final class StrictMathPatch {
 
 @Patch(Math.class)
 final class MathPatch {
+    @Replace
+    public static double pow(double x, double y) {
+        return Power.pow(x, y);
+    }
+
     @Replace
     public static double fma(double a, double b, double c) {
         return Fused.multiplyAdd(a, b, c);
