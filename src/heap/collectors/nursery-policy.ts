@@ -17,10 +17,12 @@ const EARLY_TENURING_SCAVENGES = 8;
 const EARLY_TENURING_MIN_SHARE = 1 / 64;
 
 /** What a bounded scavenge may copy, counting each entry popped as BYTES_PER_WORK. It takes a few milliseconds. */
-const MAX_COPY_BYTES = 4 * MIB;
+const MAX_COPY_BYTES = 3 * MIB;
 const BYTES_PER_WORK = 32;
 const MIN_OBJECT_BYTES = 16;
-/** The bound is lifted if this share of the nursery is copied only to die soon, which a larger one would save. */
+/** The bound rises by this for each byte that is copied only to die by the next scavenge: growing would save those. */
+const COPY_BYTES_PER_TRANSIENT_BYTE = 3;
+/** It is lifted if this share of the nursery survives, only to be freed by the next mark. */
 const WASTED_SHARE = 1 / 10;
 
 /** Between two idle gaps, the nursery should not fill. */
@@ -51,8 +53,8 @@ export class NurseryPolicy {
 
   private earlyScavengesLeft = 0;
   private smoothScavengesLeft = 0;
-  /** The share of first-time survivors that die before the next scavenge. */
-  private transientShare = 0;
+  /** The first-time survivors that died before the next scavenge, when that could last be seen. */
+  private transientBytes = 0;
   /** Whether the last mark found that what is promoted would mostly have died in the largest nursery. */
   private promotesInVain = false;
 
@@ -65,8 +67,8 @@ export class NurseryPolicy {
 
   /** Whether short pauses would cost much time, in a program that has shown no need of them. */
   get favoursThroughput(): boolean {
-    const wastedShare = this.survivalRate * (this.promotesInVain ? 1 : this.transientShare);
-    return !this.boundsPauses || (wastedShare >= WASTED_SHARE && this.smoothScavengesLeft === 0);
+    const isWasteful = this.promotesInVain && this.survivalRate >= WASTED_SHARE;
+    return !this.boundsPauses || (isWasteful && this.smoothScavengesLeft === 0);
   }
 
   /** The program has idle time, and allocates up to `burstBytes` between two gaps. */
@@ -88,7 +90,7 @@ export class NurseryPolicy {
     if (this.tenuresEarly) {
       this.earlyScavengesLeft--;
     } else if (agedBytes > 0) {
-      this.transientShare = 1 - promotedBytes / agedBytes;
+      this.transientBytes = agedBytes - promotedBytes;
       const isMuch = agedBytes >= EARLY_TENURING_MIN_SHARE * this.capacityBytes;
       if (isMuch && promotedBytes >= EARLY_TENURING_SURVIVAL * agedBytes) {
         this.earlyScavengesLeft = EARLY_TENURING_SCAVENGES;
@@ -108,8 +110,11 @@ export class NurseryPolicy {
     // What lives long is copied whatever the nursery's size, so growing for it would only lengthen the pause.
     const copiedBytes = survivedBytes - largeBytes;
     const copyWork = Math.min(work, copiedBytes / MIN_OBJECT_BYTES);
-    const lastingShare = 1 - this.transientShare;
-    const boundBytes = ((newBytes + agedBytes + 1) * MAX_COPY_BYTES) / (copiedBytes + BYTES_PER_WORK * copyWork);
+    const transientShare = Math.min(1, this.transientBytes / Math.max(1, copiedBytes));
+    const lastingShare = 1 - transientShare;
+    const allowance = this.smoothScavengesLeft > 0 ? 0 : COPY_BYTES_PER_TRANSIENT_BYTE * transientShare;
+    const boundBytes =
+      (newBytes + agedBytes + 1) * (MAX_COPY_BYTES / (copiedBytes + BYTES_PER_WORK * copyWork) + allowance);
     return Math.min(boundBytes, repaying(work - lastingShare * copyWork, survivedBytes - lastingShare * copiedBytes));
   }
 }

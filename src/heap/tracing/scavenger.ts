@@ -55,15 +55,14 @@ function scavengeSlot(owner: WasmFunction, slot: Local, top: Local, retryLater: 
   const promoteInPlace = [
     i32.store8(shiftRight(object, PAGE_SHIFT), constant(PageKind.Large), PAGE_KINDS),
     pushObject(top, object),
-    watchSlot(owner, slot, object),
   ];
   return block((done) => [
-    when(i32.lt_u(kind.tee(pageKindAt(object.tee(i32.load(slot)))), constant(PageKind.ToSpace)), [
+    when(i32.lt_u(kind.tee(pageKindAt(object.tee(i32.load(slot)))), constant(PageKind.Eden)), [
+      rarely(
+        i32.ge_u(kind, constant(PageKind.ToSpace)),
+        when(isKind(PageKind.ToSpace), [emitRememberSlot(slot), br(done)], promoteInPlace),
+      ),
       watchSlot(owner, slot, object),
-      br(done),
-    ]),
-    rarely(i32.lt_u(kind, constant(PageKind.Eden)), [
-      when(isKind(PageKind.ToSpace), emitRememberSlot(slot), promoteInPlace),
       br(done),
     ]),
     copier.copyOrFollow(allocate, when(isKind(PageKind.Eden), emitRememberSlot(slot))),
