@@ -20,9 +20,9 @@ const EARLY_TENURING_MIN_SHARE = 1 / 64;
 const MAX_COPY_BYTES = 3 * MIB;
 const BYTES_PER_WORK = 32;
 const MIN_OBJECT_BYTES = 16;
-/** The bound rises by this for each byte that is copied only to die by the next scavenge: growing would save those. */
-const COPY_BYTES_PER_TRANSIENT_BYTE = 3;
-/** It is lifted if this share of the nursery survives, only to be freed by the next mark. */
+/** The bound gives way as this share of what is copied comes to die by the next scavenge: growing would save that. */
+const UNBOUNDED_TRANSIENT_SHARE = 0.6;
+/** It is also lifted if this share of the nursery survives, only to be freed by the next mark. */
 const WASTED_SHARE = 1 / 10;
 
 /** Between two idle gaps, the nursery should not fill. */
@@ -112,7 +112,7 @@ export class NurseryPolicy {
     const copyWork = Math.min(work, copiedBytes / MIN_OBJECT_BYTES);
     const transientShare = Math.min(1, this.transientBytes / Math.max(1, copiedBytes));
     const lastingShare = 1 - transientShare;
-    const allowance = this.smoothScavengesLeft > 0 ? 0 : COPY_BYTES_PER_TRANSIENT_BYTE * transientShare;
+    const allowance = this.smoothScavengesLeft > 0 ? 0 : (transientShare / UNBOUNDED_TRANSIENT_SHARE) ** 2;
     const boundBytes =
       (newBytes + agedBytes + 1) * (MAX_COPY_BYTES / (copiedBytes + BYTES_PER_WORK * copyWork) + allowance);
     return Math.min(boundBytes, repaying(work - lastingShare * copyWork, survivedBytes - lastingShare * copiedBytes));
