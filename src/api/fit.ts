@@ -1,4 +1,4 @@
-import { analyseFit, type FitMeasured, type FitResult } from "../analysis/fit/fit.ts";
+import { analyseFit, type FitMeasured, type FitPlan, type FitResult } from "../analysis/fit/fit.ts";
 import type { CodeLocation } from "../analysis/fit/locator.ts";
 import type { Range } from "../analysis/fit/scale.ts";
 import type { TrialFactory } from "../analysis/fit/trial.ts";
@@ -8,12 +8,13 @@ import { type Device, resolveDevice } from "../android/device.ts";
 import { InputError } from "../formats/errors.ts";
 import type { Mapping } from "../formats/r8-mapping.ts";
 import { openInput } from "./inputs/class-path.ts";
+import { type PoolingOptions, withJobPool } from "./isolates/job-pools.ts";
 import { bindProcess, type DeviceOptions, type Launch, prepareLaunch } from "./launch.ts";
 import { ReplayedStreams } from "./replayed-streams.ts";
 import { bootLaunch, type RunOptions } from "./run.ts";
 import { TEST_MAIN_CLASS, testArguments } from "./test/entry.ts";
 
-export interface FitOptions extends RunOptions {
+export interface FitOptions extends RunOptions, PoolingOptions {
   /** Finds the largest whole number in this range that fits when it replaces `{n}` in the arguments. */
   readonly scale?: Range;
   /** CLASS or CLASS#METHOD: starts at this JUnit test. */
@@ -36,16 +37,12 @@ export async function fit(options: FitOptions): Promise<FitResult> {
     options.test === undefined ? [prepareLaunch(options), args] : testLaunch(options, options.test);
   const device = namesDevice(options) && !options.device ? { ...launch.device, name: "custom" } : launch.device;
   const devices = namesDevice(options) ? [device] : builtInDevices().map((each) => resolveDevice(each, options));
-  const start = trialFactory(launch, { ...options, args: mainArguments });
-  const result = await analyseFit({
-    start,
-    device,
-    largeHeap: launch.largeHeap,
-    devices,
-    baselineBytes,
-    scale,
-    onProgress,
-  });
+  const trialOptions = { ...options, args: mainArguments };
+  const start = trialFactory(launch, trialOptions);
+  const plan = { start, device, largeHeap: launch.largeHeap, devices, baselineBytes, scale, onProgress };
+  const result = await withJobPool("fit", launch, trialOptions, (pool: FitPlan["pool"]) =>
+    analyseFit({ ...plan, pool }),
+  );
   if (result.outcome === "failed") return result;
   return {
     ...result,
@@ -94,7 +91,7 @@ function testLaunch(options: FitOptions, test: string): [Launch, readonly string
   return [launch, testArguments(classPath, test, options.mapping)];
 }
 
-function trialFactory(launch: Launch, options: FitOptions): TrialFactory {
+export function trialFactory(launch: Launch, options: FitOptions): TrialFactory {
   const streams = new ReplayedStreams(options.host);
   return ({ device, largeHeap, limitBytes, inputSize }, observers) => {
     const limits = limitBytes && { growthLimitBytes: limitBytes, heapSizeBytes: limitBytes };

@@ -124,6 +124,11 @@ async function loadCollectorOption(command: Command): Promise<void> {
   if (typeof nameOrPath === "string") command.setOptionValue("collector", await loadCollector(nameOrPath));
 }
 
+export const jobsOption = (): Option =>
+  new Option("--jobs <N>", "how many runs may go at once (default: one for each processor, up to 4)").argParser(
+    parseCount,
+  );
+
 export const entryMethodOption = (): Option =>
   new Option("--method <CLASS.NAME>", "start at this method, with the arguments as its parameters").conflicts("main");
 

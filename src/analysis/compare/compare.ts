@@ -1,12 +1,23 @@
 // Runs one program under each collector: on the device, in the smallest heap that it finishes in, and in larger ones.
+
 import { formatSize, KB } from "../../android/sizes.ts";
 import type { Pause } from "../../heap/binding.ts";
 import type { CollectorDefinition } from "../../heap/collectors/collector.ts";
 import { alignUp, MAX_HEAP_BYTES } from "../../heap/layout.ts";
-import { type Measured, measure, type RunFactory, type RunFigures, type RunSetup } from "./measure.ts";
+import type { JobPool } from "../../isolates/job-pool.ts";
+import {
+  type Measured,
+  measure,
+  type NamedRunSetup,
+  type RunFactory,
+  type RunFigures,
+  type RunSetup,
+} from "./measure.ts";
 
 export interface ComparisonRequest {
   readonly start: RunFactory;
+  /** For the search for the smallest heap. It is closed before the runs whose times are compared. */
+  readonly pool: JobPool<NamedRunSetup, Measured>;
   /** The first is the one that the others must agree with. */
   readonly collectors: readonly CollectorDefinition[];
   /** No run can start in less. */
@@ -68,8 +79,9 @@ class Comparer {
     this.budgetMs = Math.max(MIN_BUDGET_MS, MAX_SLOWDOWN * trial.figures.timeMs);
 
     const smallestBytes = await this.bisect(first, trial.figures.limitBytes);
+    for (const collector of collectors) await this.climb(collector, smallestBytes, trial.figures.limitBytes);
+    await this.request.pool.close();
     for (const collector of collectors) {
-      await this.climb(collector, smallestBytes, trial.figures.limitBytes);
       for (const factor of sweepsSizes ? SIZE_FACTORS : []) await this.inHeapOf(collector, factor * smallestBytes);
     }
     // These come last, so that the host has compiled dexheap's own code for every collector alike.
@@ -83,6 +95,7 @@ class Comparer {
   private async bisect(collector: CollectorDefinition, enoughBytes: number): Promise<number> {
     let [low, high] = [this.request.lowestLimitBytes, enoughBytes];
     for (let middle = rounded(Math.sqrt(low * high)); high > PRECISION * low && middle < high; ) {
+      this.expect(collector, [Math.sqrt(low * middle), Math.sqrt(middle * high)]);
       if (hasFinished(await this.inHeapOf(collector, middle))) high = middle;
       else low = middle;
       middle = rounded(Math.sqrt(low * high));
@@ -93,8 +106,16 @@ class Comparer {
   /** The limit charges objects alone, so another collector needs more only for holes, leaks or time. */
   private async climb(collector: CollectorDefinition, fromBytes: number, toBytes: number): Promise<void> {
     for (let bytes = fromBytes, step = FIRST_STEP; ; bytes = Math.min(bytes * step, toBytes), step *= FIRST_STEP) {
+      if (bytes > fromBytes) this.expect(collector, [Math.min(bytes * step, toBytes)]);
       if (hasFinished(await this.inHeapOf(collector, bytes)) || bytes >= toBytes) return;
     }
+  }
+
+  /** Lets spare processors begin on the runs that may follow the next. */
+  private expect({ name }: CollectorDefinition, sizes: readonly number[]): void {
+    const { pool } = this.request;
+    pool.withdraw();
+    pool.offer(sizes.map((bytes) => ({ collector: name, limitBytes: rounded(bytes), budgetMs: this.budgetMs })));
   }
 
   private async inHeapOf(collector: CollectorDefinition, bytes: number): Promise<Measured> {
@@ -108,7 +129,8 @@ class Comparer {
   private run(setup: RunSetup): Promise<Measured> {
     const place = setup.limitBytes === undefined ? "on the device" : `in ${formatSize(setup.limitBytes)}`;
     this.request.onProgress?.(`${setup.collector.name} ${place}`);
-    return measure(this.request.start, setup);
+    const { pool, start } = this.request;
+    return pool.obtain({ ...setup, collector: setup.collector.name }, () => measure(start, setup));
   }
 
   private resultOf(collector: CollectorDefinition, onDevice: Measured, expected: Measured): CollectorResult {

@@ -13,6 +13,9 @@ export interface RunSetup {
   readonly budgetMs?: number | undefined;
 }
 
+/** As another thread gets it. */
+export type NamedRunSetup = Omit<RunSetup, "collector"> & { readonly collector: string };
+
 export interface RunObservers {
   onPause(pause: Pause): void;
   onOutOfMemory(failure: AllocationFailure): void;
@@ -86,6 +89,14 @@ export async function measure(start: RunFactory, setup: RunSetup): Promise<Measu
     digest: digest(),
     output: output(),
   };
+}
+
+export function measureNamed(
+  start: RunFactory,
+  collectors: readonly CollectorDefinition[],
+  setup: NamedRunSetup,
+): Promise<Measured> {
+  return measure(start, { ...setup, collector: collectors.find(({ name }) => name === setup.collector)! });
 }
 
 function pauseFigures(

@@ -1,15 +1,18 @@
 // How much heap a program needs, and on which phones it fits.
+
 import type { Device, RuntimeName } from "../../android/device.ts";
 import { MAX_HEAP_BYTES } from "../../heap/layout.ts";
+import type { JobPool } from "../../isolates/job-pool.ts";
 import { type Need, NeedFinder, ProgramFailure } from "./need.ts";
 import type { Peak, Reading } from "./peak-meter.ts";
 import { type Range, ScaleSearch } from "./scale.ts";
 import type { Census } from "./site-sampler.ts";
-import { type FailedRequest, limitOf, type TrialFactory, type TrialSetup } from "./trial.ts";
+import { type FailedRequest, limitOf, type Trial, type TrialFactory, type TrialSetup } from "./trial.ts";
 import { type Progress, rulesOf, Trials } from "./trials.ts";
 
 export interface FitPlan {
   readonly start: TrialFactory;
+  readonly pool: JobPool<TrialSetup, Trial>;
   /** Whose rules the smallest heap is found under, and on which the verdict is given. */
   readonly device: Device;
   /** Whether the app has largeHeap on that device. */
@@ -102,7 +105,7 @@ class FitAnalysis {
   private readonly search: ScaleSearch | undefined;
 
   constructor(private readonly plan: FitPlan) {
-    this.trials = new Trials(plan.start, plan.onProgress);
+    this.trials = new Trials(plan.start, plan.pool, plan.onProgress);
     this.search = plan.scale && new ScaleSearch(this.trials, plan.scale, plan.baselineBytes);
   }
 
@@ -115,11 +118,16 @@ class FitAnalysis {
     const largestInput = await this.search?.largestInput({ device, largeHeap });
     const inputSize = largestInput ?? scale?.low;
 
-    const need = await new NeedFinder(trials, device, baselineBytes, inputSize).find();
+    const rows = plan.devices
+      .flatMap((each) => [false, true].map((isLarge) => this.setupOn(each, isLarge, inputSize)))
+      .filter((row) => limitOf(row) > baselineBytes);
+    const need = await new NeedFinder(trials, device, baselineBytes, inputSize, rows).find();
+    const setup = this.setupOn(device, largeHeap, inputSize);
+    const needsRun = (row: TrialSetup): boolean => this.boundsSay(row, need) === undefined;
+    trials.expect([...rows.filter(needsRun), ...(this.boundsSay(setup, need) ? [] : [setup])]);
     const devices: DeviceFit[] = [];
     for (const each of plan.devices)
       devices.push({ ...(await this.judge(each, need, inputSize)), ...sizes[devices.length] });
-    const setup = { device, largeHeap, inputSize };
     const { fits } = await this.verdictAt(setup, need);
     const wantsRequest = (!fits || need.isAdaptive) && limitOf(setup) > baselineBytes;
     const { peak, timeline, allocatedBytes } = need.measurement;
@@ -163,8 +171,8 @@ class FitAnalysis {
 
   private async judge(device: Device, need: Need, inputSize: number | undefined): Promise<DeviceFit> {
     const { name, runtime, apiLevel, heap } = device;
-    const normal = await this.verdictAt({ device, largeHeap: false, inputSize }, need);
-    const large = await this.verdictAt({ device, largeHeap: true, inputSize }, need);
+    const normal = await this.verdictAt(this.setupOn(device, false, inputSize), need);
+    const large = await this.verdictAt(this.setupOn(device, true, inputSize), need);
     const { growthLimitBytes, heapSizeBytes } = heap;
     const isComparable = need.minHeapBytes !== undefined && this.sharesRules(device);
     const failure = normal.failure ?? large.failure;
@@ -179,16 +187,27 @@ class FitAnalysis {
 
   /** From the bounds where they decide it, and else by a real run. */
   private async verdictAt(setup: TrialSetup, need: Need): Promise<{ fits: boolean; failure?: string }> {
+    const fits = this.boundsSay(setup, need);
+    if (fits !== undefined) return { fits };
+    const { outcome, reason } = await this.trials.at(setup);
+    return outcome === "failed" ? { fits: false, failure: reason } : { fits: outcome === "fits" };
+  }
+
+  /** Whether it fits, or undefined if only a run can tell. */
+  private boundsSay(setup: TrialSetup, need: Need): boolean | undefined {
     const limitBytes = limitOf(setup);
-    if (limitBytes <= this.plan.baselineBytes) return { fits: false };
-    if (!need.isAdaptive && this.sharesRules(setup.device)) {
-      if (limitBytes >= (need.minHeapBytes ?? MAX_HEAP_BYTES + 1)) return { fits: true };
-      if (limitBytes < need.failsBelowBytes) return { fits: false };
+    if (limitBytes <= this.plan.baselineBytes) return false;
+    if (need.isAdaptive) return undefined;
+    if (this.sharesRules(setup.device)) {
+      if (limitBytes >= (need.minHeapBytes ?? MAX_HEAP_BYTES + 1)) return true;
+      if (limitBytes < need.failsBelowBytes) return false;
     }
     const isDearer = this.plan.device.runtime === "art" && setup.device.runtime === "dalvik";
-    if (!need.isAdaptive && isDearer && limitBytes < LEAST_DALVIK_SHARE * need.failsBelowBytes) return { fits: false };
-    const { outcome, reason } = await this.trials.at({ ...setup, isAside: !this.sharesRules(setup.device) });
-    return outcome === "failed" ? { fits: false, failure: reason } : { fits: outcome === "fits" };
+    return isDearer && limitBytes < LEAST_DALVIK_SHARE * need.failsBelowBytes ? false : undefined;
+  }
+
+  private setupOn(device: Device, largeHeap: boolean, inputSize: number | undefined): TrialSetup {
+    return { device, largeHeap, inputSize, isAside: !this.sharesRules(device) };
   }
 
   private sharesRules(device: Device): boolean {

@@ -45,12 +45,16 @@ export class NeedFinder {
     private readonly device: Device,
     private readonly baselineBytes: number,
     private readonly inputSize: number | undefined,
+    /** The runs that may be wanted afterwards, on which spare processors can start meanwhile. */
+    private readonly later: readonly TrialSetup[],
   ) {
     const runtimeFloor = device.runtime === "dalvik" ? DALVIK_MIN_HEAP_BYTES : 0;
     this.lowestBytes = Math.max(runtimeFloor, baselineBytes + MIN_ROOM_BYTES);
   }
 
   async find(): Promise<Need> {
+    const asides = this.later.filter(({ isAside }) => isAside);
+    this.trials.expect(asides);
     let measured: Pick<Need, "measurement" | "trial"> | undefined;
     for (const strategy of STRATEGIES) {
       measured = await this.measure(MAX_HEAP_BYTES, strategy, measured?.measurement, true);
@@ -69,9 +73,10 @@ export class NeedFinder {
     );
     // The bounds prove nothing if the program's course can depend on when collections happen, or on a failure.
     const isTimingFree = !measurement.dependsOnTiming && !trial.queries.has("usage");
+    const below = nextBelow(minHeapBytes);
+    if (!isTimingFree && below >= this.lowestBytes) this.trials.expect([...asides, this.setupFor(below)]);
     if (!isTimingFree && !(await this.fits(minHeapBytes))) return this.search(minHeapBytes, false);
     const isProven = isTimingFree && measurement.peak.recovery === Recovery.None;
-    const below = nextBelow(minHeapBytes);
     if (!isProven && (await this.fits(below))) return this.search(below, false);
     return {
       measurement,
@@ -84,6 +89,7 @@ export class NeedFinder {
 
   /** By real runs alone. `isKnownAdaptive` is false if the measurement was merely off. */
   private async search(guessBytes: number | undefined, isKnownAdaptive: boolean): Promise<Need> {
+    if (isKnownAdaptive) this.trials.expect(this.later);
     const minHeapBytes = await this.bisect(guessBytes);
     const deciding = await this.trials.at(this.setupFor(minHeapBytes ?? MAX_HEAP_BYTES));
     if (deciding.outcome === "failed") throw new ProgramFailure(deciding, this.inputSize);

@@ -21,9 +21,10 @@ export async function answerCall(
     (result): Request => ({ kind: "answer", result }),
     (error) => requestFor(error),
   );
+  post(answer);
+  // Only after the answer, since the process no longer waits for an isolate that is idle.
   resident.isRunning = false;
   resident.report();
-  post(answer);
 }
 
 async function invoke(vm: GuestVm, { isolate }: Resident, { method, args }: Call): Promise<PlainParcel> {

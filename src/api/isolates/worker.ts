@@ -1,4 +1,5 @@
 // What runs in a worker: an isolate that a guest spawned, one that takes a script's calls, or a command's jobs.
+
 import type { Host } from "../../host/host.ts";
 import type { Channel } from "../../host/workers.ts";
 import {
@@ -14,13 +15,15 @@ import { startGuestVm } from "../embed/guest-vm.ts";
 import { bootLaunch } from "../run.ts";
 import { answerCall } from "./calls.ts";
 import { childOf } from "./family.ts";
+import type { JobAssignment } from "./job-pools.ts";
+import { serveJobs } from "./jobs.ts";
 import { fromPortable, type PortableProgram, type WorkerPlatform } from "./portable.ts";
 
 /** A worker's first message. */
-export type Assignment = { readonly program: PortableProgram } & (
-  | { readonly kind: "spawned"; readonly spawn: Spawn }
-  | { readonly kind: "called"; readonly id: IsolateId }
-);
+export type Assignment =
+  | { readonly kind: "spawned"; readonly program: PortableProgram; readonly spawn: Spawn }
+  | { readonly kind: "called"; readonly program: PortableProgram; readonly id: IsolateId }
+  | JobAssignment;
 
 export function serve(parent: Channel<Assignment | Notice, Request>, platform: WorkerPlatform): void {
   const post = (request: Request): void => parent.post(request, buffersOf(request));
@@ -62,6 +65,7 @@ export function serve(parent: Channel<Assignment | Notice, Request>, platform: W
     if (isAssigned) return;
     isAssigned = true;
     if (message.kind === "spawned") runSpawned(message.program, message.spawn).catch(fail);
+    if (message.kind === "jobs") serveJobs(parent as never, message, platform);
     if (message.kind === "called") serveCalls(message.program, message.id).catch(fail);
   });
 }

@@ -1,16 +1,17 @@
 import { sha1 } from "@noble/hashes/legacy.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
-import { type Comparison, compareCollectors } from "../../analysis/compare/compare.ts";
+import { type Comparison, type ComparisonRequest, compareCollectors } from "../../analysis/compare/compare.ts";
 import type { RunFactory } from "../../analysis/compare/measure.ts";
 import { KB, MB } from "../../android/sizes.ts";
 import type { CollectorDefinition } from "../../heap/collectors/collector.ts";
 import { COLLECTORS, chooseCollector } from "../../heap/collectors/index.ts";
 import { REFCOUNT } from "../../heap/collectors/refcount.ts";
+import { type PoolingOptions, withJobPool } from "../isolates/job-pools.ts";
 import { type Launch, prepareLaunch } from "../launch.ts";
 import { ReplayedStreams } from "../replayed-streams.ts";
 import { bootLaunch, type RunOptions } from "../run.ts";
 
-export interface CompareOptions extends RunOptions {
+export interface CompareOptions extends RunOptions, PoolingOptions {
   /** Also runs each collector in heaps of 1.5 to 5 times the smallest. */
   readonly sweepsSizes?: boolean;
   /** Called before each run. */
@@ -32,21 +33,20 @@ export async function compare(options: CompareOptions): Promise<Comparison> {
     baselineBytes + MIN_ROOM_BYTES,
     launch.device.runtime === "dalvik" ? DALVIK_MIN_HEAP_BYTES : 0,
   );
-  return compareCollectors({
-    start: runFactory(launch, options),
-    collectors,
-    lowestLimitBytes,
-    sweepsSizes,
-    onProgress,
-  });
+  const request = { start: runFactory(launch, options), collectors, lowestLimitBytes, sweepsSizes, onProgress };
+  // A sweep's chart shows the times of the search too.
+  const jobs = sweepsSizes ? 1 : options.jobs;
+  return withJobPool("compare", launch, { ...options, jobs }, (pool: ComparisonRequest["pool"]) =>
+    compareCollectors({ ...request, pool }),
+  );
 }
 
-function collectorsOf({ collector, cycleCollection }: CompareOptions): CollectorDefinition[] {
+export function collectorsOf({ collector, cycleCollection }: CompareOptions): CollectorDefinition[] {
   const all = new Set([...COLLECTORS, chooseCollector({ collector })]);
   return [...all].map((each) => (each === REFCOUNT ? chooseCollector({ collector: each, cycleCollection }) : each));
 }
 
-function runFactory(launch: Launch, options: CompareOptions): RunFactory {
+export function runFactory(launch: Launch, options: CompareOptions): RunFactory {
   const streams = new ReplayedStreams(options.host);
   return ({ collector, limitBytes, budgetMs }, observers) => {
     const { host, output } = streams.open();

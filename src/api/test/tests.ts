@@ -3,19 +3,22 @@ import { findTestClasses, type TestClass } from "../../analysis/tests/discovery.
 import type { TestResult } from "../../analysis/tests/result.ts";
 import type { Device } from "../../android/device.ts";
 import { InputError } from "../../formats/errors.ts";
+import { type JobPool, OwnerOnly } from "../../isolates/job-pool.ts";
+import type { Stream } from "../../isolates/protocol.ts";
 import type { CreateOptions } from "../embed/guest-vm.ts";
 import { DEFAULT_SEED } from "../fit.ts";
 import { descriptorOfName, namesOf, requireClass } from "../inputs/class-lookup.ts";
 import { openInput } from "../inputs/class-path.ts";
 import type { InputSource } from "../inputs/input-source.ts";
 import { librarySource } from "../inputs/library-source.ts";
+import { type PoolingOptions, withJobPool } from "../isolates/job-pools.ts";
 import { bindProcess } from "../launch.ts";
 import { sourceNamesOf } from "../source-names.ts";
-import { CLASS_LEVEL, runTestClass } from "./class-run.ts";
+import { CLASS_LEVEL, runTestClass, type TestPlan } from "./class-run.ts";
 import { requireJUnit } from "./entry.ts";
 
 /** The limits on time and steps apply to each test. */
-export interface TestOptions extends CreateOptions {
+export interface TestOptions extends CreateOptions, PoolingOptions {
   /** Each is "a.BTest" or "a.BTest#method". By default, every test class on the class path. */
   readonly classes?: readonly string[] | undefined;
   /** Runs the tests on each of these, in place of `device`. */
@@ -34,6 +37,16 @@ interface Choice {
   readonly framework?: TestClass["framework"];
 }
 
+interface ClassJob extends Choice {
+  readonly device: Device | undefined;
+}
+
+/** What a class printed and what came of its tests, in the order in which it happened. */
+type Recording = (TestResult | readonly [Stream, Uint8Array])[];
+
+/** A class that prints more is run where its output need not be kept. */
+const MAX_RECORDED_BYTES = 16 * 1024 * 1024;
+
 /** Each class gets a VM of its own with a virtual clock, so a verdict does not depend on the shard or the machine. */
 export async function runTests(options: TestOptions): Promise<TestResult[]> {
   const classPath = options.inputs.map(openInput);
@@ -46,20 +59,62 @@ export async function runTests(options: TestOptions): Promise<TestResult[]> {
     results.push(result);
     options.onResult?.(result);
   };
-  for (const device of options.devices ?? [options.device]) {
-    const launch = { ...bindProcess(classPath, { ...options, device }), classPath };
-    for (const warning of launch.warnings) options.onWarning?.(warning);
-    const plan = { launch, index, report, options: { ...options, seed: options.seed ?? DEFAULT_SEED } };
-    for (const { className, method, framework } of choices) {
+  const jobsByDevice = (options.devices ?? [options.device]).map((device) =>
+    choices.map((choice) => ({ ...choice, device })),
+  );
+  const runAll = async (pool: JobPool<ClassJob, Recording>): Promise<void> => {
+    // This thread starts from the front, so results still come as they are known.
+    pool.offer(jobsByDevice.flat().slice(1).reverse());
+    for (const job of jobsByDevice.flat()) {
+      const { className, method, device } = job;
+      if (jobsByDevice.some(([first]) => first === job)) {
+        for (const warning of bindProcess(classPath, { ...options, device }).warnings) options.onWarning?.(warning);
+      }
       const before = results.length;
-      if (framework === "junit5") {
-        const error = "JUnit 5, whose runner Android does not have either.";
-        report({ device: launch.device.name, className, name: CLASS_LEVEL, outcome: "unsupported", timeMs: 0, error });
-      } else await runTestClass(plan, className, method);
+      const runHere = (): Promise<Recording> => runJob(job, classPath, { index, report, options }).then(() => []);
+      for (const event of await pool.obtain(job, runHere)) {
+        if ("outcome" in event) report(event);
+        else options.host[event[0]](event[1]);
+      }
       if (method !== undefined && results.length === before) throw noTests(`${className} has no test ${method}.`);
     }
-  }
+  };
+  // A class may read what an earlier one has written.
+  const jobs = [...(options.mounts?.values() ?? [])].some(({ changes }) => changes) ? 1 : options.jobs;
+  const binding = bindProcess(classPath, { ...options, device: options.devices?.[0] ?? options.device });
+  await withJobPool("test", binding, { ...options, jobs }, runAll);
   return results;
+}
+
+async function runJob(job: ClassJob, classPath: readonly InputSource[], plan: Omit<TestPlan, "launch">): Promise<void> {
+  const { className, method, framework, device } = job;
+  const options = { ...plan.options, seed: plan.options.seed ?? DEFAULT_SEED };
+  const launch = { ...bindProcess(classPath, { ...options, device }), classPath };
+  if (framework !== "junit5") return runTestClass({ ...plan, launch, options }, className, method);
+  const error = "JUnit 5, whose runner Android does not have either.";
+  plan.report({ device: launch.device.name, className, name: CLASS_LEVEL, outcome: "unsupported", timeMs: 0, error });
+}
+
+/** For a worker. */
+export function recordingRunner(
+  classPath: readonly InputSource[],
+  options: TestOptions,
+): (job: ClassJob) => Promise<Recording> {
+  const index = new ClassIndex(librarySource(options.library), classPath);
+  return async (job) => {
+    const recording: Recording = [];
+    let recordedBytes = 0;
+    const recorderOf =
+      (stream: Stream) =>
+      (bytes: Uint8Array): void => {
+        recordedBytes += bytes.length;
+        if (recordedBytes > MAX_RECORDED_BYTES) throw new OwnerOnly();
+        recording.push([stream, bytes.slice()]);
+      };
+    const host = { ...options.host, writeStdout: recorderOf("writeStdout"), writeStderr: recorderOf("writeStderr") };
+    await runJob(job, classPath, { index, report: (result) => recording.push(result), options: { ...options, host } });
+    return recording;
+  };
 }
 
 function chooseTests(index: ClassIndex, classPath: readonly InputSource[], options: TestOptions): Choice[] {

@@ -6,9 +6,10 @@ import { blamingCollector } from "../collector-flags.ts";
 import type { CommandLine } from "../command-line.ts";
 import { checkWritable, writeFiles } from "../files.ts";
 import { print, printError, printJson, progressPrinter } from "../terminal.ts";
-import { addVmOptions, runOptionsOf, type VmFlags } from "../vm-flags.ts";
+import { addVmOptions, jobsOption, runOptionsOf, type VmFlags } from "../vm-flags.ts";
 
 export interface CompareFlags extends VmFlags {
+  jobs?: number;
   json?: boolean;
   report?: string;
 }
@@ -27,6 +28,7 @@ export function describeCompare(command: Command): Command {
     .description("run a program under every collector")
     .usage("FILE... [OPTION...] [-- ARG...]")
     .argument("<FILE...>", "the class path; the first definition of a class wins")
+    .addOption(jobsOption())
     .option("--json", "print the figures as JSON")
     .option("--report <FILE>", "write a page with timelines, and time against heap size")
     .addHelpText("after", HELP);
@@ -36,6 +38,7 @@ export async function compareCommand(paths: string[], flags: CompareFlags, line:
   const { report, json } = flags;
   const options = {
     ...runOptionsOf(paths, flags, line),
+    jobs: flags.jobs,
     sweepsSizes: report !== undefined,
     onProgress: progressPrinter(),
   };

@@ -13,11 +13,12 @@ import { checkWritable, writeFiles } from "../files.ts";
 import { addGrowthOptions, type GrowthFlags, prepareGrowth } from "../growth-flags.ts";
 import { FIT_HELP } from "../help.ts";
 import { print, printError, printJson, printWarnings, progressPrinter } from "../terminal.ts";
-import { addVmOptions, entryMethodOption, runOptionsOf, type VmFlags } from "../vm-flags.ts";
+import { addVmOptions, entryMethodOption, jobsOption, runOptionsOf, type VmFlags } from "../vm-flags.ts";
 
 export interface FitFlags extends VmFlags, GrowthFlags {
   test?: string;
   scale?: Range;
+  jobs?: number;
   json?: boolean;
   report?: string;
 }
@@ -32,6 +33,7 @@ export function describeFit(command: Command): Command {
     .addOption(entryMethodOption())
     .addOption(new Option("--test <CLASS[#METHOD]>", "start at this JUnit test").conflicts(["main", "method", "scale"]))
     .option("--scale <LOW..HIGH>", "find the largest {n} in the arguments that fits on each device", parseRange)
+    .addOption(jobsOption())
     .option("--json", "print the result as JSON")
     .option("--report <FILE.html>", "also write a page with the heap over time")
     .addHelpText("after", FIT_HELP);
@@ -46,6 +48,7 @@ export async function fitCommand(paths: string[], flags: FitFlags, line: Command
     ...options,
     test: flags.test,
     scale: flags.scale,
+    jobs: flags.jobs,
     onProgress: ({ activity }) => printProgress(activity),
   });
   const { output, ...data } = result;

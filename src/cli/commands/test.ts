@@ -10,13 +10,14 @@ import { exitCodeOfOutcomes } from "../failure.ts";
 import { checkWritable, writeFiles } from "../files.ts";
 import { addGrowthOptions, type GrowthFlags, prepareGrowth } from "../growth-flags.ts";
 import { print, printJson, printWarnings } from "../terminal.ts";
-import { addVmOptions, collect, deviceOf, runOptionsOf, type VmFlags } from "../vm-flags.ts";
+import { addVmOptions, collect, deviceOf, jobsOption, runOptionsOf, type VmFlags } from "../vm-flags.ts";
 
 export interface TestFlags extends VmFlags, GrowthFlags {
   class?: string[];
   budget?: string;
   shard?: TestOptions["shard"];
   junitXml?: string;
+  jobs?: number;
   json?: boolean;
 }
 
@@ -39,6 +40,7 @@ export function describeTest(command: Command): Command {
     .option("--class <CLASS[#METHOD]>", "only this class or test; may be repeated", collect)
     .option("--budget <SIZE>", "fail a test whose heap peaks above this")
     .option("--shard <I/N>", "run the Ith of N shares of the classes, from 1", parseShard)
+    .addOption(jobsOption())
     .option("--junit-xml <FILE>", "write the results for a CI server")
     .option("--json", "print the results as JSON");
   return addVmOptions(addGrowthOptions(command)).addHelpText("after", HELP);
@@ -60,6 +62,7 @@ export async function testCommand(paths: string[], flags: TestFlags, line: Comma
     classes: flags.class ?? (flags.main === undefined ? undefined : [flags.main]),
     budgetBytes: flags.budget === undefined ? undefined : parseSize("--budget ", flags.budget),
     shard: flags.shard,
+    jobs: flags.jobs,
     onResult: (result) => flags.json || print(formatTestResult(result, showsDevice)),
     onWarning: (warning) => printWarnings([warning]),
   });
