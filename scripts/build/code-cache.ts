@@ -1,10 +1,12 @@
 // V8's bytecode, which bin/dexheap.js loads with a bundle. Each has a lean file, with the functions that hello world
 // runs, and a full one, with those that a program in a jar needs.
+
 import { isAscii } from "node:buffer";
 import { spawnSync } from "node:child_process";
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { BuildError } from "../support/bundle.js";
+import { WORKER_FILES } from "../../src/host/workers.ts";
+import { BuildError, bundleScript } from "../support/bundle.js";
 import { cached } from "../support/cache.ts";
 import { hashOf, listFiles, withScratchDirectory, writeAtomically } from "../support/files.ts";
 import { CLI_BUNDLES } from "./bundles.ts";
@@ -22,7 +24,9 @@ export async function addCodeCache(files: Map<string, Uint8Array>): Promise<void
     files.set(bundle, Buffer.concat([source, Buffer.from(`// ${bundle.replace(".cjs", "")}-${hashOf(source)}`)]));
   }
   const workout = readFileSync("scripts/build/Workout.java", "utf8");
-  const key = hashOf(process.version, workout, ...CLI_BUNDLES.map((bundle) => files.get(bundle)!));
+  const worker = files.get(`library/${WORKER_FILES.node}`)!;
+  if (!isAscii(worker)) throw new BuildError(`${WORKER_FILES.node} must be ASCII. Escape what a regex holds.`);
+  const key = hashOf(process.version, workout, worker, ...CLI_BUNDLES.map((bundle) => files.get(bundle)!));
   for (const [name, bytes] of await cached("code-cache", key, () => train(files, workout))) files.set(name, bytes);
 }
 
@@ -32,6 +36,7 @@ async function train(
   workoutSource: string,
 ): Promise<[name: string, bytes: Uint8Array][]> {
   const hello = await compileHello();
+  const workerTrainer = await bundleScript("scripts/build/train-worker.ts");
   const workout = await compileJava(new Map([["Workout.java", workoutSource]]));
   return withScratchDirectory((cwd) => {
     const dist = join(cwd, "dist");
@@ -49,8 +54,11 @@ async function train(
       dexheap("call", "-Xint", "--timeout=60", "hello.dex", "--method", "Hello.main", "--", '["x"]') +
       dexheap(...options, "-cp", workout, "Workout") +
       dexheap("call", ...options, workout, "--method", "Workout.main", "--", "[]");
+    const workerStderr = node(workerTrainer.path, "dist/library", "hello.dex", workout);
+    if (workerStderr !== "") throw new BuildError(`An isolate does not start:\n${workerStderr}`);
     const caches = listFiles(dist, ".cache");
-    if (caches.length < 2 * CLI_BUNDLES.length) throw new BuildError(`The CLI does not start:\n${stderr}`);
+    if (caches.filter((name) => !name.startsWith("library/")).length < 2 * CLI_BUNDLES.length)
+      throw new BuildError(`The CLI does not start:\n${stderr}`);
     return caches.map((name) => [name, readFileSync(join(dist, name))]);
   });
 }

@@ -29,7 +29,7 @@ async function buildExamples(): Promise<[string, Uint8Array][]> {
 /** By path below dist/. `otherPaths` are those of the rest of the build. */
 export async function buildPlayground(otherPaths: readonly string[]): Promise<Map<string, Uint8Array>> {
   const libraryPaths = otherPaths
-    .filter((path) => path.startsWith("library/") && !/worker\.(cjs|cache)$/.test(path))
+    .filter((path) => path.startsWith("library/") && !/\.(cjs|cache)$/.test(path))
     .map((path) => basename(path));
   const scripts = await bundle({
     entryPoints: { page: "src/web/page/main.ts", worker: "src/web/worker/main.ts" },

@@ -11,24 +11,28 @@ export const NODE_WORKERS: Workers = {
   startScript: (library) =>
     startWorker(RUN_SCRIPT, {
       source: readWorkerScript(library, WORKER_FILES.node),
-      cachedData: library.read(WORKER_FILES.nodeBytecode),
+      cachedData: library.read(bytecodePath()),
       url: import.meta.url,
     }),
   share: (bytes) => bytes,
 };
 
-/** The script is ASCII, and one function. V8 ignores bytecode that another version or other flags made. */
+/** Below the class library: the script's bytecode for this version of V8, with the flags that it has now. */
+export const bytecodePath = (): string =>
+  `worker-${(load("node:v8") as typeof import("node:v8")).cachedDataVersionTag()}.cache`;
+
+/** The script is ASCII, and one function. */
 const RUN_SCRIPT = `
   const { source, cachedData, url } = require("node:worker_threads").workerData;
   const text = Buffer.from(source.buffer, source.byteOffset, source.length).toString("latin1");
-  globalThis.script = new (require("node:vm").Script)(text, { filename: "${WORKER_FILES.node}", cachedData });
+  const script = new (require("node:vm").Script)(text, { filename: "${WORKER_FILES.node}", cachedData });
   script.runInThisContext()(require, url);`;
 
 export const parentChannel = <Incoming, Outgoing>(): Channel<Incoming, Outgoing> =>
   channelOf((load("node:worker_threads") as typeof import("node:worker_threads")).parentPort!);
 
 /** It also runs in workers, as source text. */
-function channelOf<Incoming, Outgoing>(port: MessagePort | Worker): Channel<Incoming, Outgoing> {
+export function channelOf<Incoming, Outgoing>(port: MessagePort | Worker): Channel<Incoming, Outgoing> {
   return {
     post: (message, transfer) => port.postMessage(message, transfer as ArrayBuffer[]),
     listen: (listener) => void port.on("message", listener),

@@ -39,7 +39,7 @@ export interface Workers {
 }
 
 /** Below the class library. */
-export const WORKER_FILES = { node: "worker.cjs", nodeBytecode: "worker.cache", web: "worker.js" } as const;
+export const WORKER_FILES = { node: "worker.cjs", web: "worker.js" } as const;
 
 export function readWorkerScript(library: FileTree, path: string): Uint8Array {
   const script = library.read(path);
