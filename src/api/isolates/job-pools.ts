@@ -21,7 +21,7 @@ export interface JobAssignment {
 
 const MAX_DEFAULT_JOBS = 4;
 /** A worker's first run is slow, since the host has yet to optimise dexheap there. A brief command is better without. */
-const HEAD_START_MS = 500;
+const HEAD_START_MS = 1500;
 
 /** Runs `work` with a pool, which has no workers where they could not do exactly what this thread does. */
 export async function withJobPool<Job, Result, Answer>(
