@@ -95,8 +95,8 @@ class Comparer {
   private async bisect(collector: CollectorDefinition, enoughBytes: number): Promise<number> {
     let [low, high] = [this.request.lowestLimitBytes, enoughBytes];
     for (let middle = rounded(Math.sqrt(low * high)); high > PRECISION * low && middle < high; ) {
-      this.expect(collector, [Math.sqrt(low * middle), Math.sqrt(middle * high)]);
-      if (hasFinished(await this.inHeapOf(collector, middle))) high = middle;
+      const nextSizes = [Math.sqrt(low * middle), Math.sqrt(middle * high)];
+      if (hasFinished(await this.inHeapOf(collector, middle, nextSizes))) high = middle;
       else low = middle;
       middle = rounded(Math.sqrt(low * high));
     }
@@ -106,31 +106,34 @@ class Comparer {
   /** The limit charges objects alone, so another collector needs more only for holes, leaks or time. */
   private async climb(collector: CollectorDefinition, fromBytes: number, toBytes: number): Promise<void> {
     for (let bytes = fromBytes, step = FIRST_STEP; ; bytes = Math.min(bytes * step, toBytes), step *= FIRST_STEP) {
-      if (bytes > fromBytes) this.expect(collector, [Math.min(bytes * step, toBytes)]);
-      if (hasFinished(await this.inHeapOf(collector, bytes)) || bytes >= toBytes) return;
+      const nextSizes = bytes > fromBytes ? [Math.min(bytes * step, toBytes)] : [];
+      if (hasFinished(await this.inHeapOf(collector, bytes, nextSizes)) || bytes >= toBytes) return;
     }
   }
 
-  /** Lets spare processors begin on the runs that may follow the next. */
-  private expect({ name }: CollectorDefinition, sizes: readonly number[]): void {
-    const { pool } = this.request;
-    pool.withdraw();
-    pool.offer(sizes.map((bytes) => ({ collector: name, limitBytes: rounded(bytes), budgetMs: this.budgetMs })));
-  }
-
-  private async inHeapOf(collector: CollectorDefinition, bytes: number): Promise<Measured> {
+  /** Spare processors begin on `nextSizes`, one of which may be wanted next. */
+  private async inHeapOf(
+    collector: CollectorDefinition,
+    bytes: number,
+    nextSizes: readonly number[] = [],
+  ): Promise<Measured> {
     const runs = this.sized.get(collector)!;
     const limitBytes = rounded(bytes);
-    const run = runs.get(limitBytes) ?? (await this.run({ collector, limitBytes, budgetMs: this.budgetMs }));
+    const run = runs.get(limitBytes) ?? (await this.run({ collector, limitBytes, budgetMs: this.budgetMs }, nextSizes));
     runs.set(limitBytes, run);
     return run;
   }
 
-  private run(setup: RunSetup): Promise<Measured> {
+  private run(setup: RunSetup, nextSizes: readonly number[] = []): Promise<Measured> {
     const place = setup.limitBytes === undefined ? "on the device" : `in ${formatSize(setup.limitBytes)}`;
     this.request.onProgress?.(`${setup.collector.name} ${place}`);
     const { pool, start } = this.request;
-    return pool.obtain({ ...setup, collector: setup.collector.name }, () => measure(start, setup));
+    const job = { ...setup, collector: setup.collector.name };
+    return pool.obtain(job, () => {
+      pool.withdraw();
+      pool.offer(nextSizes.map((bytes) => ({ ...job, limitBytes: rounded(bytes) })));
+      return measure(start, setup);
+    });
   }
 
   private resultOf(collector: CollectorDefinition, onDevice: Measured, expected: Measured): CollectorResult {

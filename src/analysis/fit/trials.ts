@@ -38,8 +38,12 @@ export class Trials {
   async at(setup: TrialSetup, successors?: readonly TrialSetup[]): Promise<Trial> {
     const known = this.lookUp(setup);
     if (known) return known;
-    const run = (): Promise<Trial> => this.pool.obtain(setup, () => runTrial(this.start, setup));
-    if (successors) this.expect(successors);
+    const runHere = (): Promise<Trial> => {
+      // Not while this thread only waits, or a lone worker would get every later run.
+      if (successors) this.expect(successors);
+      return runTrial(this.start, setup);
+    };
+    const run = (): Promise<Trial> => this.pool.obtain(setup, runHere);
     const trial = await this.counted(setup, `running in ${formatSize(limitOf(setup))}`, run);
     const [limitKey, deviceKey] = keysOf(setup);
     this.known.set(trial.queries.has("device") || trial.queries.has("usage") ? deviceKey : limitKey, trial);
