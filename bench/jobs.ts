@@ -22,8 +22,7 @@ const CASES: Record<string, string[]> = {
   "fit-map": ["fit", "--", "map", "1500000"],
   "fit-soft": ["fit", "--", "soft", "2000000"],
   "fit-adaptive": ["fit", "--", "fallback", "600000"],
-  "fit-scale": ["fit", "--device=phone-hdpi", "--scale=1000..5000000", "--", "trees", "{n}"],
-  compare: ["compare", "--", "stream", "500000"],
+  compare: ["compare", "--", "trees", "1000000"],
   "test-brief": ["test", ...JUNIT, "-Dn=100"],
   test: ["test", ...JUNIT, "-Dn=400000"],
 };

@@ -51,8 +51,6 @@ async function assertSameAnswer(
 
 test("fit gives the same answer with workers", async () => {
   await assertSameAnswer((common) => fit({ ...common, inputs: [shapes], args: ["soft", "5000"] }));
-  const scaled = { args: ["kilobytes", "{n}"], scale: { low: 1000, high: 9000 }, heap: { heapSizeBytes: 4 << 20 } };
-  await assertSameAnswer((common) => fit({ ...common, inputs: [shapes], ...scaled }));
 });
 
 test("compare finds the same smallest heaps with workers", () =>

@@ -16,7 +16,7 @@ import {
 
 export interface ComparisonRequest {
   readonly start: RunFactory;
-  /** For the search for the smallest heap. It is closed before the runs whose times are compared. */
+  /** For the runs in the smallest heap, which are the slowest. It is closed before those whose times are compared. */
   readonly pool: JobPool<NamedRunSetup, Measured>;
   /** The first is the one that the others must agree with. */
   readonly collectors: readonly CollectorDefinition[];
@@ -64,6 +64,7 @@ const hasFinished = (run: Measured): boolean => run.figures.outcome === "finishe
 class Comparer {
   /** By collector, then by limit. */
   private readonly sized = new Map<CollectorDefinition, Map<number, Measured>>();
+  private readonly haveRunHere = new Set<CollectorDefinition>();
   private budgetMs: number | undefined;
 
   constructor(private readonly request: ComparisonRequest) {
@@ -71,7 +72,7 @@ class Comparer {
   }
 
   async compare(): Promise<Comparison> {
-    const { collectors, sweepsSizes } = this.request;
+    const { collectors, sweepsSizes, pool } = this.request;
     const [first] = collectors;
     const trial = await this.run({ collector: first });
     const { output } = trial;
@@ -79,12 +80,20 @@ class Comparer {
     this.budgetMs = Math.max(MIN_BUDGET_MS, MAX_SLOWDOWN * trial.figures.timeMs);
 
     const smallestBytes = await this.bisect(first, trial.figures.limitBytes);
-    for (const collector of collectors) await this.climb(collector, smallestBytes, trial.figures.limitBytes);
-    await this.request.pool.close();
+    const smallest = { limitBytes: rounded(smallestBytes), budgetMs: this.budgetMs };
+    pool.offer(
+      collectors
+        .slice(1)
+        .map(({ name }) => ({ collector: name, ...smallest }))
+        .reverse(),
+    );
     for (const collector of collectors) {
+      await this.climb(collector, smallestBytes, trial.figures.limitBytes);
       for (const factor of sweepsSizes ? SIZE_FACTORS : []) await this.inHeapOf(collector, factor * smallestBytes);
     }
+    await pool.close();
     // These come last, so that the host has compiled dexheap's own code for every collector alike.
+    for (const collector of collectors) if (!this.haveRunHere.has(collector)) await this.run({ collector });
     const onDevice: Measured[] = [];
     for (const collector of collectors) onDevice.push(await this.run({ collector }));
     const results = collectors.map((collector, index) => this.resultOf(collector, onDevice[index], onDevice[0]));
@@ -95,8 +104,7 @@ class Comparer {
   private async bisect(collector: CollectorDefinition, enoughBytes: number): Promise<number> {
     let [low, high] = [this.request.lowestLimitBytes, enoughBytes];
     for (let middle = rounded(Math.sqrt(low * high)); high > PRECISION * low && middle < high; ) {
-      const nextSizes = [Math.sqrt(low * middle), Math.sqrt(middle * high)];
-      if (hasFinished(await this.inHeapOf(collector, middle, nextSizes))) high = middle;
+      if (hasFinished(await this.inHeapOf(collector, middle))) high = middle;
       else low = middle;
       middle = rounded(Math.sqrt(low * high));
     }
@@ -106,33 +114,24 @@ class Comparer {
   /** The limit charges objects alone, so another collector needs more only for holes, leaks or time. */
   private async climb(collector: CollectorDefinition, fromBytes: number, toBytes: number): Promise<void> {
     for (let bytes = fromBytes, step = FIRST_STEP; ; bytes = Math.min(bytes * step, toBytes), step *= FIRST_STEP) {
-      const nextSizes = bytes > fromBytes ? [Math.min(bytes * step, toBytes)] : [];
-      if (hasFinished(await this.inHeapOf(collector, bytes, nextSizes)) || bytes >= toBytes) return;
+      if (hasFinished(await this.inHeapOf(collector, bytes)) || bytes >= toBytes) return;
     }
   }
 
-  /** Spare processors begin on `nextSizes`, one of which may be wanted next. */
-  private async inHeapOf(
-    collector: CollectorDefinition,
-    bytes: number,
-    nextSizes: readonly number[] = [],
-  ): Promise<Measured> {
+  private async inHeapOf(collector: CollectorDefinition, bytes: number): Promise<Measured> {
     const runs = this.sized.get(collector)!;
     const limitBytes = rounded(bytes);
-    const run = runs.get(limitBytes) ?? (await this.run({ collector, limitBytes, budgetMs: this.budgetMs }, nextSizes));
+    const run = runs.get(limitBytes) ?? (await this.run({ collector, limitBytes, budgetMs: this.budgetMs }));
     runs.set(limitBytes, run);
     return run;
   }
 
-  private run(setup: RunSetup, nextSizes: readonly number[] = []): Promise<Measured> {
+  private run(setup: RunSetup): Promise<Measured> {
     const place = setup.limitBytes === undefined ? "on the device" : `in ${formatSize(setup.limitBytes)}`;
     this.request.onProgress?.(`${setup.collector.name} ${place}`);
-    const { pool, start } = this.request;
-    const job = { ...setup, collector: setup.collector.name };
-    return pool.obtain(job, () => {
-      pool.withdraw();
-      pool.offer(nextSizes.map((bytes) => ({ ...job, limitBytes: rounded(bytes) })));
-      return measure(start, setup);
+    return this.request.pool.obtain({ ...setup, collector: setup.collector.name }, () => {
+      this.haveRunHere.add(setup.collector);
+      return measure(this.request.start, setup);
     });
   }
 

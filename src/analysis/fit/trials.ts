@@ -34,16 +34,11 @@ export class Trials {
     this.pool.offer(distinct.reverse());
   }
 
-  /** A real run, with nothing watching. One of `successors` will be wanted next, the last most likely. */
-  async at(setup: TrialSetup, successors?: readonly TrialSetup[]): Promise<Trial> {
+  /** A real run, with nothing watching. */
+  async at(setup: TrialSetup): Promise<Trial> {
     const known = this.lookUp(setup);
     if (known) return known;
-    const runHere = (): Promise<Trial> => {
-      // Not while this thread only waits, or a lone worker would get every later run.
-      if (successors) this.expect(successors);
-      return runTrial(this.start, setup);
-    };
-    const run = (): Promise<Trial> => this.pool.obtain(setup, runHere);
+    const run = (): Promise<Trial> => this.pool.obtain(setup, () => runTrial(this.start, setup));
     const trial = await this.counted(setup, `running in ${formatSize(limitOf(setup))}`, run);
     const [limitKey, deviceKey] = keysOf(setup);
     this.known.set(trial.queries.has("device") || trial.queries.has("usage") ? deviceKey : limitKey, trial);

@@ -34,7 +34,7 @@ export async function compare(options: CompareOptions): Promise<Comparison> {
     launch.device.runtime === "dalvik" ? DALVIK_MIN_HEAP_BYTES : 0,
   );
   const request = { start: runFactory(launch, options), collectors, lowestLimitBytes, sweepsSizes, onProgress };
-  // A sweep's chart shows the times of the search too.
+  // A sweep's chart shows the times of the runs in the smallest heap too.
   const jobs = sweepsSizes ? 1 : options.jobs;
   return withJobPool("compare", launch, { ...options, jobs }, (pool: ComparisonRequest["pool"]) =>
     compareCollectors({ ...request, pool }),
