@@ -43,8 +43,8 @@ export class Translator {
     private readonly frames: Frames,
     context: ClassContext,
     untypedLocals: readonly VirtualRegister[],
-    /** A debugger sees every variable, as if a handler read it. */
-    isDebugged: boolean,
+    /** A debugger sees every variable, as if a handler read it, and stops on a call's line again after the call. */
+    private readonly isDebugged: boolean,
   ) {
     this.translations = graph.blocks.map(() => new Translation());
     this.current = graph.blocks[0];
@@ -106,7 +106,7 @@ export class Translator {
     const { instructions } = this.stack.block;
     const { op } = this.graph.instructions[index];
     const isCall = op >= Op.Invokevirtual && op <= Op.Invokedynamic;
-    if (isCall && this.frames.results[index] !== ValueType.None) instructions.pop();
+    if (isCall && !this.isDebugged && this.frames.results[index] !== ValueType.None) instructions.pop();
   }
 
   /** Returns the index of the last instruction translated. */
