@@ -6,6 +6,7 @@ import { BuildError } from "../scripts/support/bundle.js";
 import { CACHE, hashOf, listFiles, withScratchDirectory, writeAtomically } from "../scripts/support/files.ts";
 import { librariesOf, readText, readWords } from "../test/corpus/cases.ts";
 import { differenceFrom } from "../test/support/compare.ts";
+import { runRelease } from "../test/support/release.ts";
 import { compileJava, runDexheap, runHotSpot } from "../test/support/vms.ts";
 import { median } from "./statistics.ts";
 
@@ -23,6 +24,7 @@ export const VMS = {
   c1: { isHotSpot: true, flags: ["-XX:TieredStopAtLevel=1"] },
   "hotspot-int": { isHotSpot: true, flags: ["-Xint"] },
   "dexheap-int": { isHotSpot: false, flags: ["-Xint"] },
+  release: { isHotSpot: false, flags: [] },
   "dexheap-service": { isHotSpot: false, flags: ["--service=0"] },
 } satisfies Record<string, { isHotSpot: boolean; flags: string[] }>;
 
@@ -43,7 +45,7 @@ export async function timeProgram(
   const vm: { isHotSpot: boolean; flags: string[] } = VMS[vmName];
   const args = readWords(directory, ARGUMENTS_FILE)!;
   const count = vm.flags.includes("-Xint") ? INTERPRETER_ITERATIONS : (iterations ?? args.at(-1));
-  const outcome = await (vm.isHotSpot ? runHotSpot : runDexheap)({
+  const outcome = await (vm.isHotSpot ? runHotSpot : vmName === "release" ? runRelease : runDexheap)({
     classPath: [await classesOf(directory, vm.isHotSpot), ...librariesOf(directory)],
     cache: "off",
     mainClass: "Main",

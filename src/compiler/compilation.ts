@@ -1,5 +1,6 @@
 import type { RuntimeClass } from "../runtime/classes/class.ts";
 import type { RuntimeMethod } from "../runtime/classes/members.ts";
+import type { Position } from "../runtime/tiers.ts";
 import type { Vm } from "../runtime/vm.ts";
 import type { Premises } from "./premises.ts";
 import type { Profile } from "./profile.ts";
@@ -8,6 +9,10 @@ import type { Profile } from "./profile.ts";
 export interface ClosedWorld {
   /** The method that every receiver selects, if there is one. `bound` is a class that the receiver is known to have. */
   soleTarget(method: RuntimeMethod, bound: RuntimeClass | undefined): RuntimeMethod | undefined;
+  /** Whether the handlers of an instruction suggest that checks fail there as a matter of course. */
+  expectsFaults(position: Position): boolean;
+  /** What an instruction counts for in the size of a plan, since none is left out for never having run. */
+  weightOf(position: Position): number;
   keeps(cls: RuntimeClass): boolean;
 }
 
@@ -23,6 +28,8 @@ export interface Compilation {
   readonly speculates: boolean;
   /** Whether branches that were never taken are left out. */
   readonly prunes: boolean;
+  /** Scales the frequencies that decide inlining, for code that may not be hot. By default 1. */
+  readonly importance?: number;
   readonly hoistsGuards: boolean;
   readonly replacesScalars: boolean;
   /** Filled by the compiler. */

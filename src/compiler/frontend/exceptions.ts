@@ -59,6 +59,16 @@ function isExpectedToThrow({ compilation, position }: Scope): boolean {
   return !compilation.speculates || compilation.profile.hasThrown(position);
 }
 
+/** A release build cannot know which instruction will throw, so it goes by the handlers around it. */
+function mayFault(innermost: Scope): boolean {
+  const { closedWorld } = innermost.compilation;
+  if (!closedWorld) return isExpectedToThrow(innermost);
+  for (let scope: Scope | undefined = innermost; scope; scope = scope.caller) {
+    if (closedWorld.expectsFaults(scope.position)) return true;
+  }
+  return false;
+}
+
 /** Sends the exception to the first handler that takes it, through the inlined methods and out of the code. */
 function dispatch(innermost: Scope, exception: Node): void {
   const { asm } = innermost;
@@ -95,7 +105,8 @@ export function addCall(
 ): Node {
   const { asm } = scope;
   const call = asm.add(operator, inputs, state, facts);
-  if (!hasHandlers(scope) || !isExpectedToThrow(scope) || !canCatch(scope)) return call;
+  const mayThrow = scope.compilation.closedWorld !== undefined || isExpectedToThrow(scope);
+  if (!hasHandlers(scope) || !mayThrow || !canCatch(scope)) return call;
   const [thrown, returned] = asm.branch(holds(asm.add(IS_PENDING, [])), THROW_PROBABILITY);
   asm.block = thrown;
   dispatch(scope, asm.add(CATCH, [], state, { isNonNull: true }));
@@ -109,7 +120,7 @@ export function addCall(
  */
 export function check(scope: Scope, test: Test, fault: Fault, facts?: () => Node[], excusedByNull?: Node): boolean {
   const { asm } = scope;
-  if (!isExpectedToThrow(scope) || !canCatch(scope)) {
+  if (!mayFault(scope) || !canCatch(scope)) {
     scope.assume(test, excusedByNull);
     return asm.block !== undefined;
   }

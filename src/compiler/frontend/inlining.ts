@@ -41,7 +41,8 @@ export function planInlining(scope: Scope, callee: RuntimeMethod, frequency: num
   if (!compilation.profile.covers(callee) || callee.def.codeOffset === 0 || scope.depth >= MAX_DEPTH) return undefined;
   const { instructions, registers } = codeOf(callee);
   const rules = compilation.speculates && compilation.compiledSizeOf(callee) < LARGE_CODE_NODES ? RULES : [TRIVIAL];
-  const limit = rules.find((rule) => frequency >= rule.frequency && translation.size < rule.total)?.size ?? 0;
+  const worth = frequency * (compilation.importance ?? 1);
+  const limit = rules.find((rule) => worth >= rule.frequency && translation.size < rule.total)?.size ?? 0;
   if (instructions.length > limit * MAX_INSTRUCTIONS_PER_PLANNED || registers > MAX_REGISTERS) return undefined;
   if (copiesOf(callee, scope) > (instructions.length <= SMALL_RECURSION ? 2 : 1)) return undefined;
   try {

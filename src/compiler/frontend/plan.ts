@@ -72,7 +72,8 @@ export function planMethod(
   let size = 0;
   for (const step of steps) {
     passed.add(step);
-    size += step.end - step.block.start;
+    const { start } = step.block;
+    size += (step.end - start) * (compilation.closedWorld?.weightOf({ method, index: start }) ?? 1);
     for (const next of step.next.values()) next.isLoopHeader ||= passed.has(next);
   }
   return { code, steps, size };

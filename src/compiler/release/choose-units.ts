@@ -19,21 +19,17 @@ export interface Choice {
 }
 
 /** It bounds the time of a build, and of loading the code. A node is about 25 bytes of Wasm. */
-const MAX_NODES = 150_000;
-const MIN_CALLED_HEAT = 0.5;
-const MIN_LOOPING_HEAT = 0.1;
+const MAX_NODES = 150_000; /** The library's loops are mostly entered through their methods, so their own entries need not be as good. */
+const LIBRARY_LOOP_IMPORTANCE = 0.1;
 
 export function chooseUnits(world: World, observe: GraphObserver | undefined): Choice[] {
   const heat = new Heat(world);
   const chooser = new Chooser(world, heat, observe);
-  const hottest = [...world.bodies].filter((method) => heat.of(method) >= MIN_LOOPING_HEAT && heat.flowOf(method));
+  const hottest = [...world.bodies].filter((method) => heat.of(method) > 0 && world.flowOf(method));
   hottest.sort((a, b) => heat.of(b) - heat.of(a));
-  chooser.take(hottest.filter((method) => heat.flowOf(method)!.loops.length > 0));
+  chooser.take(hottest.filter((method) => world.flowOf(method)!.loops.length > 0));
   // What is left of the app may recurse, or be called from outside.
-  for (const method of hottest) {
-    if (!method.owner.loader.isBoot && method.name !== "<clinit>" && !chooser.inlined.has(method))
-      chooser.take([method]);
-  }
+  for (const method of hottest) if (!method.owner.loader.isBoot && !chooser.inlined.has(method)) chooser.take([method]);
   return chooser.choices;
 }
 
@@ -61,13 +57,13 @@ class Chooser {
     while (queue.length > 0 && this.nodes < MAX_NODES) {
       const hottest = queue.reduce((best, each, i) => (heat.of(each) > heat.of(queue[best]) ? i : best), 0);
       const [method] = queue.splice(hottest, 1);
-      if (method.name !== "<clinit>") this.compile(method, undefined);
+      if (!heat.runsOnce(method)) this.compile(method, undefined);
       this.addLoopEntries(method);
     }
   }
 
   private enqueue(method: RuntimeMethod): void {
-    if (this.seen.has(method) || !this.heat.flowOf(method)) return;
+    if (this.seen.has(method) || !this.world.flowOf(method)) return;
     this.seen.add(method);
     this.queue.push(method);
   }
@@ -76,7 +72,7 @@ class Chooser {
   private addLoopEntries(method: RuntimeMethod): void {
     if (this.withLoopEntries.has(method)) return;
     this.withLoopEntries.add(method);
-    const { loops, code } = this.heat.flowOf(method)!;
+    const { loops, code } = this.world.flowOf(method)!;
     for (const { header } of loops) {
       if (!code.instructions[header.start].operation.startsWith("move-e")) this.compile(method, header.start);
     }
@@ -92,6 +88,14 @@ class Chooser {
       throw error;
     }
     this.choices.push({ method, loopEntry, graph });
+    if (process.env.UNITS)
+      console.error(
+        "U",
+        method.qualifiedName.replace(/^([a-z]+\.)+/, ""),
+        loopEntry ?? "",
+        this.heat.of(method).toFixed(1),
+        graph.blocks.reduce((s, b) => s + b.nodes.length, 0),
+      ); // DEBUG
     for (const { nodes } of graph.blocks) {
       this.nodes += nodes.length;
       for (const { operator, state } of nodes) {
@@ -109,13 +113,18 @@ class Chooser {
     if (!call?.method) return;
     const isDispatched = call.kind === "virtual" || call.kind === "interface";
     for (const target of isDispatched ? this.world.reachable.targetsOf(call.method) : [call.method]) {
-      if (this.heat.of(target) >= MIN_CALLED_HEAT) this.enqueue(target);
+      if (this.heat.of(target) > 0) this.enqueue(target);
     }
   }
 
+  private importanceOf(method: RuntimeMethod, loopEntry: number | undefined): number {
+    if (!method.owner.loader.isBoot) return 1;
+    return this.heat.of(method) ** 2 * (loopEntry === undefined ? 1 : LIBRARY_LOOP_IMPORTANCE);
+  }
+
   private compilationOf(method: RuntimeMethod, loopEntry: number | undefined): Compilation {
-    const { world, profile, heat } = this;
-    const entries = loopEntry === undefined ? 1 : heat.flowOf(method)!.frequencyAt(loopEntry) / ITERATIONS;
+    const { world, profile } = this;
+    const entries = loopEntry === undefined ? 1 : world.flowOf(method)!.frequencyAt(loopEntry) / ITERATIONS;
     return {
       vm: world.vm,
       profile,
@@ -126,6 +135,7 @@ class Chooser {
       prunes: true,
       hoistsGuards: true,
       replacesScalars: !world.vm.options.reproducible,
+      importance: this.importanceOf(method, loopEntry),
       premises: new Premises(),
       inlined: new Set(),
       assumedFinal: new Set(),

@@ -22,8 +22,8 @@ const BYTES_PER_SLICE = 100_000;
 export function compileRelease(vm: Vm, reachable: Reachable, observe?: GraphObserver, optimizes = true): Uint8Array[] {
   const world = new World(vm, reachable);
   const chunks = planChunks(world);
-  clearMethodRecords(world);
   const choices = optimizes ? chooseUnits(world, observe) : [];
+  clearMethodRecords(world);
   const optimized = new OptimizedModule(vm, choices);
   const optimizedCode = optimized.module.encode();
   const directory: Directory = {

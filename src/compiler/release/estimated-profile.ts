@@ -13,7 +13,7 @@ import type { World } from "./world.ts";
 export const CALLS = 1e6;
 const MAX_ROWS = 4;
 /** The weight of a class that no code with heat makes. */
-const UNUSED = 1e-4;
+const UNUSED = 1e-5;
 
 export class EstimatedProfile implements Profile {
   private readonly knownReceivers = new Map<string, Receivers>();
@@ -42,15 +42,14 @@ export class EstimatedProfile implements Profile {
     return this.knownReceivers.get(key) ?? this.knownReceivers.set(key, this.guessReceivers(method, bound)).get(key)!;
   }
 
-  /** Only a call whose exceptions an app catches by their type. Plain code runs the other handlers. */
+  /** The library's handlers are left to plain code. */
   hasThrown(position: Position): boolean {
-    const { spec } = instructionAt(position);
-    if (position.method.owner.loader.isBoot || (spec.pool !== "method" && spec.flow !== "throw")) return false;
-    return spec.flow === "throw" || this.world.reachable.handlersAt(position).some(({ cls }) => cls !== undefined);
+    if (position.method.owner.loader.isBoot) return false;
+    return this.world.reachable.handlersAt(position).length > 0;
   }
 
   covers(method: RuntimeMethod): boolean {
-    return this.heat.flowOf(method) !== undefined;
+    return this.world.flowOf(method) !== undefined;
   }
 
   stopsAt(position: Position, { operation }: Instruction): boolean {
@@ -70,18 +69,14 @@ export class EstimatedProfile implements Profile {
   }
 
   private timesTo({ method, index }: Position, target: number): number {
-    const flow = this.heat.flowOf(method)!;
+    const flow = this.world.flowOf(method)!;
     // However cold the block, it has ways out.
     return Math.max(1, CALLS * flow.frequencyAt(index)) * flow.probability(index, target);
   }
 
   private guessReceivers(method: RuntimeMethod, bound: RuntimeClass | undefined): Receivers {
     const { world, heat } = this;
-    const weightOf = (cls: RuntimeClass): number => {
-      // What is hashed, compared or printed mostly says how.
-      const isBystander = !world.select(cls, method)?.owner.superclass && !method.owner.isInterface;
-      return isBystander ? UNUSED : Math.max(UNUSED, heat.useOf(cls) ** 2);
-    };
+    const weightOf = (cls: RuntimeClass): number => Math.max(UNUSED, heat.ofReceiver(cls, method) ** 3);
     const all = world.receiversOf(method, bound).map((cls) => ({ cls, count: weightOf(cls) }));
     all.sort((a, b) => b.count - a.count);
     const likely = all.filter(({ count }) => count > UNUSED);

@@ -1,84 +1,88 @@
-// Guesses how much each method runs and each class is used, by spreading heat along calls from the app's own code.
+// Guesses, from 0 to 1, how likely each method is to be hot and each class to be in use. Heat starts in the app's own
+// code, and cools as it spreads along calls.
 import type { Call } from "../../linker/resolution.ts";
 import type { RuntimeClass } from "../../runtime/classes/class.ts";
 import type { RuntimeMethod } from "../../runtime/classes/members.ts";
 import { STRING_DESCRIPTOR } from "../../runtime/strings.ts";
-import { TooComplex } from "../compilation.ts";
-import { FlowEstimate } from "./flow-estimates.ts";
+import { methodsRunOnce } from "./run-once.ts";
 import type { World } from "./world.ts";
 
-/** Any of an app's methods may be called often, by recursion or from outside, but for those that start something. */
-const APP_HEAT = 10;
-const MAX_HEAT = 100;
-const MIN_HEAT = 0.01;
+/** That of an app's method which runs once. Any other of the app's has 1. */
+const ONCE = 0.1;
+const MIN_HEAT = 0.005;
 /** What is left after a call. The further from the app, the less of a guess holds. */
-const COOLING = 0.7;
+const COOLING = 0.85;
+/** A path that looks rare may be the one that this program takes. */
+const LEAST_SHARE = 0.3;
+/** Collections can be hashed, compared and printed, but mostly it is values that are. */
+const UNUSUAL_RECEIVER = 0.05;
 /** Heat is spread again only when it has grown by this much. */
-const MIN_GROWTH = 1.5;
-
-const runsOnce = ({ name, isStatic }: RuntimeMethod): boolean => isStatic && (name === "main" || name === "<clinit>");
+const MIN_GROWTH = 1.2;
 
 export class Heat {
-  private readonly flows = new Map<RuntimeMethod, FlowEstimate | undefined>();
   private readonly methods = new Map<RuntimeMethod, number>();
   private readonly classes = new Map<RuntimeClass, number>();
   /** By the class that declares them: the hottest call of each method that is chosen by its receiver. */
   private readonly dispatches = new Map<RuntimeClass, Map<RuntimeMethod, number>>();
+  private readonly once: ReadonlySet<RuntimeMethod>;
   private readonly pending = new Set<RuntimeMethod>();
 
   constructor(private readonly world: World) {
     // The VM makes these itself.
     this.use(world.vm.linker.bootClass(STRING_DESCRIPTOR), 1);
-    for (const method of world.bodies)
-      if (!method.owner.loader.isBoot) this.warm(method, runsOnce(method) ? 1 : APP_HEAT);
+    const app = [...world.bodies].filter((method) => !method.owner.loader.isBoot && this.world.flowOf(method));
+    this.once = methodsRunOnce(world, new Map(app.map((method) => [method, this.world.flowOf(method)!])));
+    for (const method of app) this.warm(method, this.runsOnce(method) ? ONCE : 1);
     for (const method of this.pending) {
       this.pending.delete(method);
       this.spreadFrom(method);
     }
   }
 
+  runsOnce(method: RuntimeMethod): boolean {
+    return this.once.has(method);
+  }
+
   of(method: RuntimeMethod): number {
     return this.methods.get(method) ?? 0;
   }
 
-  /** From 0 to 1: how sure it is that the program makes instances. */
-  useOf(cls: RuntimeClass): number {
-    return this.classes.get(cls) ?? 0;
-  }
-
-  /** Undefined for a method that cannot be optimised. */
-  flowOf(method: RuntimeMethod): FlowEstimate | undefined {
-    if (!this.flows.has(method)) {
-      this.flows.set(method, undefined);
-      try {
-        if (this.world.hasBody(method)) this.flows.set(method, new FlowEstimate(this.world, method));
-      } catch (error) {
-        if (!(error instanceof TooComplex)) throw error;
-      }
-    }
-    return this.flows.get(method);
+  /** How likely a call of `method` is to meet the class. */
+  ofReceiver(cls: RuntimeClass, method: RuntimeMethod): number {
+    const heat = this.classes.get(cls) ?? 0;
+    if (method.owner.superclass) return heat;
+    const isValue = (cls.isExact || !cls.loader.isBoot) && this.world.select(cls, method) !== method;
+    return isValue ? heat : heat * UNUSUAL_RECEIVER;
   }
 
   private spreadFrom(method: RuntimeMethod): void {
-    const flow = this.flowOf(method);
+    const flow = this.world.flowOf(method);
+    const isApp = !method.owner.loader.isBoot;
     flow?.code.instructions.forEach(({ operation, spec }, index) => {
       const position = { method, index };
-      const heat = this.of(method) * flow.frequencyAt(index) * COOLING;
+      const heat = this.heatOfSite(method, flow.frequencyAt(index));
       if (spec.pool === undefined || heat < MIN_HEAT || !this.world.canRun(position)) return;
       const link = this.world.reachable.linkAt(position);
       if (operation === "new-instance") {
-        this.use(link as RuntimeClass, method.owner.loader.isBoot ? Math.min(COOLING, heat / APP_HEAT) : 1);
+        this.use(link as RuntimeClass, isApp ? (flow.frequencyAt(index) > 1 ? 1 : COOLING) : heat);
       } else if (operation.startsWith("invoke")) {
         this.call(link as Call, heat);
       }
     });
   }
 
+  private heatOfSite(method: RuntimeMethod, frequency: number): number {
+    if (frequency === 0) return 0;
+    // The library's loops add nothing, or all that recurses through one would be as hot as can be.
+    if (frequency > 1) return COOLING * (method.owner.loader.isBoot ? this.of(method) : 1);
+    return COOLING * this.of(method) * Math.max(LEAST_SHARE, Math.sqrt(frequency));
+  }
+
   private call({ kind, method }: Call, heat: number): void {
     if (kind === "static" || kind === "direct") return this.warm(method, heat);
     const { dispatches } = this;
     const calls = dispatches.get(method.owner) ?? dispatches.set(method.owner, new Map()).get(method.owner)!;
-    if (!raise(calls, method, Math.min(MAX_HEAT, heat))) return;
+    if (!raise(calls, method, heat)) return;
     // A receiver that came with the boot image, such as System.out, was made by no code that has heat.
     const sole = this.world.soleTarget(method, undefined);
     if (sole) return this.warm(sole, heat);
@@ -93,13 +97,13 @@ export class Heat {
   }
 
   private dispatch(cls: RuntimeClass, method: RuntimeMethod, heat: number): void {
-    const share = heat * this.useOf(cls);
+    const share = Math.min(heat, this.ofReceiver(cls, method));
     const target = share >= MIN_HEAT ? this.world.select(cls, method) : undefined;
     if (target) this.warm(target, share);
   }
 
   private warm(method: RuntimeMethod, heat: number): void {
-    if (raise(this.methods, method, Math.min(MAX_HEAT, heat))) this.pending.add(method);
+    if (raise(this.methods, method, heat)) this.pending.add(method);
   }
 }
 

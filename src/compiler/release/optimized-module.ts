@@ -3,7 +3,7 @@
 import { codeOf } from "../../linker/method-bodies.ts";
 import type { RuntimeMethod } from "../../runtime/classes/members.ts";
 import { EXIT_BUFFER } from "../../runtime/layout.ts";
-import { type OptimizedDirectory, type SavedSite, Slot, type UnitTable } from "../../runtime/precompiled/format.ts";
+import { type OptimizedDirectory, Slot, type UnitTable } from "../../runtime/precompiled/format.ts";
 import type { Vm } from "../../runtime/vm.ts";
 import { UNREACHABLE } from "../../wasm/code.ts";
 import type { WasmFunction } from "../../wasm/module.ts";
@@ -12,13 +12,13 @@ import { Batch, signatureOfUnit } from "../batch.ts";
 import { TooComplex } from "../compilation.ts";
 import { loopNestsOf } from "../frontend/dex-loops.ts";
 import { kindsOf } from "../ir/control-operators.ts";
-import { ExitReason } from "../ir/operator.ts";
-import { type CompiledSite, SiteTable, Unit } from "../sites.ts";
+import { SiteTable, Unit } from "../sites.ts";
 import { addStubs, importInterpretNested, shapeOf } from "../stubs.ts";
 import { pollStrideOf } from "../support.ts";
 import type { Choice } from "./choose-units.ts";
 import { encodeTable } from "./method-table.ts";
 import type { Crossings } from "./plain-writer.ts";
+import { unitTableOf } from "./unit-table.ts";
 
 class MethodCrossings implements Crossings {
   readonly exits = new Set<number>();
@@ -83,11 +83,7 @@ export class OptimizedModule extends Batch {
     this.siteCount += sites.length;
     for (const { positions } of sites) for (const at of positions) this.crossingsOf(at.method).exits.add(at.index);
     this.firstSites.push(firstSite);
-    this.unitTables.push({
-      frameBytes: unit.frameBytes,
-      sites: sites.map(savedSite),
-      hoisted: sites.flatMap(({ reason }, i) => (reason === ExitReason.Hoisting ? [firstSite + i] : [])),
-    });
+    this.unitTables.push(unitTableOf(unit, firstSite));
   }
 
   private crossingsOf(method: RuntimeMethod): MethodCrossings {
@@ -107,14 +103,4 @@ export class OptimizedModule extends Batch {
     }
     return this.slots.get(target)!;
   }
-}
-
-function savedSite({ positions, referenceOffsets, recipe }: CompiledSite): SavedSite {
-  const pairs = positions.flatMap(({ method, index }) => [method.record, index]);
-  if (!recipe) return [pairs, referenceOffsets];
-  const objects = recipe.objects.map(({ cls: { record, baseBytes }, fields }) => ({
-    cls: { record, baseBytes },
-    fields: fields.map(({ type, offset }) => ({ type, offset })),
-  }));
-  return [pairs, referenceOffsets, recipe.words, recipe.registers, objects];
 }

@@ -3,7 +3,7 @@
 import type { Instruction } from "../../formats/dex/instructions.ts";
 import { UnsupportedError } from "../../formats/errors.ts";
 import type { Address } from "../../heap/views.ts";
-import { instructionAt } from "../../linker/method-bodies.ts";
+import { codeOf, instructionAt } from "../../linker/method-bodies.ts";
 import type { Reachable } from "../../linker/reachability/reachable.ts";
 import type { RuntimeClass } from "../../runtime/classes/class.ts";
 import type { RuntimeMethod } from "../../runtime/classes/members.ts";
@@ -12,12 +12,23 @@ import { GuestError } from "../../runtime/guest-error.ts";
 import { ClassRecord, ClassState } from "../../runtime/layout.ts";
 import type { Position } from "../../runtime/tiers.ts";
 import type { Vm } from "../../runtime/vm.ts";
-import type { ClosedWorld } from "../compilation.ts";
+import { type ClosedWorld, TooComplex } from "../compilation.ts";
 import { selectOn } from "../frontend/calls.ts";
+import { CellProfile } from "../profile.ts";
+import { type Evidence, FlowEstimate } from "./flow-estimates.ts";
 
-export class World implements ClosedWorld {
+const MAX_INSTRUCTIONS = 12_000;
+const LEAST_WEIGHT = 0.3;
+/** A loop spreads the cost of a call over its iterations, so gains less from being inlined. */
+const LOOP_WEIGHT = 2;
+/** What the VM throws when a check fails, and the types above them that still single them out. */
+const FAULTS = /^java\.lang\.(Runtime|NullPointer|(Array)?IndexOutOfBounds|Arithmetic|ClassCast|ArrayStore)Exception$/;
+
+export class World implements ClosedWorld, Evidence {
   /** The reachable methods whose dex code runs. */
   readonly bodies: ReadonlySet<RuntimeMethod>;
+  readonly bootProfile: Evidence["bootProfile"];
+  private readonly flows = new Map<RuntimeMethod, FlowEstimate | undefined>();
   private readonly arrayData = new Map<Instruction, Address>();
   private readonly instances = new Map<RuntimeClass, RuntimeClass[]>();
   private readonly soleTargets = new Map<string, RuntimeMethod | undefined>();
@@ -26,6 +37,7 @@ export class World implements ClosedWorld {
     readonly vm: Vm,
     readonly reachable: Reachable,
   ) {
+    this.bootProfile = new CellProfile(vm, 0);
     this.bodies = new Set(
       [...reachable.methods].filter(
         (method) => method.def.codeOffset !== 0 && !intrinsicOf(method) && !reachable.verifyErrorOf(method),
@@ -44,6 +56,32 @@ export class World implements ClosedWorld {
 
   keeps(cls: RuntimeClass): boolean {
     return this.reachable.classes.has(cls);
+  }
+
+  expectsFaults(position: Position): boolean {
+    return (
+      !position.method.owner.loader.isBoot &&
+      this.reachable.handlersAt(position).some(({ cls }) => cls && FAULTS.test(cls.name))
+    );
+  }
+
+  /** Undefined for a method that cannot be optimised. */
+  flowOf(method: RuntimeMethod): FlowEstimate | undefined {
+    if (!this.flows.has(method)) {
+      this.flows.set(method, undefined);
+      try {
+        if (this.hasBody(method) && codeOf(method).instructions.length <= MAX_INSTRUCTIONS)
+          this.flows.set(method, new FlowEstimate(this, method));
+      } catch (error) {
+        if (!(error instanceof TooComplex)) throw error;
+      }
+    }
+    return this.flows.get(method);
+  }
+
+  weightOf({ method, index }: Position): number {
+    const frequency = this.flowOf(method)!.frequencyAt(index);
+    return frequency > 1 ? LOOP_WEIGHT : Math.max(LEAST_WEIGHT, Math.min(1, 2 * frequency));
   }
 
   /** Itself included. */

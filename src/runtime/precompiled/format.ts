@@ -1,5 +1,4 @@
 // What the compiler writes for a release build, and the runtime reads: a list of parts, each loaded when first needed.
-import type { Recipe } from "../expansion.ts";
 import { FixedCell } from "../layout.ts";
 
 export type PartReader = (part: number) => Uint8Array<ArrayBuffer>;
@@ -88,17 +87,20 @@ export interface OptimizedDirectory {
   readonly firstSites: readonly number[];
 }
 
+/** Each is a position in its unit's `lists`. The last three, if there are any, make a `Recipe`. */
 export type SavedSite = readonly [
   /** Pairs of a method record and an index. */
-  positions: readonly number[],
-  referenceOffsets: readonly number[],
-  words?: Recipe["words"],
-  registers?: Recipe["registers"],
-  objects?: Recipe["objects"],
+  positions: number,
+  referenceOffsets: number,
+  words?: number,
+  registers?: number,
+  objects?: number,
 ];
 
 export interface UnitTable {
   readonly frameBytes: number;
+  /** Sites have much in common, so they share these. */
+  readonly lists: readonly (readonly unknown[])[];
   readonly sites: readonly SavedSite[];
   /** Those of its sites where a check that was moved before a loop has failed. */
   readonly hoisted: readonly number[];

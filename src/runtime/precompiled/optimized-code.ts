@@ -1,6 +1,6 @@
 import type { Address } from "../../heap/views.ts";
 import { type Environment, instantiate } from "../../wasm/link.ts";
-import { type ExpandableSite, FIRST_RESTART_STRIDES, mustLeaveLoop } from "../expansion.ts";
+import { type ExpandableSite, FIRST_RESTART_STRIDES, mustLeaveLoop, type ObjectShape } from "../expansion.ts";
 import { Global, MethodRecord } from "../layout.ts";
 import type { Position } from "../tiers.ts";
 import type { Vm } from "../vm.ts";
@@ -9,6 +9,8 @@ import { floorOf, Table } from "./table.ts";
 
 /** A check that failed before a loop will fail again, and an exit costs as much as a few hundred plain iterations. */
 const REST_AFTER_HOISTING = 2000;
+
+type SiteLists = [number[], number[], number[], number[], ObjectShape[]];
 
 interface LoadedSite extends ExpandableSite {
   readonly isHoisted: boolean;
@@ -61,8 +63,10 @@ export class OptimizedCode {
   private readSite(number: number): LoadedSite {
     const { firstSites, units } = this;
     const unit = floorOf(firstSites.length, (each) => firstSites[each], number);
-    const { frameBytes, sites, hoisted } = units.get(unit) ?? units.set(unit, this.table.read(1 + unit)).get(unit)!;
-    const [pairs, referenceOffsets, words, registers = [], objects = []] = sites[number - firstSites[unit]];
+    const { frameBytes, lists, sites, hoisted } =
+      units.get(unit) ?? units.set(unit, this.table.read(1 + unit)).get(unit)!;
+    const saved = sites[number - firstSites[unit]].map((list) => lists[list!]);
+    const [pairs, referenceOffsets, words, registers, objects] = saved as SiteLists;
     const positions: Position[] = [];
     for (let at = 0; at < pairs.length; at += 2) {
       positions.push({ method: this.vm.linker.methodAt(pairs[at]), index: pairs[at + 1] });
