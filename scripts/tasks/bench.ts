@@ -15,7 +15,7 @@ import { buildAll } from "../build/pipeline.ts";
 import { listOf, positiveInteger, typedPath } from "../support/options.ts";
 
 const RIVALS = Object.keys(VMS).filter((name) => name !== "dexheap") as VmName[];
-const PARTS = ["programs", "apps", "startup", "release-start", "memory", "frames"];
+const PARTS = ["programs", "apps", "startup", "release", "release-start", "memory", "frames"];
 
 const options = program
   .name("npm run bench --")
@@ -71,6 +71,16 @@ function printEnd(rows: number[][], format: (values: number[]) => string[], fail
   if (failures.length > 0) process.exitCode = 1;
 }
 
+async function timeOnEach(directory: string, name: string, vms: VmName[], failures: string[]): Promise<Timing[]> {
+  const timings: Timing[] = [];
+  for (const vm of vms) {
+    const result = await timeProgram(join(directory, name), vm, options.iterations);
+    if (typeof result === "string") failures.push(`${name} on ${vm}:\n${result}`);
+    timings.push(typeof result === "string" ? { firstMs: Number.NaN, warmMs: Number.NaN } : result);
+  }
+  return timings;
+}
+
 async function benchPrograms(directory: string, names: string[]): Promise<void> {
   const vms: VmName[] = ["dexheap", ...options.against];
   const headings = ["dexheap, 1st", ...vms, ...options.against.map((name) => `÷ ${name}`)];
@@ -84,16 +94,28 @@ async function benchPrograms(directory: string, names: string[]): Promise<void> 
   const failures: string[] = [];
   const format = formatter(vms.length);
   for (const name of names) {
-    const timings: Timing[] = [];
-    for (const vm of vms) {
-      const result = await timeProgram(join(directory, name), vm, options.iterations);
-      if (typeof result === "string") failures.push(`${name} on ${vm}:\n${result}`);
-      timings.push(typeof result === "string" ? { firstMs: Number.NaN, warmMs: Number.NaN } : result);
-    }
+    const timings = await timeOnEach(directory, name, vms, failures);
     const warm = timings.map(({ warmMs }) => warmMs);
     const row = [timings[0].firstMs, ...warm, ...warm.slice(1).map((rival) => warm[0] / rival)];
     rows.push(row);
     printRow(name, format(row));
+  }
+  printEnd(rows, format, failures);
+}
+
+async function benchRelease(directory: string, names: string[]): Promise<void> {
+  const headings = ["JIT, 1st", "release, 1st", "JIT, warm", "release, warm", "1st ÷", "warm ÷"];
+  printHeadings(
+    "Milliseconds an iteration, and a release build's time as a multiple of the JIT's.",
+    "program",
+    headings,
+  );
+  const [rows, failures, format] = [[] as number[][], [] as string[], formatter(3)];
+  for (const name of names) {
+    const [jit, release] = await timeOnEach(directory, name, ["dexheap", "release"], failures);
+    const ratios = [release.firstMs / jit.firstMs, release.warmMs / jit.warmMs];
+    rows.push([jit.firstMs, release.firstMs, jit.warmMs, release.warmMs, ...ratios]);
+    printRow(name, format(rows.at(-1)!));
   }
   printEnd(rows, format, failures);
 }
@@ -146,7 +168,8 @@ const hasDirectory =
 const directory = hasDirectory ? typedPath(program.args[0]) : join(DEFAULT_CORPUS, "bench");
 const filters = program.args.slice(hasDirectory ? 1 : 0);
 const parts = options.only ?? (program.args.length > 0 ? ["programs"] : PARTS);
-const names = parts.includes("programs") ? findCases(directory, [ARGUMENTS_FILE], filters) : [];
+const names =
+  parts.includes("programs") || parts.includes("release") ? findCases(directory, [ARGUMENTS_FILE], filters) : [];
 const appDirectory = options.apps ?? join(DEFAULT_CORPUS, "apps");
 const apps =
   parts.includes("apps") || parts.includes("memory") ? findCases(appDirectory, [EXPECTED_FILE], filters) : [];
@@ -154,7 +177,8 @@ const apps =
 delete process.env.NODE_EXTRA_CA_CERTS;
 if (options.build) await buildAll();
 console.log(`${cpus().length} × ${cpus()[0]?.model}; Node ${process.version}; ${findJdk().identity}\n`);
-if (names.length > 0) await benchPrograms(directory, names);
+if (parts.includes("programs")) await benchPrograms(directory, names);
+if (parts.includes("release")) await benchRelease(directory, names);
 if (parts.includes("apps")) await benchApps(appDirectory, apps);
 if (parts.includes("startup")) await benchStartup();
 if (parts.includes("release-start")) await benchReleaseStart();

@@ -161,7 +161,6 @@ function callKnown(scope: Scope, target: RuntimeMethod, args: Node[]): Node | un
   if (!plan) return addCall(scope, callDirectly(target), args, scope.stateDuringCall(), resultFacts(scope, target));
   const { frequency } = asm.block!;
   scope.compilation.inlined.add(target);
-  if (process.env.INL === scope.compilation.method.name && scope.compilation.loopEntry === undefined && plan.size > 5) console.error("I", ">".repeat(scope.depth) + target.qualifiedName.replace(/^([a-z]+\.)+/, ""), frequency.toFixed(2), plan.size | 0); // DEBUG
   const inlined = new Scope(scope.translation, target, plan, scope);
   inlined.run(registersOnEntry(inlined, args));
   const [result] = asm.merge(inlined.returns);

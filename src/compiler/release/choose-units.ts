@@ -88,14 +88,6 @@ class Chooser {
       throw error;
     }
     this.choices.push({ method, loopEntry, graph });
-    if (process.env.UNITS)
-      console.error(
-        "U",
-        method.qualifiedName.replace(/^([a-z]+\.)+/, ""),
-        loopEntry ?? "",
-        this.heat.of(method).toFixed(1),
-        graph.blocks.reduce((s, b) => s + b.nodes.length, 0),
-      ); // DEBUG
     for (const { nodes } of graph.blocks) {
       this.nodes += nodes.length;
       for (const { operator, state } of nodes) {

@@ -52,15 +52,15 @@ export function writeChunk(
   methods: readonly RuntimeMethod[],
   crossings: ReadonlyMap<RuntimeMethod, Crossings>,
 ): Uint8Array[] {
-  const builder = new ModuleBuilder({ hasNames: true }); // DEBUG
+  const builder = new ModuleBuilder({ hasNames: false });
   const module: PlainModule = {
     helpers: declareAll(HELPER_SIGNATURES, (name, signature) => builder.importFunction(name, signature)),
     operations: importOperations(builder),
     barrier: world.vm.heap.traits.barrier,
   };
   const tables = methods.map((method, line) => {
-    const owner = builder.addFunction("P:" + method.owner.name.split(".").pop() + "." + method.name, PLAIN_SIGNATURE); // DEBUG
-    builder.exportFunction(owner, String(line));
+    const owner = builder.addFunction(String(line), PLAIN_SIGNATURE);
+    builder.exportFunction(owner);
     method.setWord(MethodRecord.Code, codeWordOf({ chunk, line }));
     if (!world.hasBody(method)) return writeStub(world, module, owner, method);
     const writer = new PlainWriter(module, owner, method, codeOf(method), crossings.get(method));
