@@ -28,7 +28,7 @@ export const GALLERY = `
       deep.start();
       Thread.sleep(1);
       Loose loose = new Loose();
-      for (int i = 0; i < 400_000; i++) churn(i);
+      for (int i = 0; i < 3; i++) Runtime.getRuntime().gc(); // Now it is old.
       WeakReference<Loose> canary = new WeakReference<>(loose);
       loose = null;
       System.out.println("ready");

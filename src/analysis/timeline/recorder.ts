@@ -146,7 +146,8 @@ export class TimelineRecorder implements FrameListener {
   private close(key: number | string): void {
     const stack = this.openSections.get(key);
     if (!stack) return;
-    this.sections.push({ ...stack.pop()!, endMs: this.nowMs });
+    const { name, thread, startMs } = stack.pop()!;
+    this.sections.push({ name, thread, startMs, endMs: this.nowMs });
     if (stack.length === 0) this.openSections.delete(key);
   }
 }

@@ -3,10 +3,10 @@ import { TimelineRecorder } from "../../analysis/timeline/recorder.ts";
 import { summariseTimeline } from "../../analysis/timeline/summary.ts";
 import type { Timeline } from "../../analysis/timeline/timeline.ts";
 import { LimitError } from "../../formats/errors.ts";
-import { timelinePage, timelineVerdict } from "../../report/timeline/page.ts";
+import { timelinePage, timelineVerdict, truncationWarning } from "../../report/timeline/page.ts";
 import { traceOf } from "../../report/timeline/trace.ts";
 import { writeFiles } from "../files.ts";
-import { printError } from "../terminal.ts";
+import { printError, printWarnings } from "../terminal.ts";
 import type { ToolFlags } from "./flags.ts";
 
 /** A program that draws frames may never end, so the timeline is saved when a limit stops it too. */
@@ -23,6 +23,7 @@ export async function savingTimeline(
   const save = (): void => {
     const { timeline } = recorder;
     writeFiles(new Map([...formats].map(([path, format]) => [path, Buffer.from(format(timeline))])));
+    if (timeline.isTruncated) printWarnings([truncationWarning()]);
     printError(`dexheap: ${timelineVerdict(summariseTimeline(timeline))} See ${[...formats.keys()].join(" and ")}.\n`);
   };
   const exitCode = await run(recorder).catch((error: unknown) => {

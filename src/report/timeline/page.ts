@@ -17,6 +17,9 @@ const LISTED_FRAMES = 10;
 /** On each side of the span that a close-up shows. */
 const CLOSE_UP_MARGIN_MS = 150;
 
+export const truncationWarning = (): string =>
+  `The recording stopped after ${formatCount(MAX_TIMELINE_ENTRIES)} entries, before the run ended.`;
+
 export function timelineVerdict({ frames, lateFrames, pauses, idleShare }: TimelineSummary): string {
   const ofFrames = frames.count > 0 ? `${counted(frames.count, "frame")}, ${formatCount(lateFrames)} late. ` : "";
   if (idleShare === undefined) return `${ofFrames}The collector never ran.`;
@@ -84,7 +87,7 @@ function collections(timeline: Timeline): Html {
 export function timelinePage(subject: string, timeline: Timeline): string {
   const summary = summariseTimeline(timeline);
   const body = html`<p class="verdict ${summary.lateFrames > 0 && "bad"}">${timelineVerdict(summary)}</p>
-${timeline.isTruncated && html`<p class="warning">The recording stopped after ${formatCount(MAX_TIMELINE_ENTRIES)} entries, before the run ended.</p>`}
+${timeline.isTruncated && html`<p class="warning">${truncationWarning()}</p>`}
 ${timelineChart(timeline, { title: "The whole run" })}
 ${figuresTable(summary)}
 ${timeline.frames.length > 0 && slowestFrames(timeline)}

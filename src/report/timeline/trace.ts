@@ -65,6 +65,6 @@ export function traceOf(timeline: Timeline, processName = "dexheap"): string {
     ...timeline.sections.toSorted((a, b) => a.startMs - b.startMs).flatMap(sectionEvents),
     ...timeline.counters.map(({ name, atMs, value }) => counter(name, atMs, { value })),
   ];
-  const lines = events.map((event) => JSON.stringify({ ...event, pid: 1 }));
+  const lines = events.map((event) => JSON.stringify(Object.assign(event, { pid: 1 })));
   return `{"displayTimeUnit":"ms","traceEvents":[\n${lines.join(",\n")}\n]}\n`;
 }

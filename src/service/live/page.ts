@@ -20,7 +20,8 @@ h1 { margin-bottom: 8px; }
   background: var(--panel); border: 1px solid var(--rule); border-radius: 6px; }
 .toolbar button:enabled:hover { border-color: var(--series-0); }
 :disabled { opacity: .5; cursor: default; }
-.tiles { display: grid; grid-template-columns: repeat(auto-fit, minmax(200px, 1fr)); gap: 12px; margin-top: 16px; }
+.tiles { display: grid; grid-template-columns: repeat(4, 1fr); gap: 12px; margin-top: 16px; }
+@media (width < 900px) { .tiles { grid-template-columns: repeat(2, 1fr); } }
 .tile { background: var(--panel); border-radius: 8px; padding: 10px 14px; font-size: 13px; color: var(--faint); }
 .tile b { display: block; font-size: 22px; color: var(--ink); font-variant-numeric: tabular-nums; }
 .meter { display: block; height: 6px; margin: 6px 0; border-radius: 3px; background: var(--rule); overflow: hidden; }
