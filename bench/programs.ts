@@ -25,7 +25,6 @@ export const VMS = {
   "hotspot-int": { isHotSpot: true, flags: ["-Xint"] },
   "dexheap-int": { isHotSpot: false, flags: ["-Xint"] },
   release: { isHotSpot: false, flags: [] },
-  "dexheap-service": { isHotSpot: false, flags: ["--service=0"] },
 } satisfies Record<string, { isHotSpot: boolean; flags: string[] }>;
 
 export type VmName = keyof typeof VMS;
