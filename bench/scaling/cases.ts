@@ -32,18 +32,18 @@ async function repeat(count: number, step: (index: number) => unknown): Promise<
 
 const ON_CODE: readonly Job[] = [
   "run app.jar",
-  "run app.dex",
   "dx app.jar -o out.dex",
-  "dump app.dex",
   "check app.jar --verify",
   "layout app.jar Main",
-  "call app.dex --method Main.key --all-call-sites",
-  "build app.dex -o app.mjs",
 ];
 
 export const CASES: Readonly<Record<keyof typeof WORKLOADS, readonly Job[]>> = {
   classes: [
     ...ON_CODE,
+    "run app.dex",
+    "dump app.dex",
+    "call app.dex --method Main.key --all-call-sites",
+    "build app.dex -o app.mjs",
     ["convertToDex", () => api.convertToDex([file("app.jar")])],
     ["disassemble", () => [...api.disassemble([file("app.dex")])]],
     ["check", () => api.check(on("app.dex"))],

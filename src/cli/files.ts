@@ -2,11 +2,14 @@ import { dirname, join, sep } from "node:path";
 import type { Input } from "../api/inputs/input.ts";
 import type { FileTree } from "../formats/apk/file-tree.ts";
 import { PORTABLE_ZIP_CODEC, type ZipCodec } from "../formats/apk/zip-codec.ts";
-import type { ByteSink } from "../formats/byte-source.ts";
+import { type ByteSink, collectBytes } from "../formats/byte-source.ts";
 import { InputError } from "../formats/errors.ts";
-import { MAX_FILE_BYTES } from "../formats/limits.ts";
+import { MAX_FILE_BYTES, MAX_TEXT_FILE_BYTES } from "../formats/limits.ts";
+import { nodeHost } from "../host/node.ts";
 import { fs, loadZlib } from "./builtins.ts";
 import { withCleanUp } from "./interrupt.ts";
+
+export const CHUNK_BYTES = 1 << 20;
 
 export const NODE_ZIP_CODEC: ZipCodec = {
   inflate: (compressed, sizeBytes) => {
@@ -55,12 +58,43 @@ export function readFile(path: string): Uint8Array {
         remedy: "Pass an ordinary file below 2 GiB.",
       });
     }
-    return plainBytes(fs.readFileSync(path));
+    if (!stats.isFIFO()) return plainBytes(fs.readFileSync(path));
+    const descriptor = fs.openSync(path, "r");
+    try {
+      return readToEnd(path, (into) => fs.readSync(descriptor, into), MAX_FILE_BYTES);
+    } finally {
+      fs.closeSync(descriptor);
+    }
   });
 }
 
 export function readStandardInput(): Uint8Array {
-  return attempt("read", "standard input", () => plainBytes(fs.readFileSync(0)));
+  return attempt("read", "standard input", () =>
+    readToEnd("Standard input", nodeHost().readStdin, MAX_TEXT_FILE_BYTES),
+  );
+}
+
+/** Each chunk is valid until the next is asked for. */
+export function* chunksOf(read: (into: Uint8Array) => number): Generator<Uint8Array> {
+  const buffer = new Uint8Array(CHUNK_BYTES);
+  for (let count = read(buffer); count > 0; count = read(buffer)) yield buffer.subarray(0, count);
+}
+
+/** For a pipe, which may never end. */
+function readToEnd(name: string, read: (into: Uint8Array) => number, maxBytes: number): Uint8Array {
+  let sizeBytes = 0;
+  return collectBytes((sink) => {
+    for (const chunk of chunksOf(read)) {
+      sizeBytes += chunk.length;
+      if (sizeBytes > maxBytes) {
+        throw new InputError("file-too-large", {
+          problem: `${name} goes on past the limit of ${maxBytes} bytes.`,
+          remedy: "Check the command that writes to it.",
+        });
+      }
+      sink(chunk);
+    }
+  });
 }
 
 export function readInput(path: string): Input {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { type SpawnSyncReturns, spawnSync } from "node:child_process";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { packApk } from "../../examples/apk.ts";
@@ -101,4 +101,14 @@ test("an uncaught exception is exit code 1, and OutOfMemoryError has ART's text"
 
 test("a program that outlasts --timeout is exit code 124", () => {
   assert.equal(dexheap("run", "classes", "--timeout", "200ms", "--", "spin").status, 124);
+});
+
+test("fit says what to add when a class or a file is missing", () => {
+  const source =
+    "public class Lib { static class Part {} static void use() { new Part(); } static void read(java.io.File file) throws Exception { new java.io.FileReader(file); } }";
+  writeFileSync(join(directory, "Lib.java"), source);
+  assert.deepEqual(javac(findJdk(), ["-d", "lib", "Lib.java"], directory), []);
+  assert.match(dexheap("fit", "lib/Lib.class").stderr, /--method CLASS\.NAME/);
+  assert.match(dexheap("fit", "lib/Lib.class", "--method", "Lib.use").stderr, /jars that it depends on/);
+  assert.match(dexheap("fit", "lib", "--method", "Lib.read", "--", "notes.dex").stderr, /--input FILE/);
 });

@@ -58,3 +58,15 @@ test("output to a full disk is an error, and to a closed pipe is not", { skip: !
   const closed = inShell(".", "dexheap devices | true");
   assert.deepEqual([closed.status, closed.stderr], [0, ""]);
 });
+
+test("a pipe is read as a file is, and one that never ends is refused", async (context) => {
+  const directory = scratchDirectory(context, { "A.class": (await classFiles())[0] });
+  assert.equal(
+    inShell(directory, "dexheap dump <(cat A.class)").stdout,
+    inShell(directory, "dexheap dump A.class").stdout,
+  );
+  assert.match(
+    inShell(directory, "dexheap call A.class --batch - < <(yes)").stderr,
+    /Standard input goes on past the limit/,
+  );
+});

@@ -29,7 +29,7 @@ export function chooseMainClass(sources: readonly InputSource[], requested: stri
     problem: hasClasses
       ? `No class in ${namesOf(sources)} has a main method.`
       : `${namesOf(sources)} holds no classes.`,
-    remedy: `Pass a file with a class that declares ${MAIN_METHOD}; activities and services are not started.`,
+    remedy: `Name where to start with --method CLASS.NAME, or pass a class that declares ${MAIN_METHOD}; activities and services are not started.`,
   });
 }
 

@@ -25,6 +25,12 @@ export interface FitFlags extends VmFlags, GrowthFlags {
 
 const [YES, NO] = [0, 1];
 
+/** For what a first try tends to leave out. */
+const HINTS: readonly (readonly [cause: RegExp, hint: string])[] = [
+  [/NoClassDefFoundError|ClassNotFoundException/, "Pass the jars that it depends on too, such as kotlin-stdlib.jar."],
+  [/FileNotFoundException|NoSuchFileException/, "It can read only the files that you grant, with --input FILE."],
+];
+
 export function describeFit(command: Command): Command {
   return addGrowthOptions(addVmOptions(command))
     .description("find how much heap a program needs, and on which phones it fits")
@@ -56,6 +62,7 @@ export async function fitCommand(paths: string[], flags: FitFlags, line: Command
   if (result.outcome === "failed") {
     const size = result.inputSize === undefined ? "" : ` with n = ${result.inputSize}`;
     printError(`dexheap: the program fails${size}, and not for want of memory: ${oneLine(result.reason)}\n`);
+    for (const [cause, hint] of HINTS) if (cause.test(result.reason)) printError(`dexheap: ${hint}\n`);
     if (flags.json) printJson(data);
     return NO;
   }

@@ -9,11 +9,10 @@ import { InputError } from "../../formats/errors.ts";
 import { MAX_DUMP_BYTES, MAX_FILE_BYTES, MAX_LOG_BYTES } from "../../formats/limits.ts";
 import { nodeHost } from "../../host/node.ts";
 import { fs, loadOs, loadStream, loadZlib } from "../builtins.ts";
-import { attempt } from "../files.ts";
+import { attempt, CHUNK_BYTES, chunksOf } from "../files.ts";
 import { printWarnings } from "../terminal.ts";
 
 const STDIN_OPERAND = "-";
-const CHUNK_BYTES = 1 << 20;
 const MAX_LISTED_ENTRIES = 4;
 
 export async function openSource(path: string): Promise<ByteSource> {
@@ -56,12 +55,6 @@ function sourceOfDescriptor(name: string, descriptor: number): ByteSource {
     }
   };
   return { name, sizeBytes: fs.fstatSync(descriptor).size, read };
-}
-
-/** Each chunk is valid until the next is asked for. */
-function* chunksOf(read: (into: Uint8Array) => number): Generator<Uint8Array> {
-  const buffer = new Uint8Array(CHUNK_BYTES);
-  for (let count = read(buffer); count > 0; count = read(buffer)) yield buffer.subarray(0, count);
 }
 
 function* chunksOfSource(source: ByteSource): Generator<Uint8Array> {
