@@ -103,7 +103,7 @@ export function buildRelease(options: BuildOptions): ReleaseBuild {
 }
 
 /** Decompressing takes longer than reading, but reading what is never used takes time too. */
-const isReadAtStart = (part: number): boolean => part <= CodePart.Core || part === chunkCodePart(0);
+const isReadAtStart = (part: number): boolean => part === CodePart.Directory || part === CodePart.Core;
 
 function mainEntries({ world }: Exposure, mainClass: string): RuntimeMethod[] {
   const { vm } = world;

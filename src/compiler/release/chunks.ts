@@ -1,18 +1,17 @@
 // Puts the plain code into modules that are small enough to load while a program runs.
 import { codeOf } from "../../linker/method-bodies.ts";
 import type { RuntimeMethod } from "../../runtime/classes/members.ts";
-import { declareAll, HELPER_SIGNATURES } from "../../runtime/emit/helpers.ts";
 import { intrinsicOf } from "../../runtime/emit/intrinsics.ts";
 import { MethodRecord } from "../../runtime/layout.ts";
 import { codeWordOf, MAX_CHUNK_METHODS, type MethodTable } from "../../runtime/precompiled/format.ts";
 import { ret } from "../../wasm/code.ts";
 import { i32 } from "../../wasm/instructions.ts";
-import { ModuleBuilder, type WasmFunction } from "../../wasm/module.ts";
+import type { WasmFunction } from "../../wasm/module.ts";
 import { ENDED, PLAIN_SIGNATURE } from "./core.ts";
 import { encodeTable, failureOf, methodTableOf } from "./method-table.ts";
-import { importOperations } from "./operations.ts";
+import { coreModule, moduleOverCore, type PlainModule } from "./operations.ts";
 import { PlainTranslator, plainIntrinsic } from "./plain-instructions.ts";
-import { type Crossings, FrameWriter, type PlainModule, PlainWriter } from "./plain-writer.ts";
+import { type Crossings, FrameWriter, PlainWriter } from "./plain-writer.ts";
 import type { World } from "./world.ts";
 
 /** The engine checks a whole module before it runs any of it, and each module has a cost of its own. */
@@ -23,19 +22,24 @@ function hasPlainCode(method: RuntimeMethod): boolean {
   return intrinsic ? intrinsic.effect !== "allocates" : method.def.codeOffset !== 0;
 }
 
-/** Methods that are likely to run together: those that the boot has rehearsed, the app's, and then the rest by class. */
+const byName = ({ owner: a }: RuntimeMethod, { owner: b }: RuntimeMethod): number =>
+  Number(a.descriptor > b.descriptor) - Number(a.descriptor < b.descriptor);
+
+/**
+ * The first chunk has what the boot has rehearsed, which is all that a run needs of the library to start, print and
+ * end, and the start of the app. The rest follow class by class.
+ */
 export function planChunks(world: World): RuntimeMethod[][] {
-  const rankOf = (method: RuntimeMethod): number =>
-    method.word(MethodRecord.Code) !== method.record ? 0 : method.owner.loader.isBoot ? 2 : 1;
   const methods = [...world.reachable.methods].filter(hasPlainCode);
-  const nameOrder = ({ owner: a }: RuntimeMethod, { owner: b }: RuntimeMethod): number =>
-    Number(a.descriptor > b.descriptor) - Number(a.descriptor < b.descriptor);
-  methods.sort((a, b) => rankOf(a) - rankOf(b) || nameOrder(a, b) || a.record - b.record);
-  const chunks: RuntimeMethod[][] = [];
+  const rehearsed = methods.filter((method) => world.bootProfile.covers(method));
+  const app = methods.filter(({ owner }) => !owner.loader.isBoot);
+  const chunks = [rehearsed.slice(0, MAX_CHUNK_METHODS)];
   let size = 0;
-  for (const method of methods) {
-    const last = chunks.at(-1);
-    if (!last || size > CHUNK_INSTRUCTIONS || last.length === MAX_CHUNK_METHODS || rankOf(last[0]) !== rankOf(method)) {
+  const placed = new Set(chunks[0]);
+  for (const method of new Set([...app, ...methods.sort(byName)])) {
+    if (placed.has(method)) continue;
+    const endsApp = chunks.length === 1 && method.owner.loader.isBoot;
+    if (endsApp || size > CHUNK_INSTRUCTIONS || chunks.at(-1)!.length === MAX_CHUNK_METHODS) {
       chunks.push([]);
       size = 0;
     }
@@ -52,12 +56,8 @@ export function writeChunk(
   methods: readonly RuntimeMethod[],
   crossings: ReadonlyMap<RuntimeMethod, Crossings>,
 ): Uint8Array[] {
-  const builder = new ModuleBuilder({ hasNames: false });
-  const module: PlainModule = {
-    helpers: declareAll(HELPER_SIGNATURES, (name, signature) => builder.importFunction(name, signature)),
-    operations: importOperations(builder),
-    barrier: world.vm.heap.traits.barrier,
-  };
+  const module = (chunk === 0 ? coreModule : moduleOverCore)(world.vm.heap.traits.barrier);
+  const { builder } = module;
   const tables = methods.map((method, line) => {
     const owner = builder.addFunction(String(line), PLAIN_SIGNATURE);
     builder.exportFunction(owner);

@@ -8,7 +8,6 @@ import { emitSupport } from "../support.ts";
 import { chooseUnits } from "./choose-units.ts";
 import { planChunks, writeChunk } from "./chunks.ts";
 import { encodeTable } from "./method-table.ts";
-import { emitCore } from "./operations.ts";
 import { OptimizedModule } from "./optimized-module.ts";
 import { World } from "./world.ts";
 
@@ -32,7 +31,6 @@ export function compileRelease(vm: Vm, reachable: Reachable, observe?: GraphObse
   };
   return [
     encodeTable([directory]),
-    emitCore(optimized.barrier),
     emitSupport(optimized.pollStride).encode(),
     optimizedCode,
     optimized.encodeTable(),

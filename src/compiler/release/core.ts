@@ -47,7 +47,7 @@ export const markAt = (frame: Code, index: Code): Code =>
   i32.store(frame, i32.add(firstCellOf(frame), i32.mul(index, i32.const(CELL_BYTES))), Frame.Tag);
 
 export class Core {
-  readonly module = new ModuleBuilder();
+  readonly module = new ModuleBuilder({ hasNames: false });
   private readonly services = declareAll(SERVICE_SIGNATURES, (name, signature) =>
     this.module.importFunction(name, signature),
   );

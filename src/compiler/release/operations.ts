@@ -4,7 +4,7 @@ import type { Barrier } from "../../heap/collectors/collector.ts";
 import { emitStoreRef } from "../../heap/fast-paths.ts";
 import { newArray, newInstance } from "../../runtime/emit/allocation.ts";
 import type { EmitContext } from "../../runtime/emit/context.ts";
-import { declareAll, type Helpers, wordSignature } from "../../runtime/emit/helpers.ts";
+import { declareAll, HELPER_SIGNATURES, type Helpers, wordSignature } from "../../runtime/emit/helpers.ts";
 import { INTRINSICS } from "../../runtime/emit/intrinsics.ts";
 import { enterMonitor, exitMonitor } from "../../runtime/emit/locks.ts";
 import { checkArrayStore, implementationOf, isSubtype, lengthOf, recordOf } from "../../runtime/emit/types.ts";
@@ -12,7 +12,7 @@ import { Fault } from "../../runtime/faults.ts";
 import { ClassRecord, Global, MethodRecord, ObjectLayout, Pending } from "../../runtime/layout.ts";
 import { type Code, choose, type Local, rarely, ret, ValueType, when } from "../../wasm/code.ts";
 import { i32, plus, setWordAt, wordAt } from "../../wasm/instructions.ts";
-import type { ModuleBuilder, WasmFunction } from "../../wasm/module.ts";
+import { ModuleBuilder, type Signature, type WasmFunction } from "../../wasm/module.ts";
 import { Core, LEFT, markAt } from "./core.ts";
 
 /** A call passes this many words of its arguments as operands. Its caller stores the others. */
@@ -200,19 +200,32 @@ function definitions(): Record<string, Definition> {
 
 export type Operations = Readonly<Record<string, WasmFunction>>;
 
-const signatureOf = ({ operands }: Definition) => wordSignature(2 + operands, true);
+const signatureOf = ({ operands }: Definition): Signature => wordSignature(2 + operands, true);
 
-export function importOperations(module: ModuleBuilder): Operations {
-  const signatures = Object.entries(definitions()).map(([name, each]) => [name, signatureOf(each)] as const);
-  return declareAll(Object.fromEntries(signatures), (name, signature) => module.importFunction(name, signature));
+/** A module for plain code, and what that code calls. */
+export interface PlainModule {
+  readonly builder: ModuleBuilder;
+  readonly helpers: Helpers;
+  readonly operations: Operations;
+  readonly barrier: Barrier;
 }
 
-export function emitCore(barrier: Barrier): Uint8Array {
+export function coreModule(barrier: Barrier): PlainModule {
   const core = new Core(barrier);
+  const operations: Record<string, WasmFunction> = {};
   for (const [name, definition] of Object.entries(definitions())) {
     const owner = core.add(name, signatureOf(definition));
     const operation = new Operation(core, owner, ret(definition.allocates ? i32.const(0) : LEFT));
     owner.body = definition.emit(operation, ...owner.parameters.slice(2));
+    operations[name] = owner;
   }
-  return core.module.encode();
+  return { builder: core.module, helpers: core.helpers, operations, barrier };
+}
+
+export function moduleOverCore(barrier: Barrier): PlainModule {
+  const builder = new ModuleBuilder({ hasNames: false });
+  const importOf = (name: string, signature: Signature): WasmFunction => builder.importFunction(name, signature);
+  const signatures = Object.entries(definitions()).map(([name, each]) => [name, signatureOf(each)] as const);
+  const helpers = declareAll(HELPER_SIGNATURES, importOf);
+  return { builder, helpers, operations: declareAll(Object.fromEntries(signatures), importOf), barrier };
 }

@@ -24,14 +24,7 @@ import {
 import { i32 } from "../../wasm/instructions.ts";
 import type { WasmFunction } from "../../wasm/module.ts";
 import { LEFT } from "./core.ts";
-import { type Operations, STAY } from "./operations.ts";
-
-/** What the functions of one module share. */
-export interface PlainModule {
-  readonly helpers: Helpers;
-  readonly operations: Operations;
-  readonly barrier: Barrier;
-}
+import { type Operations, type PlainModule, STAY } from "./operations.ts";
 
 /** What optimised code needs of a method's plain code, and offers it. */
 export interface Crossings {

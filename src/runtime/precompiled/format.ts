@@ -7,8 +7,6 @@ export type PartReader = (part: number) => Uint8Array<ArrayBuffer>;
 export const enum Part {
   /** A table of one `Directory`. */
   Directory,
-  /** Wasm: the loop that resumes frames, and the operations that plain code calls. */
-  Core,
   /** Wasm: what optimised code calls to leave. */
   Support,
   /** Wasm. Each export's name is its slot. */
@@ -17,6 +15,8 @@ export const enum Part {
   OptimizedTable,
   /** From here on, pairs: plain code as Wasm, and a table with a `MethodTable` for each of its functions. */
   FirstChunk,
+  /** The first chunk also has the loop that resumes frames, and the operations that all plain code calls. */
+  Core = FirstChunk,
 }
 
 export const chunkCodePart = (chunk: number): number => Part.FirstChunk + 2 * chunk;
