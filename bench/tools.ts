@@ -16,6 +16,8 @@ import { geometricMean } from "./statistics.ts";
 const TOOLS = {
   none: () => [],
   debugger: () => ["--debug", "0"],
+  /** As jdb does from the start, it also asks to stop at an uncaught exception. */
+  uncaught: () => ["--debug", "0"],
   service: () => ["--service", "0"],
   cpu: (scratch: string) => ["--cpu-profile", join(scratch, "cpu")],
   allocation: (scratch: string) => ["--allocation-profile", join(scratch, "allocation")],
@@ -26,7 +28,7 @@ const EXCEPTION_ONLY = 8;
 const command = new Command("bench/tools.ts")
   .argument("[NAME...]", "only the programs whose names contain one of these")
   .option("--dir <DIR>", "a directory of programs", typedPath, "bench/programs")
-  .option("--tools <LIST>", "what to measure", listOf(Object.keys(TOOLS)), Object.keys(TOOLS).slice(1))
+  .option("--tools <LIST>", "what to measure", listOf(Object.keys(TOOLS)), ["debugger", "service", "cpu", "allocation"])
   .option("--rounds <N>", "runs of each program with each tool; the fastest counts", positiveInteger, 1)
   .option("--iterations <N>", "in each run", positiveInteger, 3)
   .parse();
@@ -37,14 +39,22 @@ const { dir, tools, rounds, iterations } = command.opts<{
   iterations: number;
 }>();
 
-/** Stays attached, and asks for what jdb does when it has no breakpoints: uncaught exceptions, threads and classes. */
-async function attachIdly(port: number): Promise<void> {
+/** Stays attached, and asks for what an IDE does when it has no breakpoints: threads and classes. */
+async function attachIdly(port: number, stopsAtUncaught: boolean): Promise<void> {
   const client = await Client.attach(port);
-  await client.ask(
-    15,
-    1,
-    data().byte(EventKind.Exception).byte(SuspendPolicy.All).int(1).byte(EXCEPTION_ONLY).long(0).byte(false).byte(true),
-  );
+  if (stopsAtUncaught)
+    await client.ask(
+      15,
+      1,
+      data()
+        .byte(EventKind.Exception)
+        .byte(SuspendPolicy.All)
+        .int(1)
+        .byte(EXCEPTION_ONLY)
+        .long(0)
+        .byte(false)
+        .byte(true),
+    );
   for (const kind of [EventKind.ThreadStart, EventKind.ThreadDeath, EventKind.ClassPrepare]) {
     await client.ask(15, 1, data().byte(kind).byte(SuspendPolicy.None).int(0));
   }
@@ -52,11 +62,11 @@ async function attachIdly(port: number): Promise<void> {
 }
 
 /** In milliseconds: a warm iteration, and the whole process. */
-async function time(directory: string, flags: string[]): Promise<[warm: number, whole: number]> {
+async function time(directory: string, tool: ToolName, scratch: string): Promise<[warm: number, whole: number]> {
   const launch = {
     classPath: [await classesOf(directory, false), ...librariesOf(directory)],
     mainClass: "Main",
-    flags: [...flags, ...(readWords(directory, "flags.txt") ?? [])],
+    flags: [...TOOLS[tool](scratch), ...(readWords(directory, "flags.txt") ?? [])],
     args: readWords(directory, ARGUMENTS_FILE)!.with(-1, String(iterations)),
   };
   const startMs = performance.now();
@@ -66,7 +76,7 @@ async function time(directory: string, flags: string[]): Promise<[warm: number, 
   child.stderr.on("data", (bytes) => {
     stderr += bytes;
     const port = /-attach (\d+)/.exec(String(bytes))?.[1];
-    if (port) void attachIdly(Number(port));
+    if (port) void attachIdly(Number(port), tool === "uncaught");
   });
   const [exitCode] = await once(child, "close");
   if (exitCode !== 0) throw new Error(`${directory} ended with ${exitCode}:\n${stderr}`);
@@ -92,7 +102,7 @@ await withScratchDirectory(async (scratch) => {
     const best = [undefined, ...tools].map(() => [Infinity, Infinity]);
     for (let round = 0; round < rounds; round++) {
       for (const [i, tool] of (["none", ...tools] as const).entries()) {
-        best[i] = (await time(join(dir, name), TOOLS[tool](scratch))).map((ms, kind) => Math.min(ms, best[i][kind]));
+        best[i] = (await time(join(dir, name), tool, scratch)).map((ms, kind) => Math.min(ms, best[i][kind]));
       }
     }
     const [plain, ...others] = best;

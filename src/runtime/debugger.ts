@@ -4,7 +4,7 @@ import type { RuntimeMethod } from "./classes/members.ts";
 
 /** What the VM tells a debugger. While it has one, the compiler keeps every named variable. */
 export interface Debugger {
-  /** Whether compiled code must leave each `throw` to the interpreter. */
+  /** Whether compiled code must throw through the runtime. */
   readonly watchesThrows: boolean;
   classLoaded(cls: RuntimeClass): void;
   /** The method has got its cells, and has not run yet. */
@@ -14,7 +14,7 @@ export interface Debugger {
    * instruction, or 0 if it has changed the stack. `link` may throw as a service may.
    */
   link(cell: Address, link: () => number): number;
-  /** The runtime, and no `throw` instruction, has set an exception in flight. */
+  /** The runtime, rather than the interpreter, has set an exception in flight. */
   exceptionRaised(): void;
   /** A handler is about to be sought. True if it has taken the exception, and will throw it again later. */
   interceptsException(): boolean;

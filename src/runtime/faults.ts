@@ -19,10 +19,12 @@ export const enum Fault {
   OutOfMemory,
   /** The records of the receiver's class and of the interface method. */
   Dispatch,
+  /** The exception. It is no failed check, but a `throw` that a debugger must see. */
+  Thrown,
 }
 
 /** The exception for a fault at the innermost frame's instruction, with ART's message. */
-export function errorOfFault(vm: Vm, fault: Fault, first: number, second: number): GuestError {
+export function errorOfFault(vm: Vm, fault: Exclude<Fault, Fault.Thrown>, first: number, second: number): GuestError {
   const { linker, stack } = vm;
   const nameOf = (record: Address): string => typeNameOf(linker.classAt(record).descriptor);
   switch (fault) {

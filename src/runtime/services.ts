@@ -111,7 +111,8 @@ export function runtimeServices(vm: Vm) {
       }
     },
     fault: guestService(vm, (_frame, fault: Fault, first, second) => {
-      if (fault === Fault.OutOfMemory && vm.pacer?.takeSwitch()) vm.scheduler.yield();
+      if (fault === Fault.Thrown) vm.exceptions.throwObject(first as Ref);
+      else if (fault === Fault.OutOfMemory && vm.pacer?.takeSwitch()) vm.scheduler.yield();
       else vm.exceptions.raise(errorOfFault(vm, fault, first, second));
     }),
   };

@@ -2,7 +2,7 @@
 import { UnsupportedError } from "../../formats/errors.ts";
 import type { RuntimeClass } from "../../runtime/classes/class.ts";
 import type { Loader } from "../../runtime/classes/loader.ts";
-import type { Fault } from "../../runtime/faults.ts";
+import { Fault } from "../../runtime/faults.ts";
 import { GuestError } from "../../runtime/guest-error.ts";
 import { CATCH, IS_PENDING, raise, THROW } from "../ir/control-operators.ts";
 import type { Facts, FrameState, Node } from "../ir/graph.ts";
@@ -89,10 +89,16 @@ function dispatch(innermost: Scope, exception: Node): void {
 }
 
 export function throwException(scope: Scope, exception: Node): void {
-  const isWatched = scope.compilation.vm.debugger?.watchesThrows;
-  if (!isWatched && canCatch(scope))
-    dispatch(scope, scope.asm.refine(exception, { ...exception.facts, isNonNull: true }));
-  else scope.deoptimize();
+  const { asm, compilation } = scope;
+  if (!canCatch(scope)) scope.deoptimize();
+  else if (compilation.vm.debugger?.watchesThrows) throwInRuntime(scope, Fault.Thrown, [exception, asm.int(0)]);
+  else dispatch(scope, asm.refine(exception, { ...exception.facts, isNonNull: true }));
+}
+
+function throwInRuntime(scope: Scope, fault: Fault, facts: readonly Node[]): void {
+  addCall(scope, raise(fault), facts, scope.state());
+  // Never reached, but a block must end.
+  scope.deoptimize();
 }
 
 /** Adds a node that runs guest code. The back end sees to what is pending after it, unless IS_PENDING follows. */
@@ -132,9 +138,7 @@ export function check(scope: Scope, test: Test, fault: Fault, facts?: () => Node
   }
   if (asm.block) {
     const [first = asm.int(0), second = asm.int(0)] = facts?.() ?? [];
-    addCall(scope, raise(fault), [first, second], scope.state());
-    // Never reached, but a block must end.
-    scope.deoptimize();
+    throwInRuntime(scope, fault, [first, second]);
   }
   asm.merge(passed);
   return asm.block !== undefined;

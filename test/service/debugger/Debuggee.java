@@ -58,6 +58,25 @@ public class Debuggee {
         }
     }
 
+    static final RuntimeException[] FAILURES = {new IllegalArgumentException(), new UnsupportedOperationException()};
+
+    static void fail(int round) {
+        int twice = 2 * round;
+        throw FAILURES[round / 200_000]; // fail
+    }
+
+    static void retry() {
+        int caught = 0;
+        for (int round = 0; round <= 200_000; round++) {
+            try {
+                fail(round);
+            } catch (RuntimeException failure) {
+                caught++;
+            }
+        }
+        System.out.println("caught " + caught);
+    }
+
     static String greet(String name, int times) {
         return name.repeat(times);
     }
@@ -93,6 +112,7 @@ public class Debuggee {
                 case "hot" -> outer();
                 case "fill" -> fill();
                 case "edit" -> edit();
+                case "retry" -> retry();
                 case "work" -> work();
                 default -> throw new IllegalStateException(step); // throw
             }

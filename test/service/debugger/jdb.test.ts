@@ -141,3 +141,15 @@ test("a client that vanishes leaves nothing behind, and the next can attach", NE
   await second.ask("exit", /$/);
   assert.equal(await program.exit, 0);
 });
+
+test("jdb stops where compiled code throws, and changes a variable of the frame that catches", NEEDS_JDB, async (t) => {
+  const { program, jdb } = await attachAtStart(t, ["--debug-jit", "log"], ["retry"]);
+  await jdb.ask("catch java.lang.UnsupportedOperationException", /Set all|Deferring/);
+  await jdb.ask("run", stop('to be caught at: Debuggee.retry.*"thread=main"', "fail", "fail"));
+  assert.match(program.output, /compiled Debuggee\.retry@/);
+  await jdb.ask("locals", /round = 200000\s+Local variables:\s+twice = 400000\s+main\[1\] /);
+  await jdb.ask("up", /main\[2\] /);
+  await jdb.evaluate("set caught = caught + 5", /= 200005\s/);
+  await jdb.ask("cont", /The application exited/);
+  await program.expect(/caught 200006\n/);
+});

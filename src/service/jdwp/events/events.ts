@@ -6,6 +6,7 @@ import type { Debugger } from "../../../runtime/debugger.ts";
 import { Global } from "../../../runtime/layout.ts";
 import { isDexTag } from "../../../runtime/stack.ts";
 import type { GuestThread } from "../../../runtime/threads/thread.ts";
+import type { Position } from "../../../runtime/tiers.ts";
 import type { Vm } from "../../../runtime/vm.ts";
 import { type DebugFrame, framesOf } from "../frames.ts";
 import { receiverOf, registerOf } from "../locals.ts";
@@ -31,11 +32,10 @@ const KINDS_WITHOUT_TRAPS = [
 
 /** Keeps a client's requests, and turns what the VM reports into their events. */
 export class Events implements Debugger {
-  watchesThrows = false;
-
   private readonly vm: Vm;
   private readonly requests = new Map<EventRequest, Probe | undefined>();
   private readonly traps: Traps<EventRequest>;
+  private throwRequests: EventRequest[] = [];
   private lastId = 0;
   /**
    * By frame: a cell whose events have been sent, but whose instruction has yet to run. It comes back to its trap
@@ -43,11 +43,15 @@ export class Events implements Debugger {
    */
   private readonly reported = new Map<Address, Address>();
   /** The threads whose exception in flight is new, or has had its events. */
-  private readonly exceptions = new WeakMap<GuestThread, "new" | "reported">();
+  private readonly exceptions = new WeakMap<GuestThread, "new" | "reported" | undefined>();
 
   constructor(private readonly session: Session) {
     this.vm = session.vm;
     this.traps = new Traps(this.vm);
+  }
+
+  get watchesThrows(): boolean {
+    return this.throwRequests.length > 0;
   }
 
   /** Returns the request's id. */
@@ -58,8 +62,7 @@ export class Events implements Debugger {
     if (!probe && !KINDS_WITHOUT_TRAPS.includes(request.kind)) refuse(ErrorCode.InvalidEventType);
     this.requests.set(request, probe);
     if (probe) this.traps.arm(request, probe);
-    if (request.kind === EventKind.Exception && !this.watchesThrows) {
-      this.watchesThrows = true;
+    if (request.kind === EventKind.Exception && this.throwRequests.push(request) === 1) {
       this.vm.jit?.invalidateAll("the debugger watches exceptions");
     }
     return request.id;
@@ -69,7 +72,7 @@ export class Events implements Debugger {
     for (const request of this.requests.keys()) {
       if (isDoomed(request) && this.requests.delete(request)) this.traps.disarm(request);
     }
-    this.watchesThrows = [...this.requests.keys()].some(({ kind }) => kind === EventKind.Exception);
+    this.throwRequests = this.throwRequests.filter((request) => this.requests.has(request));
   }
 
   /** The thread is about to have a turn. */
@@ -133,15 +136,13 @@ export class Events implements Debugger {
     const { stack, scheduler, exceptions } = this.vm;
     const thread = scheduler.current;
     const state = this.exceptions.get(thread);
-    this.exceptions.delete(thread);
-    for (const frame of this.reported.keys())
-      if (frame >= thread.stack.limit && frame <= stack.top) this.reported.delete(frame);
-    // What a client's own call throws is in that call's reply.
-    if (!this.watchesThrows || state === "reported" || this.session.stops.isOnErrand(thread)) return false;
-    const isAtThrow =
-      isDexTag(stack.tagOf(stack.top)) && instructionAt(stack.positionOf(stack.top)).operation === "throw";
-    const occurrence = state === "new" || isAtThrow ? this.describeThrow(thread) : undefined;
-    if (!occurrence || !this.report(this.matchesOf(EventKind.Exception, occurrence), thread)) return false;
+    if (state) this.exceptions.set(thread, undefined);
+    if (this.reported.size > 0) this.forgetReported(thread);
+    if (!this.watchesThrows || state === "reported") return false;
+    const isNew =
+      state === "new" ||
+      (isDexTag(stack.tagOf(stack.top)) && instructionAt(stack.positionOf(stack.top)).operation === "throw");
+    if (!isNew || !this.report(this.matchesOfThrow(thread), thread)) return false;
     this.session.stops.enter(exceptions.takeException(), (exception) => {
       exceptions.throwObject(exception);
       this.exceptions.set(thread, "reported");
@@ -149,26 +150,31 @@ export class Events implements Debugger {
     return true;
   }
 
-  private describeThrow(thread: GuestThread): Occurrence | undefined {
+  /** An exception is passing through the innermost frame, so its instruction will not come back to its trap. */
+  private forgetReported(thread: GuestThread): void {
+    for (const frame of this.reported.keys()) {
+      if (frame >= thread.stack.limit && frame <= this.vm.stack.top) this.reported.delete(frame);
+    }
+  }
+
+  private matchesOfThrow(thread: GuestThread): Match[] {
     const { vm } = this;
     const exception = vm.views.loadRef(Global.Exception);
     const cls = vm.classOf(exception);
-    let [thrower, handler]: (DebugFrame | undefined)[] = [];
-    for (const frame of framesOf(vm, thread)) {
-      thrower ??= frame;
-      const index = frame.index < 0 ? -1 : vm.linker.handlerAt(frame, cls);
-      if (index < 0) continue;
-      handler = { ...frame, index };
-      break;
-    }
+    let handler: Position | undefined;
+    vm.stack.walk(vm.stack.top, (method, index) => {
+      const target = index < 0 ? -1 : vm.linker.handlerAt({ method, index }, cls);
+      if (target >= 0) handler = { method, index: target };
+      return target < 0;
+    });
+    const requests = this.throwRequests.filter((request) => request.admitsThrow(cls, handler !== undefined));
+    // What a client's own call throws is in that call's reply.
+    if (requests.length === 0 || this.session.stops.isOnErrand(thread)) return [];
+    const [thrower] = framesOf(vm, thread);
     const writeDetails = (out: Outgoing): unknown => out.taggedValue(OBJECT, exception).location(handler);
-    return (
-      thrower && {
-        ...this.occurrenceAt(thrower, thread),
-        thrown: { cls, isCaught: handler !== undefined },
-        writeDetails,
-      }
-    );
+    return thrower
+      ? this.matchesOf(EventKind.Exception, { ...this.occurrenceAt(thrower, thread), writeDetails }, requests)
+      : [];
   }
 
   /** Sends the events of a trap, and says whether the thread has stopped. */
@@ -216,8 +222,12 @@ export class Events implements Debugger {
     return { thread: this.session.threads.objectOf(thread), cls: frame.method.owner, position: frame, instance };
   }
 
-  private matchesOf(kind: EventKind, occurrence: Occurrence): Match[] {
-    const requests = [...this.requests.keys()].filter((request) => request.kind === kind && request.admits(occurrence));
+  private matchesOf(
+    kind: EventKind,
+    occurrence: Occurrence,
+    among: Iterable<EventRequest> = this.requests.keys(),
+  ): Match[] {
+    const requests = [...among].filter((request) => request.kind === kind && request.admits(occurrence));
     return requests.map((request) => [request, occurrence]);
   }
 

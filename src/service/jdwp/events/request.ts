@@ -15,7 +15,6 @@ export interface Occurrence {
   readonly cls?: RuntimeClass;
   readonly position?: Position;
   readonly instance?: () => Ref;
-  readonly thrown?: { readonly cls: RuntimeClass; readonly isCaught: boolean };
   /** Writes what its event has after the thread and the location. */
   readonly writeDetails?: ((out: Outgoing) => void) | undefined;
 }
@@ -54,6 +53,8 @@ export class EventRequest {
   location: { readonly method: RuntimeMethod; readonly pc: number } | undefined;
   field: RuntimeField | undefined;
   step: StepOptions | undefined;
+  /** Asked before the other filters, since most exceptions interest no one. */
+  admitsThrow: (cls: RuntimeClass, isCaught: boolean) => boolean = () => true;
   /** Its count has run out. */
   isSpent = false;
 
@@ -110,12 +111,8 @@ export class EventRequest {
         const id = input.id();
         const wanted = id === 0 ? undefined : this.ids.classes.get(id);
         const [ifCaught, ifUncaught] = [input.byte() !== 0, input.byte() !== 0];
-        return this.filters.push(
-          ({ thrown }) =>
-            thrown !== undefined &&
-            (thrown.isCaught ? ifCaught : ifUncaught) &&
-            thrown.cls.isSubtypeOf(wanted ?? thrown.cls),
-        );
+        this.admitsThrow = (cls, isCaught) => (isCaught ? ifCaught : ifUncaught) && cls.isSubtypeOf(wanted ?? cls);
+        return;
       }
       case Modifier.FieldOnly:
         input.cls();
