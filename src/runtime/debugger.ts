@@ -14,8 +14,10 @@ export interface Debugger {
    * instruction, or 0 if it has changed the stack. `link` may throw as a service may.
    */
   link(cell: Address, link: () => number): number;
-  /** The runtime, rather than the interpreter, has set an exception in flight. */
+  /** The running service has set an exception in flight. */
   exceptionRaised(): void;
-  /** A handler is about to be sought. True if it has taken the exception, and will throw it again later. */
+  /** It may take an exception that the service has raised, and throw it again later. */
+  serviceEnded(): void;
+  /** A handler is about to be sought. True if it has taken what a `throw` has just thrown, in the same way. */
   interceptsException(): boolean;
 }

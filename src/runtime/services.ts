@@ -23,6 +23,7 @@ export function guestService(vm: Vm, body: Service): Service {
     } catch (interruption) {
       deliver(vm, interruption);
     }
+    vm.debugger?.serviceEnded();
   };
 }
 

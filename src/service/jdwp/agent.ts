@@ -101,6 +101,10 @@ export class JdwpAgent implements Debugger {
     this.session?.events.exceptionRaised();
   }
 
+  serviceEnded(): void {
+    this.session?.events.serviceEnded();
+  }
+
   interceptsException(): boolean {
     return this.session?.events.interceptsException() ?? false;
   }

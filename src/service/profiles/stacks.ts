@@ -66,10 +66,8 @@ export class Stacks {
   framesOf(stack: Stack): ProfileFrame[] {
     const positions: Position[] = [];
     for (let each = stack; each.inner; each = each.inner) positions.push(each.outermost!);
-    const frames = positions
-      .reverse()
-      .slice(0, MAX_DEPTH)
-      .flatMap((position) => this.framesAt(position));
+    const frames: ProfileFrame[] = [];
+    for (const position of positions.reverse().slice(0, MAX_DEPTH)) frames.push(...this.framesAt(position));
     return positions.length > MAX_DEPTH ? [...frames, labelFrame("(deeper calls)")] : frames;
   }
 

@@ -3,7 +3,7 @@ import { instructionAt } from "../../../linker/method-bodies.ts";
 import type { RuntimeClass } from "../../../runtime/classes/class.ts";
 import type { RuntimeMethod } from "../../../runtime/classes/members.ts";
 import type { Debugger } from "../../../runtime/debugger.ts";
-import { Global } from "../../../runtime/layout.ts";
+import { Global, Pending } from "../../../runtime/layout.ts";
 import { isDexTag } from "../../../runtime/stack.ts";
 import type { GuestThread } from "../../../runtime/threads/thread.ts";
 import type { Position } from "../../../runtime/tiers.ts";
@@ -42,8 +42,9 @@ export class Events implements Debugger {
    * after a stop, a class's initialiser or a wait for a lock.
    */
   private readonly reported = new Map<Address, Address>();
-  /** The threads whose exception in flight is new, or has had its events. */
-  private readonly exceptions = new WeakMap<GuestThread, "new" | "reported" | undefined>();
+  private hasRaised = false;
+  /** The threads whose exception in flight has had its stop. */
+  private readonly rethrowing = new Set<GuestThread>();
 
   constructor(private readonly session: Session) {
     this.vm = session.vm;
@@ -129,23 +130,31 @@ export class Events implements Debugger {
   }
 
   exceptionRaised(): void {
-    this.exceptions.set(this.vm.scheduler.current, "new");
+    this.hasRaised = true;
+  }
+
+  serviceEnded(): void {
+    if (!this.hasRaised) return;
+    this.hasRaised = false;
+    const isInFlight = (this.vm.views.i32[Global.Pending >> 2] & Pending.Exception) !== 0;
+    if (this.watchesThrows && isInFlight) this.stopsAtThrow(this.vm.scheduler.current);
   }
 
   interceptsException(): boolean {
-    const { stack, scheduler, exceptions } = this.vm;
+    const { stack, scheduler } = this.vm;
     const thread = scheduler.current;
-    const state = this.exceptions.get(thread);
-    if (state) this.exceptions.set(thread, undefined);
     if (this.reported.size > 0) this.forgetReported(thread);
-    if (!this.watchesThrows || state === "reported") return false;
-    const isNew =
-      state === "new" ||
-      (isDexTag(stack.tagOf(stack.top)) && instructionAt(stack.positionOf(stack.top)).operation === "throw");
-    if (!isNew || !this.report(this.matchesOfThrow(thread), thread)) return false;
+    if (this.rethrowing.delete(thread) || !this.watchesThrows || !isDexTag(stack.tagOf(stack.top))) return false;
+    return instructionAt(stack.positionOf(stack.top)).operation === "throw" && this.stopsAtThrow(thread);
+  }
+
+  private stopsAtThrow(thread: GuestThread): boolean {
+    const { exceptions } = this.vm;
+    if (!this.report(this.matchesOfThrow(thread), thread)) return false;
     this.session.stops.enter(exceptions.takeException(), (exception) => {
       exceptions.throwObject(exception);
-      this.exceptions.set(thread, "reported");
+      this.hasRaised = false;
+      this.rethrowing.add(thread);
     });
     return true;
   }
