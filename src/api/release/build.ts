@@ -10,7 +10,7 @@ import { knownMethodsOf } from "../../linker/release/describe-classes.ts";
 import { findMethod } from "../../linker/resolution.ts";
 import type { RuntimeMethod } from "../../runtime/classes/members.ts";
 import { descriptorOfBinaryName } from "../../runtime/classes/names.ts";
-import { Part as CodePart, chunkCodePart } from "../../runtime/precompiled/format.ts";
+import { Part as CodePart } from "../../runtime/precompiled/format.ts";
 import type { LibraryFiles } from "../boot.ts";
 import { openInput } from "../inputs/class-path.ts";
 import type { Input } from "../inputs/input.ts";

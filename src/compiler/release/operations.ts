@@ -226,6 +226,6 @@ export function moduleOverCore(barrier: Barrier): PlainModule {
   const builder = new ModuleBuilder({ hasNames: false });
   const importOf = (name: string, signature: Signature): WasmFunction => builder.importFunction(name, signature);
   const signatures = Object.entries(definitions()).map(([name, each]) => [name, signatureOf(each)] as const);
-  const helpers = declareAll(HELPER_SIGNATURES, importOf);
+  const helpers = declareAll<keyof Helpers>(HELPER_SIGNATURES, importOf);
   return { builder, helpers, operations: declareAll(Object.fromEntries(signatures), importOf), barrier };
 }
