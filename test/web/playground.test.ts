@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { gzipSync } from "node:zlib";
+import { zipSync } from "fflate";
 import { type Browser, chromium, type Page } from "playwright-core";
 import { packApk } from "../../examples/apk.ts";
 import { DIST } from "../../scripts/support/product.ts";
@@ -82,9 +83,11 @@ describe("the playground", { skip: browserPath === undefined }, () => {
   test("a dropped APK runs, fails, fits and is called as in the CLI", async (context) => {
     const files = { "app.apk": apk, "my note.txt": "a note" };
     const dexheap = dexheapIn(scratchDirectory(context, files));
+    await page.selectOption("#device", "phone-hdpi-512");
     await drop(page, files);
     await resultOf(page);
-    await page.selectOption("#device", "phone-hdpi-512");
+    const kept = await Promise.all(["#device", "#collector"].map((control) => page.inputValue(control)));
+    assert.deepEqual(kept, ["phone-hdpi-512", ""], "the user's choice stays, and the example's goes");
     await page.fill("#args", '"my note.txt"');
     await page.press("#args", "Enter");
     const { stdout } = await resultOf(page);
@@ -123,19 +126,20 @@ describe("the playground", { skip: browserPath === undefined }, () => {
     assert.equal((await resultOf(page)).status, "Stopped.");
   });
 
-  test("a gzipped dump and a log get their reports", async () => {
+  test("a gzipped dump and a zipped log get their reports", async () => {
     const dump = new DumpBuilder();
     dump.defineClass("app.Cache", { statics: { photo: dump.bytes(100_000) } });
     await drop(page, { "app.hprof.gz": gzipSync(dump.build()) });
     await report().locator("#treemap button", { hasText: "Cache" }).waitFor();
     const error = "java.lang.OutOfMemoryError: Failed to allocate a 48771084 byte allocation with 16777216 free bytes";
-    await drop(page, { "crash.txt": `\ufeff${error} and 30MB until OOM\r\n` });
+    await drop(page, { "crash.zip": zipSync({ "crash.txt": Buffer.from(`\ufeff${error} and 30MB until OOM\r\n`) }) });
     await report().getByText("46.5 MB").first().waitFor();
   });
 
   test("a bad file gets a message that names it and its fault", async () => {
     const cases: [string, Uint8Array | string, RegExp][] = [
       ["cut.apk", apk.subarray(0, 300), /^cut\.apk .*(cut short|truncated)/],
+      ["ui.apk", packApk("ui", {}), /^ui\.apk holds no classes/],
       ["empty.dex", "", /^empty\.dex is empty/],
       ["App.java", APP, /^App\.java is source code/],
       ["photo.png", Uint8Array.of(0x89, 0x50, 0, 0, 0, 1, 2), /^photo\.png is not a program, a heap dump or a log/],

@@ -3,6 +3,7 @@
 
 import { join } from "node:path";
 import { isHeapDump } from "../../api/memory/inspect.ts";
+import { chooseEntry } from "../../api/memory/zipped-dump.ts";
 import { isZip, ZipArchive } from "../../formats/apk/zip.ts";
 import { type ByteSource, headOf } from "../../formats/byte-source.ts";
 import { InputError } from "../../formats/errors.ts";
@@ -13,7 +14,6 @@ import { attempt, CHUNK_BYTES, chunksOf } from "../files.ts";
 import { printWarnings } from "../terminal.ts";
 
 const STDIN_OPERAND = "-";
-const MAX_LISTED_ENTRIES = 4;
 
 export async function openSource(path: string): Promise<ByteSource> {
   const source =
@@ -117,20 +117,4 @@ async function unzip(source: ByteSource): Promise<ByteSource> {
   const { stored, sizeBytes, isDeflated } = archive.packed(entry)!;
   if (sizeBytes > MAX_DUMP_BYTES) throw tooLarge(name);
   return isDeflated ? inflate(name, [stored], "createInflateRaw") : spool(name, [stored]);
-}
-
-/** The one dump; else the log of `adb bugreport`; else the only file. */
-function chooseEntry(archive: string, names: readonly string[]): string {
-  const files = names.filter((name) => !/^__MACOSX\/|\/$/.test(name));
-  const candidates = [/\.hprof$/i, /^bugreport[^/]*\.txt$/i]
-    .map((pattern) => files.filter((name) => pattern.test(name)))
-    .find((found) => found.length > 0);
-  const [only, ...others] = candidates ?? files;
-  if (only !== undefined && others.length === 0) return only;
-  throw new InputError("no-single-dump", {
-    problem: `${archive} holds ${candidates ? `several dumps or logs (${candidates.slice(0, MAX_LISTED_ENTRIES).join(", ")})` : "no .hprof file"}.`,
-    remedy: candidates
-      ? "Unpack it, and name one."
-      : "inspect reads heap dumps and logs; to get a dump of a program, use run --heap-dump.",
-  });
 }

@@ -34,6 +34,12 @@ export function showSettings(settings: Partial<Settings>): void {
   enableControls();
 }
 
+/** Takes back those of `settings` that the user has not changed since. */
+export function forgetSettings(settings: Partial<Settings>): void {
+  const changed = Object.entries(readSettings()).filter(([name, value]) => value !== settings[name as keyof Settings]);
+  showSettings(Object.fromEntries(changed));
+}
+
 /** Only reference counting collects cycles apart from the rest. */
 export function enableControls(): void {
   controlOf("cycleCollection").disabled = controlOf("collector").value !== "refcount";

@@ -2,9 +2,9 @@
 
 import { byId, element } from "../../report/browser/dom.ts";
 import { formatBytes } from "../../report/units.ts";
-import type { Action, Example, Variation } from "../protocol.ts";
+import type { Action, Example, Settings, Variation } from "../protocol.ts";
 import { acceptFiles } from "./file-input.ts";
-import { enableControls, readSettings, showSettings } from "./form.ts";
+import { enableControls, forgetSettings, readSettings, showSettings } from "./form.ts";
 import { Results } from "./results.ts";
 import { Runner } from "./runner.ts";
 import { offerThemes } from "./theme.ts";
@@ -12,16 +12,20 @@ import { offerThemes } from "./theme.ts";
 const examples: (Example & { source: string })[] = JSON.parse(byId("data").textContent!);
 const runner = new Runner();
 const results = new Results();
-let program: { readonly example?: Example; readonly load: () => Promise<File[]> };
+let loadProgram: () => Promise<File[]>;
+/** The settings that were meant for this program, and would mislead about another. */
+let programSettings: Partial<Settings> = {};
 let jobCount = 0;
 
 async function start(action: Action): Promise<void> {
   const job = ++jobCount;
   const settings = readSettings();
+  const { mainClass, method, args } = settings;
+  programSettings = { ...programSettings, mainClass, method, args };
   runner.stop();
   results.begin();
   try {
-    const files = await program.load();
+    const files = await loadProgram();
     if (job === jobCount) runner.start({ action, files, settings }, (event) => results.receive(event));
   } catch {
     results.end({ tone: "bad", text: "The example could not be fetched. Check that the server is running." });
@@ -49,17 +53,17 @@ function introduce(title: string, guide: string, source: string | undefined, var
 
 function openExample(example: (typeof examples)[number]): void {
   const fileName = `${example.name}.apk`;
-  const load = async (): Promise<File[]> => {
+  loadProgram = async (): Promise<File[]> => {
     const response = await fetch(`playground/${fileName}`);
     if (!response.ok) throw new Error(response.statusText);
     return [new File([await response.blob()], fileName)];
   };
-  program = { example, load };
   const buttonOf = ({ label, action = "run", settings }: Variation): HTMLElement => {
     const button = element("button", {}, label);
     button.onclick = () => {
       press("variations", button);
-      showSettings({ ...example.settings, ...settings });
+      programSettings = { ...example.settings, ...settings };
+      showSettings(programSettings);
       void start(action);
     };
     return button;
@@ -71,13 +75,14 @@ function openExample(example: (typeof examples)[number]): void {
 }
 
 function openFiles(files: File[]): void {
-  // An example's phone and collector would mislead about the user's own program. The user's own choices stay.
-  if (program.example) showSettings({});
-  program = { load: async () => files };
+  const title = files.map(({ name }) => name).join(", ");
+  // Files of the same names are the same program, built again.
+  if (title !== byId("title").textContent) forgetSettings(programSettings);
+  loadProgram = async () => files;
   press("examples", undefined);
   history.replaceState(null, "", location.pathname);
   const size = formatBytes(files.reduce((sum, file) => sum + file.size, 0));
-  introduce(files.map(({ name }) => name).join(", "), `${size}, read in this tab. Nothing is uploaded.`, undefined, []);
+  introduce(title, `${size}, read in this tab. Nothing is uploaded.`, undefined, []);
   void start("run");
 }
 

@@ -3,6 +3,7 @@
 import { failureOf } from "../../api/call/outcome.ts";
 import { dexPath } from "../../formats/apk/file-tree.ts";
 import { PACKAGE_INDEX_PATH } from "../../formats/dex/package-index.ts";
+import { InputError } from "../../formats/errors.ts";
 import type { Job, Verdict } from "../protocol.ts";
 import { perform, verdictOfFailure } from "./jobs.ts";
 import { lazyLibrary } from "./library.ts";
@@ -14,7 +15,15 @@ declare const LIBRARY_PATHS: readonly string[];
 const library = lazyLibrary(new URL("../library/", location.href), LIBRARY_PATHS);
 const outbox = new Outbox((events) => postMessage(events));
 
+/** By the error's code, where the API's remedy speaks of the command line. */
+const REMEDIES: Readonly<Record<string, string>> = {
+  "main-ambiguous": "Write one under Main class, and press Run.",
+  "main-none": "Activities are not started. Write where to start under Method, and press Run, Fit or Call.",
+};
+
 function verdictOfError(error: unknown): Verdict {
+  if (error instanceof InputError)
+    return { tone: "bad", text: `${error.problem} ${REMEDIES[error.code] ?? error.remedy}` };
   try {
     return verdictOfFailure(failureOf(error));
   } catch {

@@ -1,12 +1,11 @@
-import { deviceNamed, type Host, type RunOptions } from "../../api/index.ts";
+import { deviceNamed, type Host, type RunOptions, readMapping } from "../../api/index.ts";
 import type { FileTree } from "../../formats/apk/file-tree.ts";
-import { parseMapping } from "../../formats/r8-mapping.ts";
 import { splitWords } from "../../formats/words.ts";
 import { collectorNamed } from "../../heap/collectors/index.ts";
 import { webHost } from "../../host/web.ts";
 import { WORKING_DIRECTORY } from "../../natives/io/files/name-tree.ts";
 import type { Settings } from "../protocol.ts";
-import { readWhole, type SortedFiles } from "./files.ts";
+import type { SortedFiles } from "./files.ts";
 import type { Outbox } from "./outbox.ts";
 
 /** The page keeps all of it, so that it can be saved. */
@@ -14,9 +13,9 @@ const MAX_OUTPUT_BYTES = 64 << 20;
 
 export function runOptionsOf(files: SortedFiles, settings: Settings, library: FileTree, outbox: Outbox): RunOptions {
   return {
-    inputs: files.code.map(readWhole),
-    files: new Map(files.data.map((file) => [`${WORKING_DIRECTORY}/${file.name}`, readWhole(file).bytes])),
-    mapping: files.mapping && parseMapping(files.mapping),
+    inputs: files.code,
+    files: new Map(files.data.map((file) => [`${WORKING_DIRECTORY}/${file.name}`, file.bytes])),
+    mapping: files.mapping && readMapping(files.mapping.name, files.mapping.bytes),
     device: settings.device ? deviceNamed(settings.device) : undefined,
     largeHeap: settings.largeHeap ? settings.largeHeap === "on" : undefined,
     runtime: settings.runtime || undefined,
