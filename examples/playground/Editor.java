@@ -2,7 +2,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Edits a photo of one megapixel, and keeps each version for undo. Nothing leaks: it needs all that it holds. */
+/** Edits a photo of one megapixel, and keeps each version for undo. Nothing leaks. */
 public class Editor {
     static int[] brighten(int[] photo) {
         int[] result = new int[photo.length];
@@ -12,7 +12,6 @@ public class Editor {
 
     public static void main(String[] args) throws InterruptedException {
         int edits = args.length > 0 ? Integer.parseInt(args[0]) : 18;
-        System.out.println("The limit is " + (Runtime.getRuntime().maxMemory() >> 20) + " MB");
         int[] photo = new int[1024 * 1024];
         Arrays.fill(photo, 40);
         List<int[]> history = new ArrayList<>();

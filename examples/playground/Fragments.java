@@ -1,7 +1,7 @@
 import java.util.ArrayList;
 import java.util.List;
 
-/** Fills the heap with small messages, deletes three in four, and then loads attachments that fit none of the holes. */
+/** Receives small messages, deletes three in four, then loads attachments that fit none of the holes. */
 public class Fragments {
     public static void main(String[] args) throws InterruptedException {
         byte[][] messages = new byte[24_000][];

@@ -77,7 +77,7 @@ export const EXAMPLES: readonly Example[] = [
     guide:
       "A list scrolls at 60 frames a second, and each frame leaves a few milliseconds spare. A collection in the " +
       "middle of a frame makes it late. With idle collection the same work is done in the gaps between frames.",
-    settings: {},
+    settings: { device: "phone-hdpi-512" },
     variations: [
       { label: "Without idle collection", settings: { idleCollection: false } },
       { label: "With idle collection" },

@@ -25,7 +25,7 @@ const checkbox = (id: keyof Settings, label: string): Html =>
   html`<label class="wide"><input type="checkbox" id="${id}"> ${label}</label>`;
 
 const field = (id: keyof Settings, label: string, placeholder: string): Html =>
-  html`<label for="${id}">${label}</label><input type="text" id="${id}" placeholder="${placeholder}" spellcheck="false" autocapitalize="off" autocomplete="off">`;
+  html`<label>${label}<input type="text" id="${id}" placeholder="${placeholder}" spellcheck="false" autocapitalize="off" autocomplete="off"></label>`;
 
 const limitsOf = ({ heap }: Device): string =>
   [...new Set([heap.growthLimitBytes, heap.heapSizeBytes])].map(formatSize).join(" / ");
@@ -49,12 +49,6 @@ ${select("runtime", "Runtime", [
 ${select("collector", "Collector", [["", "The runtime's"], ...COLLECTORS.map(({ name }): Choice => [name, name])])}
 ${checkbox("idleCollection", "Collect between frames")}
 ${checkbox("cycleCollection", "Collect cycles, with refcount")}
-</div>
-<h2>Start</h2>
-<div class="fields">
-${field("mainClass", "Main class", "found for you")}
-${field("method", "Method", "com.example.Class.name")}
-${field("args", "Arguments", "none")}
 </div>`;
 
 const programs = (examples: readonly Example[]): Html => html`<h2>Your own</h2>
@@ -63,7 +57,12 @@ const programs = (examples: readonly Example[]): Html => html`<h2>Your own</h2>
 <h2>Examples</h2>
 <div id="examples">${examples.map(({ name, title, summary }) => html`<button id="example-${name}"><b>${title}</b><span>${summary}</span></button>`)}</div>`;
 
-const results = (): Html => html`<div class="toolbar">
+const results = (): Html => html`<div class="start">
+${field("mainClass", "Main class", "found for you")}
+${field("method", "Method", "com.example.Class.name")}
+${field("args", "Arguments", "none")}
+</div>
+<div class="toolbar">
 <button id="run" class="primary" title="Run the program and watch its heap (Ctrl+Enter)">Run</button>
 <button id="stop" title="Stop (Escape)">Stop</button>
 <button id="fit" title="Find the smallest heap, and the phones that have it">Fit</button>

@@ -19,6 +19,18 @@ export interface Settings {
   readonly args: string;
 }
 
+export const DEFAULT_SETTINGS: Settings = {
+  device: "",
+  largeHeap: "",
+  runtime: "",
+  collector: "",
+  cycleCollection: true,
+  idleCollection: true,
+  mainClass: "",
+  method: "",
+  args: "",
+};
+
 export interface Job {
   readonly action: Action;
   readonly files: readonly File[];

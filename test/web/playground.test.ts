@@ -126,10 +126,18 @@ describe("the playground", { skip: browserPath === undefined }, () => {
     assert.equal((await resultOf(page)).status, "Stopped.");
   });
 
+  test("a program that draws frames gets a timeline, in which idle collection can be turned off", async () => {
+    await page.click("#example-Scroll");
+    await page
+      .locator("#frames", { hasText: /frames, \d+ late\. The collector took .*, 0% of it in idle time/ })
+      .waitFor();
+  });
+
   test("a gzipped dump and a zipped log get their reports", async () => {
     const dump = new DumpBuilder();
     dump.defineClass("app.Cache", { statics: { photo: dump.bytes(100_000) } });
     await drop(page, { "app.hprof.gz": gzipSync(dump.build()) });
+    assert.equal((await resultOf(page)).status, "Inspected app.hprof.gz.");
     await report().locator("#treemap button", { hasText: "Cache" }).waitFor();
     const error = "java.lang.OutOfMemoryError: Failed to allocate a 48771084 byte allocation with 16777216 free bytes";
     await drop(page, { "crash.zip": zipSync({ "crash.txt": Buffer.from(`\ufeff${error} and 30MB until OOM\r\n`) }) });

@@ -74,6 +74,7 @@ function showTree(query: string): void {
 }
 
 byId("search").oninput = ({ target }) => showTree((target as HTMLInputElement).value.trim());
-addEventListener("resize", showFocus);
+// In a frame, the page may have no width yet.
+new ResizeObserver(showFocus).observe(byId("treemap"));
 showFocus();
 showTree("");

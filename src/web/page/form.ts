@@ -1,17 +1,5 @@
 import { byId } from "../../report/browser/dom.ts";
-import type { Settings } from "../protocol.ts";
-
-const DEFAULTS: Settings = {
-  device: "",
-  largeHeap: "",
-  runtime: "",
-  collector: "",
-  cycleCollection: true,
-  idleCollection: true,
-  mainClass: "",
-  method: "",
-  args: "",
-};
+import { DEFAULT_SETTINGS, type Settings } from "../protocol.ts";
 
 /** Each setting has a control with its name as the id. */
 const controlOf = (name: string): HTMLInputElement => byId(name) as HTMLInputElement;
@@ -20,14 +8,14 @@ export function readSettings(): Settings {
   const settingOf = ({ type, checked, disabled, value }: HTMLInputElement): string | boolean =>
     type === "checkbox" ? checked || disabled : value.trim();
   return {
-    ...DEFAULTS,
-    ...Object.fromEntries(Object.keys(DEFAULTS).map((name) => [name, settingOf(controlOf(name))])),
+    ...DEFAULT_SETTINGS,
+    ...Object.fromEntries(Object.keys(DEFAULT_SETTINGS).map((name) => [name, settingOf(controlOf(name))])),
   };
 }
 
 /** What is left out goes back to its default. */
 export function showSettings(settings: Partial<Settings>): void {
-  for (const [name, value] of Object.entries({ ...DEFAULTS, ...settings })) {
+  for (const [name, value] of Object.entries({ ...DEFAULT_SETTINGS, ...settings })) {
     if (typeof value === "boolean") controlOf(name).checked = value;
     else controlOf(name).value = value;
   }

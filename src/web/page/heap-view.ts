@@ -71,8 +71,8 @@ function describe({ collection, usedBytes: nowBytes }: Moment, index: number): s
   const { usedBytesBefore, usedBytes, copiedBytes, pauseMs } = collection;
   const freed = usedBytesBefore > usedBytes ? formatBytes(usedBytesBefore - usedBytes) : "nothing";
   const moved = copiedBytes > 0 ? ` and moved ${formatBytes(copiedBytes)}` : "";
-  const since = nowBytes > usedBytes ? "the program allocates, since " : "";
-  return `${since}${nameOf(collection)} freed ${freed}${moved}, in ${formatMs(pauseMs)}`;
+  const prefix = nowBytes > usedBytes ? "the program allocates; earlier, " : "";
+  return `${prefix}${nameOf(collection)} freed ${freed}${moved}, in ${formatMs(pauseMs)}`;
 }
 
 function nameOf({ kind, compacted, copiedBytes }: GcEvent): string {

@@ -108,5 +108,5 @@ addEventListener("keydown", ({ key, ctrlKey, metaKey, target }) => {
     startAsSet(readSettings().method ? "call" : "run");
 });
 acceptFiles(openFiles);
-offerThemes(() => results.draw());
+offerThemes(() => results.applyTheme());
 openExample(examples.find(({ name }) => `#${name}` === location.hash) ?? examples[0]);

@@ -64,8 +64,7 @@ export class Results {
         break;
       case "report":
         this.report = event;
-        byId("report").hidden = false;
-        (byId("report-page") as HTMLIFrameElement).srcdoc = event.page;
+        this.showReport();
         break;
       case "ended":
         return this.end(event.verdict);
@@ -78,7 +77,19 @@ export class Results {
     this.setStatus(verdict, false);
   }
 
-  draw(): void {
+  applyTheme(): void {
+    this.heap.draw();
+    this.showReport();
+  }
+
+  private showReport(): void {
+    if (this.report === undefined) return;
+    byId("report").hidden = false;
+    const scheme = `<style>:root { color-scheme: ${document.documentElement.style.colorScheme} }</style>`;
+    (byId("report-page") as HTMLIFrameElement).srcdoc = this.report.page + scheme;
+  }
+
+  private draw(): void {
     const startMs = performance.now();
     clearTimeout(this.drawTimer);
     this.drawTimer = undefined;

@@ -1,6 +1,6 @@
 import { byId } from "../../report/browser/dom.ts";
 
-/** Follows the system until the user presses the button. A report in a frame takes the page's scheme. */
+/** Follows the system until the user presses the button. */
 export function offerThemes(onChange: () => void): void {
   const system = matchMedia("(prefers-color-scheme: dark)");
   const button = byId("theme");
