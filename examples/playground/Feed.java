@@ -15,7 +15,7 @@ public class Feed {
 
     public static void main(String[] args) throws InterruptedException {
         ArrayDeque<Post> onScreen = new ArrayDeque<>();
-        List<Post> bookmarks = new ArrayList<>();
+        List<Post> bookmarks = new ArrayList<>(10_000);
         for (int number = 1; number <= 120_000; number++) {
             Post post = new Post(number);
             onScreen.addLast(post);

@@ -86,7 +86,9 @@ export class Results {
     if (this.report === undefined) return;
     byId("report").hidden = false;
     const scheme = `<style>:root { color-scheme: ${document.documentElement.style.colorScheme} }</style>`;
-    (byId("report-page") as HTMLIFrameElement).srcdoc = this.report.page + scheme;
+    // A new frame each time: Chromium leaves one blank that is loaded again as it stops being hidden.
+    const frame = byId("report-page");
+    frame.replaceWith(Object.assign(frame.cloneNode(), { srcdoc: this.report.page + scheme }));
   }
 
   private draw(): void {
