@@ -1,0 +1,57 @@
+// The compiler's half of a release build, run in the VM that made it, against the interpreter.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { prepareLaunch } from "../../src/api/launch.ts";
+import { run } from "../../src/api/run.ts";
+import { readInput } from "../../src/cli/files.ts";
+import { verifyGraph } from "../../src/compiler/ir/verify.ts";
+import { nodeHost } from "../../src/host/node.ts";
+import { Part } from "../../src/runtime/precompiled/format.ts";
+import { compileSeeds } from "../differential/compare-seeds.ts";
+import { classNameFor } from "../differential/generator.ts";
+import { library } from "../embed/guest.ts";
+import { precompileInPlace } from "../support/in-place-release.ts";
+import { compileJava } from "../support/vms.ts";
+
+function capturing(switchInterval?: number) {
+  const chunks: Uint8Array[] = [];
+  const host = { ...nodeHost(), writeStdout: (bytes: Uint8Array) => void chunks.push(bytes.slice()) };
+  return { options: { host, library, switchInterval }, output: () => Buffer.concat(chunks).toString() };
+}
+
+/** Returns the parts that the run needed. */
+async function assertSameOutput(jar: string, mainClass: string, switchInterval?: number) {
+  const launch = prepareLaunch({ inputs: [readInput(jar)], mainClass });
+  const [interpreted, compiled] = [capturing(), capturing(switchInterval)];
+  assert.equal(await run({ inputs: [readInput(jar)], mainClass, ...interpreted.options, jit: "off" }), 0);
+  const { vm, partsRead } = precompileInPlace(launch, compiled.options, verifyGraph);
+  assert.equal(await vm.runMain(mainClass, []), 0);
+  assert.notEqual(compiled.output(), "");
+  assert.equal(compiled.output(), interpreted.output());
+  return partsRead;
+}
+
+const compile = (path: string, name: string) =>
+  compileJava(new Map([[`${name}.java`, readFileSync(`${path}/${name}.java`, "utf8")]]), []);
+
+test("a short run reads little plain code, and no optimised code", async () => {
+  const parts = await assertSameOutput(await compile("bench", "Hello"), "Hello");
+  assert.ok(!parts.has(Part.Optimized) && parts.size <= 3, String([...parts]));
+});
+
+for (const [name, switchInterval] of [
+  ["AheadOfTime", 97],
+  ["HotExceptions", 5003],
+  ["VirtualObjects", 97],
+] as const) {
+  test(`${name} moves between plain and optimised code`, async () => {
+    const parts = await assertSameOutput(await compile("test/programs/jit", name), name, switchInterval);
+    assert.ok(parts.has(Part.Optimized));
+  });
+}
+
+test("a generated program prints the same", async () => {
+  const parts = await assertSameOutput(await compileSeeds([7]), classNameFor(7), 97);
+  assert.ok(parts.has(Part.Optimized));
+});
