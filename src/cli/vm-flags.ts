@@ -12,6 +12,7 @@ import { readMapping } from "../api/source-names.ts";
 import { JIT_DEBUG_MODES, type JitDebugMode } from "../compiler/debugging.ts";
 import { InputError } from "../formats/errors.ts";
 import type { CollectorDefinition } from "../heap/collectors/collector.ts";
+import { MAX_MARK_THREADS } from "../heap/layout.ts";
 import type { Mount } from "../host/mount.ts";
 import { nodeHost } from "../host/node.ts";
 import { WORKING_DIRECTORY } from "../natives/io/files/name-tree.ts";
@@ -113,7 +114,11 @@ export function addVmOptions(command: Command): Command {
     .option("--verify-heap", "check the heap at every collection")
     .option("--gc-stress", "collect far more often than needed")
     .option("--idle-stress", "do the collector's idle work between allocations, in very small pieces")
-    .option("--mark-threads <N>", "mark with this many threads, up to 4 (default: by the heap's size)", parseCount)
+    .option(
+      "--mark-threads <N>",
+      "mark with this many threads, up to 4 (default: by the heap's size)",
+      parseMarkThreads,
+    )
     .option("--switch-interval <N>", "switch threads after every N calls and loop iterations (8 or more)", parseCount)
     .option("--compile-threshold <N>", "queue a method for the compiler after N calls (default: 7000)", parseCount)
     .addOption(new Option("--debug-jit <MODE>", "check, log or print what the compiler does").choices(JIT_DEBUG_MODES));
@@ -209,6 +214,11 @@ function readOperand(path: string, index: number): Input {
 }
 
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+function parseMarkThreads(text: string): number {
+  if (/^\d$/.test(text) && Number(text) >= 1 && Number(text) <= MAX_MARK_THREADS) return Number(text);
+  throw new InvalidArgumentError(`Give a whole number from 1 to ${MAX_MARK_THREADS}.`);
+}
 
 export function parseCount(text: string): number {
   if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError("Give a whole number from 1 to 999999999.");

@@ -19,6 +19,8 @@ export const FIXED_OPTIONS = [
   "verboseGc",
   "verifyHeap",
   "gcStress",
+  "idleStress",
+  "markThreads",
   "switchInterval",
   "timeoutMs",
   "maxSteps",

@@ -195,6 +195,7 @@ class Generational implements Collector {
   private get marksInSlices(): boolean {
     if (this.context.isReproducible) return false;
     if (this.old.isMarking || !this.old.small.isSwept) return true;
+    if (!this.schedule.hasRoomForSlices) return false;
     const wholeBytes = this.policy.favoursThroughput ? 2 * this.policy.capacityBytes : 0;
     return (
       this.tenuredBytes >= MIN_SLICED_BYTES && Math.max(this.schedule.liveBytes, this.tenuredBytes / 4) > wholeBytes
@@ -212,7 +213,7 @@ class Generational implements Collector {
     return survivedBytes + this.nursery.usedBytes / 256 + this.old.usedBytes / 4096;
   }
 
-  /** A scavenge, which may also empty some sparse pages, or end a mark that has run out of work. */
+  /** A scavenge, which may also empty some sparse pages, or end a mark. */
   private collectYoung({ reason, task }: CollectionRequest): CollectionResult {
     const { old } = this;
     const compacts = task?.name === "compact";
@@ -223,21 +224,24 @@ class Generational implements Collector {
     const copiedBytes = figures.promotedBytes + this.nursery.survivorBytes;
     const size = baseSize + copiedBytes;
 
-    if (old.isMarking && (this.isSqueezed || (mayFinish && reason === "stress"))) old.marker.drain();
-    else if (old.isMarking && mayFinish) old.marker.markUntil(performance.now() + SLICE_MS);
-    if (!old.isMarking || !old.marker.isDrained || !(mayFinish || this.isSqueezed)) {
-      return {
-        kind: "young",
-        compacted: compacts,
-        copiedBytes,
-        task: { name: compacts ? "compact" : "scavenge", size },
-      };
+    const mustFinish = task === undefined && (this.isSqueezed || this.usedBytes > this.schedule.ceilingBytes);
+    if (!old.isMarking || !(mustFinish || mayFinish) || !this.markRest(mustFinish || reason === "stress")) {
+      const name = compacts ? "compact" : "scavenge";
+      return { kind: "young", compacted: compacts, copiedBytes, task: { name, size } };
     }
     const finish: Task = { name: "finish-mark", size: size + MARK_TABLES_SHARE * old.usedBytes };
     this.finishMark("allocation");
     // An allocation is waiting for these pages, and would otherwise touch fresh ones.
-    if (task === undefined) old.sweepUntil(this.isSqueezed ? Number.POSITIVE_INFINITY : performance.now() + SLICE_MS);
+    if (task === undefined) old.sweepUntil(mustFinish ? Number.POSITIVE_INFINITY : performance.now() + SLICE_MS);
     return { kind: "full", compacted: false, copiedBytes, isConcurrent: true, task: finish };
+  }
+
+  /** Traces what a scavenge has just added to the mark, for a slice or to the end. Returns whether that was all. */
+  private markRest(isUnbounded: boolean): boolean {
+    const { marker } = this.old;
+    if (isUnbounded) marker.drain();
+    else if (!marker.isDrained) marker.markUntil(performance.now() + SLICE_MS);
+    return marker.isDrained;
   }
 
   /** What died during a sliced mark may be marked, so a collection that must be exact starts again. */

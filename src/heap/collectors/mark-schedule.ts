@@ -7,6 +7,10 @@ const TENURED_GROWTH = 2.5;
 const MIN_TENURED_BUDGET_BYTES = 32 * MIB;
 /** A sliced mark starts once this share of the room below the limit is gone, and aims to end in that of the rest. */
 const ROOM_SHARE = 2 / 3;
+/** ART answers a collection that leaves under 1% free with a whole one, so a sliced mark keeps clear of that. */
+const USABLE_SHARE = 0.98;
+/** With more than this alive, a sliced mark would have no room to run in. */
+const MAX_SLICED_SHARE = 0.95;
 /** A sliced mark lets this share of what lives be tenured meanwhile, all of which it keeps. */
 const OVERSHOOT = 1 / 4;
 /** Keeps a mark going while little is promoted. */
@@ -44,9 +48,18 @@ export class MarkSchedule {
     return Math.min(this.budgetBytes, this.context.targetBytes());
   }
 
-  /** The same for a sliced mark, which needs room to run in. */
+  /** A sliced mark ends at once when the heap holds this much. */
+  get ceilingBytes(): number {
+    return USABLE_SHARE * this.context.limitBytes();
+  }
+
+  get hasRoomForSlices(): boolean {
+    return this.liveBytes < MAX_SLICED_SHARE * this.context.limitBytes();
+  }
+
+  /** When a mark is due that is sliced, and so needs room to run in. */
   get slicesDueBytes(): number {
-    return Math.min(this.dueBytes, this.liveBytes + ROOM_SHARE * (this.context.limitBytes() - this.liveBytes));
+    return Math.min(this.dueBytes, this.liveBytes + ROOM_SHARE * (this.ceilingBytes - this.liveBytes));
   }
 
   /** Early enough for idle time alone to finish it. */
@@ -69,8 +82,7 @@ export class MarkSchedule {
   /** How much may be allocated for each entry that is popped, if the mark is to end in time. */
   bytesPerEntry({ tenuredBytes, work, promotionRate, bytesUntilScavenge }: MarkProgress): number {
     const fromBytes = Math.max(this.startBytes, this.slicesDueBytes);
-    const endBytes =
-      fromBytes + Math.min(OVERSHOOT * this.tracedBytes, ROOM_SHARE * (this.context.limitBytes() - fromBytes));
+    const endBytes = fromBytes + Math.min(OVERSHOOT * this.tracedBytes, ROOM_SHARE * (this.ceilingBytes - fromBytes));
     const roomBytes = (endBytes - tenuredBytes) / Math.max(promotionRate, MIN_PROMOTION_RATE);
     const expectedWork = this.workPerByte * this.startBytes + 1;
     // Only a scavenge tenures more or can end the mark, so there is no use in being done before the next.
