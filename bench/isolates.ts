@@ -58,7 +58,14 @@ const PARTS: Record<string, () => Promise<void>> = {
   async spawn() {
     const api: typeof import("../src/cli/node-api.ts") = await import(pathToFileURL(join(DIST, "node.js")).href);
     const inputs = [await api.openFile(jar)];
-    const [bare, spawned]: number[][] = [[], []];
+    const { library } = await api.platform();
+    const spawn = (options: { library: typeof library }): Promise<number> =>
+      millisecondsFor(async () => {
+        const isolate = await api.spawnIsolate({ inputs, ...options });
+        await isolate.call("java.lang.Integer.signum", 1);
+        return () => isolate.kill();
+      });
+    const [bare, cold, warm]: number[][] = [[], [], []];
     for (let i = 0; i < SPAWNS; i++) {
       bare[i] = await millisecondsFor(async () => {
         const worker = new Worker('require("node:worker_threads").parentPort.postMessage(0)', {
@@ -68,15 +75,18 @@ const PARTS: Record<string, () => Promise<void>> = {
         await new Promise((resolve) => worker.once("message", resolve));
         return () => worker.terminate();
       });
-      spawned[i] = await millisecondsFor(async () => {
-        const isolate = await api.spawnIsolate({ inputs });
-        await isolate.call("java.lang.Integer.signum", 1);
-        return () => isolate.kill();
-      });
+      // A worker is reused only for the same library object.
+      const options = { library: { ...library } };
+      [cold[i], warm[i]] = [await spawn(options), await spawn(options)];
     }
-    const ratio = median(spawned) / median(bare);
-    const figures = `a bare worker answers after ${median(bare).toFixed(1)} ms, an isolate after ${median(spawned).toFixed(1)} (the first: ${spawned[0].toFixed(1)})`;
-    judge(figures, ratio, "at most 2", ratio <= 2);
+    for (const [where, times] of [
+      ["a new thread", cold],
+      ["the thread of one that has just ended", warm],
+    ] as const) {
+      const ratio = median(times) / median(bare);
+      const figures = `a bare worker answers after ${median(bare).toFixed(1)} ms, an isolate on ${where} after ${median(times).toFixed(1)}`;
+      judge(figures, ratio, "at most 2", ratio <= 2);
+    }
   },
 
   async messages() {

@@ -9,8 +9,10 @@ import { DIST } from "../../scripts/support/product.ts";
 import { MB } from "../../src/android/sizes.ts";
 import { type Message, ReceivePort, type SendPort, TransferableBytes } from "../../src/api/isolates/ports.ts";
 import { isolateApi } from "../../src/api/isolates/script-api.ts";
-import { readInput } from "../../src/cli/files.ts";
+import { Directory, readInput } from "../../src/cli/files.ts";
 import { nodeHost } from "../../src/host/node.ts";
+import { NODE_WORKERS } from "../../src/host/node-workers.ts";
+import type { Workers } from "../../src/host/workers.ts";
 import { library } from "../embed/guest.ts";
 import { browserPath } from "../support/browser.ts";
 import { casesJar } from "./cases.ts";
@@ -147,5 +149,19 @@ test("in a page, scripts and guests spawn isolates as Web Workers", {
   });
   await page.goto("https://app.test/", { timeout: 0 });
   assert.equal(await page.evaluate(PAGE_SCRIPT), "ok\n42");
-  assert.ok(workers >= 4, `${workers} workers`);
+  assert.ok(workers >= 2, `${workers} workers`);
+});
+
+test("an isolate that takes over another's thread has none of its state", async () => {
+  let started = 0;
+  const startScript: Workers["startScript"] = (files) => {
+    started++;
+    return NODE_WORKERS.startScript(files);
+  };
+  const host = { ...nodeHost(), workers: { ...NODE_WORKERS, startScript } };
+  const own = { ...options, host, library: new Directory(library.name) };
+  const first = await spawnIsolate(own);
+  assert.equal(await first.call("Cases.count"), 1);
+  first.kill();
+  assert.deepEqual([await runInIsolate(own, "Cases.count"), started], [1, 1]);
 });

@@ -66,7 +66,10 @@ public final class Isolate {
             ReceivePort events = new ReceivePort();
             Isolate isolate = start(new Entry(Reply.answering(job, events.sendPort()), name, false), events);
             try {
-                return isolate.awaitReply().get();
+                Reply reply = isolate.awaitReply();
+                // One that ends by itself leaves its thread to the next.
+                isolate.join();
+                return reply.get();
             } finally {
                 isolate.dispose();
             }

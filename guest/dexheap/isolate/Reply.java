@@ -20,7 +20,11 @@ final class Reply {
     }
 
     static Runnable answering(Callable<?> job, SendPort parent) {
-        return () -> answer(job, parent);
+        return () -> {
+            answer(job, parent);
+            // Whatever threads the job has left.
+            Runtime.getRuntime().halt(0);
+        };
     }
 
     /** Its first reply is the port for jobs. */

@@ -1,19 +1,18 @@
 // What the isolates that a guest spawns get: its code, its device and no more than its grants.
+
 import type { Host } from "../../host/host.ts";
 import type { Mount } from "../../host/mount.ts";
-import type { Workers } from "../../host/workers.ts";
 import { DEFAULT_MAX_ISOLATES, type IsolateInfo } from "../../isolates/group.ts";
 import type { GuestIsolate } from "../../isolates/guest.ts";
-import type { Notice, Request, Spawn } from "../../isolates/protocol.ts";
-import { type IsolateWorker, ThreadedFamily } from "../../isolates/threaded.ts";
+import type { Spawn } from "../../isolates/protocol.ts";
+import { ThreadedFamily } from "../../isolates/threaded.ts";
 import { TurnTakingFamily } from "../../isolates/turn-taking.ts";
 import type { Vm } from "../../runtime/vm.ts";
-import type { CreateOptions } from "../embed/guest-vm.ts";
 import type { Input } from "../inputs/input.ts";
 import type { Binding, BoundClassPath } from "../launch.ts";
 import type { bootLaunch, ExecutionOptions, VmObservers } from "../run.ts";
-import { type PortableProgram, settingsOf, toPortable } from "./portable.ts";
-import type { Assignment } from "./worker.ts";
+import { settingsOf, toPortable } from "./portable.ts";
+import { startIsolateWorker } from "./spare-workers.ts";
 
 export interface Inheritance {
   readonly launch: BoundClassPath;
@@ -41,23 +40,14 @@ export function foundFamily(vm: Vm, inheritance: Inheritance): GuestIsolate {
   if (workers && inputs && options.seed === undefined) {
     // The first isolate's time limit ends them all.
     const program = toPortable(launch, { ...options, inputs, timeoutMs: undefined }, workers);
-    family = new ThreadedFamily(vm, terms, (spawn) => startChild(workers, options, program, spawn));
+    family = new ThreadedFamily(vm, terms, (spawn) =>
+      startIsolateWorker(workers, options.library, { kind: "spawned", program, spawn }),
+    );
   } else {
     family = new TurnTakingFamily(vm, terms, (spawn) => bootChild(vm, inheritance, spawn));
   }
   families.set(vm, family);
   return family.head;
-}
-
-export function startChild(
-  workers: Workers,
-  { library }: Pick<CreateOptions, "library">,
-  program: PortableProgram,
-  spawn: Spawn,
-): IsolateWorker {
-  const worker = workers.startScript<Notice | Assignment, Request>(library);
-  worker.post({ kind: "spawned", program, spawn }, spawn.task.buffers);
-  return worker;
 }
 
 /** Each isolate has its own view of the files, so two that could write would undo each other's changes. */

@@ -4,23 +4,15 @@ import type { Workers } from "../../host/workers.ts";
 import { DEFAULT_MAX_ISOLATES, type Family } from "../../isolates/group.ts";
 import type { PlainParcel } from "../../isolates/messages/plain.ts";
 import { Pool } from "../../isolates/pool.ts";
-import {
-  type Answer,
-  fromPortableError,
-  type IsolateExit,
-  KILLED,
-  type Notice,
-  type Request,
-} from "../../isolates/protocol.ts";
+import { type Answer, fromPortableError, type IsolateExit, KILLED, type Notice } from "../../isolates/protocol.ts";
 import { linkTo } from "../../isolates/threaded.ts";
 import type { CreateOptions } from "../embed/guest-vm.ts";
 import { withOutputLimit } from "../guest-output.ts";
 import { openInput } from "../inputs/class-path.ts";
 import { bindProcess } from "../launch.ts";
-import { startChild } from "./family.ts";
 import { isFullyPortable, type PortableProgram, toPortable } from "./portable.ts";
 import { checkCount, type Message, packMessage, theScript, unpackMessage } from "./ports.ts";
-import type { Assignment } from "./worker.ts";
+import { startIsolateWorker } from "./spare-workers.ts";
 
 /** The guest threw, or its isolate ended before it had answered. */
 export class IsolateError extends Error {
@@ -82,20 +74,20 @@ export class Isolate {
   constructor({ options, workers, program }: Blueprint) {
     const { group } = theScript();
     const { id } = this;
-    const { host, maxOutputBytes } = options;
+    const { host, library, maxOutputBytes } = options;
     const family: Family = {
       terms: {
         maxIsolates: options.maxIsolates ?? DEFAULT_MAX_ISOLATES,
         outlet: maxOutputBytes === undefined ? host : withOutputLimit(host, maxOutputBytes),
       },
-      start: (spawn) => linkTo(startChild(workers, options, program, spawn), group, spawn.id),
+      start: (spawn) =>
+        linkTo(startIsolateWorker(workers, library, { kind: "spawned", program, spawn }), group, spawn.id),
       fail: (error) => {
         this.ending ??= error as Error;
         group.end(id, { reason: "failed", exitCode: 1, error: this.ending.message });
       },
     };
-    const worker = workers.startScript<Notice | Assignment, Request>(options.library);
-    worker.post({ kind: "called", program, id });
+    const worker = startIsolateWorker(workers, library, { kind: "called", program, id });
     const link = linkTo(worker, group, id, (request) => request.kind === "answer" && this.settle(request));
     this.exited = new Promise((resolve) => {
       const onEnd = (exit: IsolateExit): void => resolve(this.noteEnd(exit));

@@ -36,6 +36,8 @@ export interface WorkerPlatform {
     mount(location: string, isWritable: boolean): Mount;
     /** Adds the platform's codec and, if asked, its cache. */
     equip(input: Input, isCached: boolean): Input;
+    /** A worker is stopped without warning, so this cannot wait for its end. */
+    saveCaches(): void;
   };
 }
 

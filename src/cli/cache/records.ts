@@ -80,6 +80,8 @@ export class RecordFile<Fields> {
   }
 }
 
-function saveAll(): void {
+export function saveAll(): void {
   for (const file of unsaved) file.save();
+  unsaved.clear();
+  process.off("exit", saveAll);
 }

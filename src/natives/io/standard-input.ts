@@ -12,7 +12,7 @@ const RETRY_MS = 2;
  */
 export function readStandardInput({ host, pacer, scheduler }: Vm, into: Uint8Array): number {
   for (;;) {
-    const count = host.readStdin(into, !pacer && scheduler.hasPendingThread ? 0 : WAIT_MS);
+    const count = host.readStdin(into, !pacer && (scheduler.hasPendingThread || scheduler.attendant) ? 0 : WAIT_MS);
     if (count !== NO_INPUT_YET) return count;
     if (!pacer) {
       scheduler.park(RETRY_MS);
