@@ -18,6 +18,7 @@ import {
   LARGE_OBJECT_BYTES,
   LENGTH_OFFSET,
   MAX_HEAP_BYTES,
+  PAGE_BYTES,
   pagesEnd,
 } from "./layout.ts";
 import { mapPages, type PageMap } from "./page-map.ts";
@@ -77,7 +78,8 @@ export class Heap {
   private readonly collector: Collector;
   private readonly stress: StressSchedule | undefined;
   private readonly runner: PauseRunner;
-  private imageEnd = 0;
+  /** The image has gaps, and a page in one may become immortal later. */
+  private imagePages = new Set<Address>();
 
   constructor(
     readonly views: MemoryViews,
@@ -280,13 +282,13 @@ export class Heap {
 
   /** Call on a new heap, before any allocation, once the bytes of `freeze`'s ranges are back at their addresses. */
   adoptImage(ranges: readonly AddressRange[]): void {
-    this.imageEnd = ranges.reduce((highest, { end }) => Math.max(highest, end), 0);
-    this.pool.adoptPages(this.imageEnd);
+    this.pool.adoptPages(ranges.reduce((highest, { end }) => Math.max(highest, end), 0));
+    this.imagePages = new Set(this.pool.pagesWhere((kind) => kind !== PageKind.Free));
   }
 
   /** Whether the object came with the boot image, and so is free of charge. */
   isInImage(object: Ref): boolean {
-    return object < this.imageEnd && this.isImmortal(object);
+    return this.imagePages.has(object & -PAGE_BYTES);
   }
 
   pageMap(): PageMap {

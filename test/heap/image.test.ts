@@ -55,3 +55,14 @@ test("a heap of another size adopts an image, whose objects then keep new ones a
   for (let node = list; node !== NULL; node = t.at(node + RIGHT)) values.push(t.valueOf(node));
   assert.deepEqual(values, [...Array(1000).keys()].reverse());
 });
+
+test("an object that becomes immortal in a gap of the image is not taken for part of it", () => {
+  const original = bootedHeap();
+  const ranges = original.heap.freeze();
+  const t = new TestHeap();
+  for (const { start, end } of ranges) t.views.u8.set(original.views.u8.subarray(start, end), start);
+  t.heap.adoptImage(ranges);
+  const later = t.heap.allocateImmortal(t.shapes.node, NODE_BYTES);
+  assert.ok(later < ranges.at(-1)!.end, "the image has a gap");
+  assert.deepEqual([t.heap.isInImage(original.at(original.staticSlot(2))), t.heap.isInImage(later)], [true, false]);
+});
