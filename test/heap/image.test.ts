@@ -57,12 +57,14 @@ test("a heap of another size adopts an image, whose objects then keep new ones a
 });
 
 test("an object that becomes immortal in a gap of the image is not taken for part of it", () => {
-  const original = bootedHeap();
+  const original = new TestHeap();
+  original.bytes(100 * KIB);
+  const kept = original.heap.allocateImmortal(original.shapes.node, NODE_BYTES);
   const ranges = original.heap.freeze();
   const t = new TestHeap();
   for (const { start, end } of ranges) t.views.u8.set(original.views.u8.subarray(start, end), start);
   t.heap.adoptImage(ranges);
   const later = t.heap.allocateImmortal(t.shapes.node, NODE_BYTES);
   assert.ok(later < ranges.at(-1)!.end, "the image has a gap");
-  assert.deepEqual([t.heap.isInImage(original.at(original.staticSlot(2))), t.heap.isInImage(later)], [true, false]);
+  assert.deepEqual([t.heap.isInImage(kept), t.heap.isInImage(later)], [true, false]);
 });
