@@ -60,12 +60,9 @@ export const CASES: Readonly<Record<keyof typeof WORKLOADS, readonly Job[]>> = {
     "run app.jar --report run.html --trace trace.json --heap-dump out.hprof -- {n}",
     "fit app.jar --report fit.html -- {n}",
     "compare app.jar -- {n}",
-    "inspect app.hprof --report heap.html",
-    "inspect app.hprof app.hprof",
     ["run", (size) => api.run(holding(size))],
     ["fit", (size) => api.fit(holding(size))],
     ["compare", (size) => api.compare(holding(size))],
-    ["inspect, inspectionPage", () => api.inspectionPage(api.inspect(file("app.hprof"), { tree: true }), library)],
     ["vm.collect, dumpHeap", inVm((vm, size) => [vm.call("Objects.hold", size), vm.collect(), vm.dumpHeap(() => {})])],
     [
       "a list in, toJS out",
@@ -98,6 +95,11 @@ export const CASES: Readonly<Record<keyof typeof WORKLOADS, readonly Job[]>> = {
         });
       },
     ],
+  ],
+  "items in a dump": [
+    "inspect app.hprof --report heap.html",
+    "inspect app.hprof app.hprof",
+    ["inspect, inspectionPage", () => api.inspectionPage(api.inspect(file("app.hprof"), { tree: true }), library)],
   ],
   calls: [
     "call app.jar --batch calls.txt --json",

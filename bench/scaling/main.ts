@@ -1,4 +1,4 @@
-// `npm run bench:scaling [-- FILTER]` times each command and API entry on a small input, a large one and one ten times
+// `npm run bench:scaling [-- REGEX]` times each command and API entry on a small input, a large one and one ten times
 // larger. It counts processor time, which other work on the machine hardly changes.
 import { join, resolve } from "node:path";
 import { withScratchDirectory, writeAtomically } from "../../scripts/support/files.ts";
@@ -13,7 +13,7 @@ const MAX_GROWTH = 15;
 const NOISE_MS = 30;
 
 const root = resolve(".");
-const [filter = ""] = process.argv.slice(2);
+const filter = new RegExp(process.argv[2] ?? "");
 process.env.DEXHEAP_CACHE = "off";
 
 async function processorMs(job: Job, size: number): Promise<number> {
@@ -33,7 +33,7 @@ const row = (cells: readonly string[], title: string): string =>
   `${cells.map((cell) => cell.padStart(8)).join("")}  ${title}`;
 
 for (const [unit, { large, files }] of Object.entries(WORKLOADS)) {
-  const jobs = CASES[unit as keyof typeof CASES].filter((job) => `${unit} ${titleOf(job)}`.includes(filter));
+  const jobs = CASES[unit as keyof typeof CASES].filter((job) => filter.test(`${unit} ${titleOf(job)}`));
   if (jobs.length === 0) continue;
   const sizes = [1, large, 10 * large];
   await withScratchDirectory(async (directory) => {

@@ -69,14 +69,18 @@ export const WORKLOADS = {
     },
   },
   items: {
-    large: 20_000,
+    large: 10_000,
+    files: async () => ({ "app.jar": readFileSync(await objectsJar()) }),
+  },
+  "items in a dump": {
+    // Every dump has the class library's objects too, which would hide fewer.
+    large: 60_000,
     async files(size) {
-      const jar = await objectsJar();
-      const vm = await vmOf([jar]);
+      const vm = await vmOf([await objectsJar()]);
       vm.call("Objects.hold", size);
       const dump = collectBytes((sink) => vm.dumpHeap(sink));
       vm.dispose();
-      return { "app.jar": readFileSync(jar), "app.hprof": dump };
+      return { "app.hprof": dump };
     },
   },
   calls: {
