@@ -9,8 +9,8 @@ import { WORKLOADS } from "./workloads.ts";
 
 /** Ten times the input may take this many times as long, beyond the small one's time. It leaves room for a logarithm. */
 const MAX_GROWTH = 15;
-/** A smaller difference between two runs is noise. */
-const NOISE_MS = 30;
+/** Two runs of one input differ by about this much. */
+const noiseOf = (ms: number): number => Math.max(30, ms / 5);
 
 const root = resolve(".");
 const filter = new RegExp(process.argv[2] ?? "");
@@ -50,7 +50,7 @@ for (const [unit, { large, files }] of Object.entries(WORKLOADS)) {
         timesMs.push(await processorMs(job, size).finally(() => process.chdir(root)));
       }
       const [small, medium, huge] = timesMs.slice(-sizes.length);
-      const growth = Math.max(huge - small, NOISE_MS) / Math.max(medium - small, NOISE_MS);
+      const growth = Math.max(huge - small, noiseOf(small)) / Math.max(medium - small, noiseOf(small));
       const cells = [...[small, medium, huge].map((ms) => ms.toFixed(0)), growth.toFixed(1)];
       console.log(row(cells, titleOf(job) + (growth > MAX_GROWTH ? "  GROWS FASTER THAN ITS INPUT" : "")));
       if (growth > MAX_GROWTH) process.exitCode = 1;

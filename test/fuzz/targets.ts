@@ -142,7 +142,7 @@ export const TARGETS: Readonly<Record<string, Target>> = {
   "run-code": {
     seeds: async () => [await seeds.program()],
     ranges: codeRanges,
-    cost: 5,
+    cost: 10,
     read(bytes) {
       verifyAll(sealed(bytes));
       return execute(bytes);
@@ -150,7 +150,7 @@ export const TARGETS: Readonly<Record<string, Target>> = {
   },
   "run-classes": {
     seeds: async () => [await seeds.program()],
-    cost: 50,
+    cost: 100,
     read: (bytes) => execute(sealed(bytes)),
   },
   zip: {
