@@ -2,7 +2,7 @@
 // and uses it on this Node and on each one that is named. The git URL gives the last commit.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { cpSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -36,7 +36,11 @@ async function install(project: string, source: string): Promise<void> {
     files.filter((path) => /\.(map|tmp|partial)$/.test(path)),
     [],
   );
-  assert.equal(files.filter((path) => path.endsWith(".cache")).length, 2, "Each bundle has one file of bytecode.");
+  for (const path of files.filter((each) => /^dist\/[^/]+\.cache$/.test(each))) {
+    const [, bundle, name] = /^dist\/(\w+)-(\w+)-/.exec(path)!;
+    const source = readFileSync(join(project, "node_modules/dexheap/dist", `${bundle}.cjs`), "latin1");
+    assert.ok(source.endsWith(name) && path.includes(process.version), `${path} is stale.`);
+  }
   execute(project, [process.execPath, resolve("node_modules/typescript/bin/tsc"), ...TYPE_CHECK]);
 }
 
