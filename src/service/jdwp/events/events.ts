@@ -197,7 +197,10 @@ export class Events implements Debugger {
       const occurrence = details && { ...this.occurrenceAt(frame, thread), ...details };
       return occurrence && request.admits(occurrence) ? [[request, occurrence]] : [];
     });
-    if (!this.report(matches, thread)) {
+    // A step that has ended sets its next traps between turns, even if the client wants no stop.
+    const endsStep = reached.some(([{ step }, details]) => step && details);
+    if (endsStep) scheduler.interrupt();
+    if (!this.report(matches, thread) && !endsStep) {
       if (matches.length > 0) this.reported.set(frame.address, cell);
       return false;
     }
