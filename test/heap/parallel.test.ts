@@ -4,7 +4,7 @@ import { uniformInt } from "pure-rand/distribution/uniformInt";
 import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
 import { mutate } from "../../src/heap/conformance/model-checks.ts";
 import { ModelGraph } from "../../src/heap/conformance/model-graph.ts";
-import { elementSlot, LEFT, MIB, RIGHT, TestHeap } from "../../src/heap/conformance/test-heap.ts";
+import { elementSlot, KIB, LEFT, MIB, NODE_BYTES, RIGHT, TestHeap } from "../../src/heap/conformance/test-heap.ts";
 import type { HeapOptions } from "../../src/heap/heap.ts";
 import { FasterWay } from "../../src/heap/marking/faster-way.ts";
 import { NULL } from "../../src/heap/views.ts";
@@ -84,19 +84,21 @@ function countingWorkers(processors: number) {
   return { count, workers: { processors: () => processors, start } as unknown as Workers };
 }
 
-test("threads start only for a large heap with processors to spare, and one that never comes is not missed", () => {
-  const threadsFor = (megabytes: number, processors: number, reproducible = false): number => {
+test("threads start only for many objects and with processors to spare, and one that never comes is not missed", () => {
+  const threadsFor = (objects: number, processors: number, reproducible = false): number => {
     const { count, workers } = countingWorkers(processors);
     const t = new TestHeap(256 * MIB, { workers, reproducible, verifyHeap: false });
-    t.root(t.bytes(megabytes * MIB));
-    assert.ok(t.heap.collect("explicit").usedBytes > megabytes * MIB);
+    t.root(t.bytes(100 * MIB));
+    const list = t.root(NULL);
+    for (let count = 0; count < objects; count++) t.prepend(list);
+    assert.equal(t.heap.collect("explicit").usedBytes, 100 * MIB + 4 * KIB + objects * NODE_BYTES);
     const started = count.running;
     t.heap.dispose();
     assert.equal(count.running, 0);
     return started;
   };
-  assert.deepEqual([threadsFor(40, 8), threadsFor(120, 1), threadsFor(120, 8, true)], [0, 0, 0]);
-  assert.deepEqual([threadsFor(120, 2), threadsFor(120, 64)], [1, 3]);
+  assert.deepEqual([threadsFor(1000, 8), threadsFor(2e6, 1), threadsFor(2e6, 8, true)], [0, 0, 0]);
+  assert.deepEqual([threadsFor(2e6, 2), threadsFor(2e6, 64)], [1, 3]);
 });
 
 test("a host without shared memory does all the same work alone", () => {

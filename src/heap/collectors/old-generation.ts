@@ -70,7 +70,7 @@ export class OldGeneration {
   /** Call after `dropCycle`. `sparsePages` can be emptied once this mark has ended. */
   startMark(reason: GcReason, sparsePages: readonly Address[] = []): void {
     if (sparsePages.length > 0) this.small.setAside(sparsePages);
-    this.marker.start(firstWeakKindFor(this.context, reason), this.usedBytes);
+    this.marker.start(firstWeakKindFor(this.context, reason));
     this.isMarking = true;
   }
 

@@ -54,9 +54,8 @@ export class OldMarker extends Tracer {
   }
 
   /** Drops any mark that is under way, and finds the first work for a new one without doing it. */
-  start(firstWeakKind: ShapeKind, oldBytes: number): void {
+  start(firstWeakKind: ShapeKind): void {
     const { views, context } = this;
-    this.parallelism.prepare(oldBytes);
     this.begin(firstWeakKind);
     this.clearTables();
     this.pushCards();
@@ -82,11 +81,12 @@ export class OldMarker extends Tracer {
   markUntil(deadlineMs: number): void {
     const { parallelism } = this;
     const knownCount = this.discovered.length;
-    let nowMs = performance.now();
+    let nowMs: number;
     do {
-      const roundEndMs = Math.min(deadlineMs, nowMs + ROUND_MS);
-      const [startMs, workBefore] = [nowMs, this.work];
-      const result = parallelism.teamForRound()?.mark(roundEndMs, this.discovered);
+      const team = parallelism.teamForRound(this.work);
+      const [startMs, workBefore] = [performance.now(), this.work];
+      const roundEndMs = Math.min(deadlineMs, startMs + ROUND_MS);
+      const result = team?.mark(roundEndMs, this.discovered);
       if (result === undefined) {
         do super.drain(ENTRIES_PER_CALL);
         while (!this.isDrained && performance.now() < roundEndMs);

@@ -5,8 +5,8 @@ import { MAX_MARK_THREADS } from "../layout.ts";
 import { FasterWay } from "./faster-way.ts";
 import { MarkTeam } from "./mark-team.ts";
 
-/** A thread costs about 30 ms of processor time and 10 MB to start, which is what marking this much takes. */
-const MIN_OLD_BYTES = 96 * 1024 * 1024;
+/** A thread costs 10 MB and about 30 ms of processor time to start. A few marks of this many entries repay that. */
+const MIN_WORK = 1_500_000;
 /** How long a run that asked for threads waits for them. */
 const START_TIMEOUT_MS = 1000;
 
@@ -16,22 +16,17 @@ export class Parallelism {
   team: MarkTeam | undefined;
   readonly choice = new FasterWay();
 
+  private hasDecided = false;
   private isDisposed = false;
 
   constructor(private readonly context: CollectorContext) {}
 
-  /** Call before each mark. */
-  prepare(oldBytes: number): void {
-    const { pool, workers, markThreads, isReproducible } = this.context;
-    if (this.team !== undefined || workers === undefined || !isShared(pool.views.memory)) return;
-    const isWorthwhile = oldBytes >= MIN_OLD_BYTES && !isReproducible;
-    const threads = Math.min(markThreads ?? (isWorthwhile ? workers.processors() : 1), MAX_MARK_THREADS);
-    if (threads < 2) return;
-    this.team = new MarkTeam(pool, workers, threads);
-    if (markThreads === undefined) return;
-    for (const endMs = performance.now() + START_TIMEOUT_MS; performance.now() < endMs; ) {
-      if (this.team.readyHelpers === threads - 1) return;
-    }
+  /** The team, if the next round should use it. `work` is what this mark has done so far. */
+  teamForRound(work: number): MarkTeam | undefined {
+    if (this.isDisposed) return undefined;
+    const isForced = this.context.markThreads !== undefined;
+    if (!this.hasDecided && (isForced || (work >= MIN_WORK && !this.context.isReproducible))) this.start();
+    return this.team?.readyHelpers && (isForced || this.choice.isTeamsTurn) ? this.team : undefined;
   }
 
   dispose(): void {
@@ -39,9 +34,16 @@ export class Parallelism {
     this.isDisposed = true;
   }
 
-  /** The team, if the next round should use it. */
-  teamForRound(): MarkTeam | undefined {
-    if (this.isDisposed || !this.team?.readyHelpers) return undefined;
-    return this.context.markThreads !== undefined || this.choice.isTeamsTurn ? this.team : undefined;
+  private start(): void {
+    const { pool, workers, markThreads } = this.context;
+    this.hasDecided = true;
+    if (workers === undefined || !isShared(pool.views.memory)) return;
+    const threads = Math.min(markThreads ?? workers.processors(), MAX_MARK_THREADS);
+    if (threads < 2) return;
+    this.team = new MarkTeam(pool, workers, threads);
+    if (markThreads === undefined) return;
+    for (const endMs = performance.now() + START_TIMEOUT_MS; performance.now() < endMs; ) {
+      if (this.team.readyHelpers === threads - 1) return;
+    }
   }
 }
