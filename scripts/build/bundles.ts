@@ -9,7 +9,7 @@ const DEFERRED_MODULES =
   /^(fflate\/browser|node:child_process|lossless-json|@noble\/hashes\/(utils|legacy\.js)|@exodus\/bytes\/encoding-lite\.js|pbf|d3-array|ws|json-rpc-2\.0|fastest-levenshtein)$/;
 
 /** Loads a module when one of its exports is first used. esbuild's imports read through the prototype each time. */
-const deferModules: Plugin = {
+export const deferModules: Plugin = {
   name: "defer-modules",
   setup(build) {
     const namespace = "deferred";

@@ -4,6 +4,7 @@ import { resolve } from "node:path";
 import type { Plugin } from "esbuild";
 import { RUNTIME_NAME, RUNTIME_PATHS } from "../../src/api/release/payload.ts";
 import { bundle } from "../support/bundle.js";
+import { deferModules } from "./bundles.ts";
 
 export type RuntimeKind = keyof typeof RUNTIME_PATHS;
 
@@ -36,7 +37,7 @@ export async function bundleRuntime(kind: RuntimeKind): Promise<{ code: string; 
     legalComments: "none",
     sourcemap: "external",
     sourcesContent: false,
-    plugins: [releaseImports],
+    plugins: [releaseImports, deferModules],
     define: { "import.meta": "moduleMeta" },
     banner: { js: `${FIRST_LINE}\nconst moduleMeta = import.meta;` },
   });

@@ -43,7 +43,12 @@ export class Release {
 
   /** Runs `main` in a new VM, and resolves to the exit code. */
   async run(args: readonly string[] = [], options: StartOptions = {}): Promise<number> {
-    return this.start(options).runMain(this.manifest.mainClass!, args);
+    const vm = this.start(options);
+    try {
+      return await vm.runMain(this.manifest.mainClass!, args);
+    } finally {
+      vm.heap.dispose();
+    }
   }
 
   start({ host: given, files }: StartOptions): Vm {

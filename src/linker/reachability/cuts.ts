@@ -9,6 +9,8 @@ interface Cut {
   readonly appCall?: RegExp;
   /** Lifts the cut if any reachable string matches. */
   readonly text?: RegExp;
+  /** Lifts the cut if the build sets a system property whose name matches. */
+  readonly property?: RegExp;
 }
 
 const USES_REGEX =
@@ -16,9 +18,13 @@ const USES_REGEX =
 const USES_KEYS =
   /^java\.security\.(Signature|Key|AlgorithmParameter|cert\.)|^javax\.(net\.ssl\.|crypto\.KeyAgreement)|^java\.util\.jar\./;
 
-const PARALLEL_STREAMS = ["ReduceOps$ReduceOp", "ForEachOps$ForEachOp", "FindOps$FindOp", "MatchOps$MatchOp"]
-  .map((name) => `java.util.stream.${name}.evaluateParallel`)
-  .concat(["Reference", "Int", "Long", "Double"].map((kind) => `java.util.stream.${kind}Pipeline.evaluateToNode`));
+const PARALLEL_STREAMS = [
+  ...["ReduceOps$ReduceOp", "ForEachOps$ForEachOp", "FindOps$FindOp", "MatchOps$MatchOp"].map(
+    (op) => `${op}.evaluateParallel`,
+  ),
+  ...["Reference", "Int", "Long", "Double"].map((kind) => `${kind}Pipeline.evaluateToNode`),
+  ...["Ref", "Int", "Long", "Double"].map((kind) => `Nodes$ToArrayTask$Of${kind}`),
+].map((name) => `java.util.stream.${name}`);
 
 export const CUTS: readonly Cut[] = [
   // A build starts at `main`.
@@ -42,6 +48,12 @@ export const CUTS: readonly Cut[] = [
   // No thread switch can come between a read and its compare-and-set, so the counter is never contended.
   { names: ["getProbe", "fullAddCount"].map((name) => `java.util.concurrent.ConcurrentHashMap.addCount > ${name}`) },
   { names: ["dexheap.io.Resources$Connection.getJarFile"], appCall: /JarURLConnection/ },
+  { names: ["dexheap.io.Startup.run > java.util.Locale"], property: /^user\./ },
+  { names: ["java.text.CompactNumberFormat"], appCall: /getCompactNumberInstance$/ },
+  {
+    names: ["java.text.DecimalFormatSymbols.initializeCurrency"],
+    appCall: /^java\.(text\.|util\.(Currency|logging)\.|io\.ObjectOutputStream\.)/,
+  },
   { names: ["java.security.SecureRandom.getSeed"], appCall: /SecureRandom\.getSeed$/ },
   { names: ["sun.security.provider.CtrDrbg"], appCall: /Security\.setProperty$/ },
   { names: ["java.util.Formatter$FormatSpecifier.printDateTime"], text: /%(\d+\$)?[-#+ 0,(<]*([1-9]\d*)?[tT][A-Za-z]/ },
@@ -65,17 +77,20 @@ export const CUTS: readonly Cut[] = [
   { names: ["sun.security.ec.SunEC$ProviderService.newInstance"], appCall: USES_KEYS },
   { names: ["java.util.jar.JarVerifier"], appCall: /^java\.util\.jar\.|JarURLConnection/ },
   {
-    names: [
-      "java.net.InetAddress.getByName",
-      "sun.net.www.protocol.jar.JarURLConnection",
-      "sun.net.www.protocol.file.FileURLConnection",
-    ],
+    names: ["java.net.InetAddress.getByName"],
     appCall: /^java\.net\.(?!URI\.(?!toURL)|URL(En|De)coder)|^javax\.(net|xml)\./,
+  },
+  {
+    names: [
+      "jar.JarURLConnection",
+      ...["file", "http", "https", "ftp"].map((name) => `${name}.Handler.openConnection`),
+    ].map((name) => `sun.net.www.protocol.${name}`),
+    appCall: /^java\.net\.URL(\.(open|getContent)|ClassLoader)|^javax\.xml\./,
   },
 ];
 
 export function addCuts(world: World): void {
-  for (const { names, appCall, text } of CUTS) {
+  for (const { names, appCall, text, property } of CUTS) {
     const lift = (): void => {
       for (const name of names) world.lifted.add(name);
     };
@@ -83,6 +98,7 @@ export function addCuts(world: World): void {
       world.cuts.add(name);
       world.cutCallers.add(name.split(" > ")[0]);
     }
+    if (Object.keys(world.vm.options.properties).some((name) => property?.test(name))) lift();
     if (appCall) world.app.calls.each((name) => appCall.test(name) && lift());
     if (text) for (const { strings } of [world.app, world.library]) strings.each((each) => text.test(each) && lift());
   }

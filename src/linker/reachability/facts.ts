@@ -9,15 +9,17 @@ export class Agenda {
   cause: RuntimeMethod | undefined;
   private readonly waiting: (() => void)[] = [];
 
+  later(step: () => void): void {
+    const { cause } = this;
+    this.waiting.push(() => {
+      this.cause = cause;
+      step();
+    });
+  }
+
   /** Makes a rule that, when it is called, waits for its turn. */
   defer<Item>(rule: Rule<Item>): Rule<Item> {
-    return (item) => {
-      const { cause } = this;
-      this.waiting.push(() => {
-        this.cause = cause;
-        rule(item);
-      });
-    };
+    return (item) => this.later(() => rule(item));
   }
 
   run(): void {

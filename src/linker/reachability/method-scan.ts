@@ -27,7 +27,7 @@ export class MethodScan {
     readonly method: RuntimeMethod,
   ) {
     this.mentions = method.owner.loader.isBoot ? world.library : world.app;
-    if (!method.isNative && intrinsicKeyOf(method) === undefined) world.reached.when(method, () => this.begin());
+    if (!method.isNative && intrinsicKeyOf(method) === undefined) world.agenda.later(() => this.begin());
   }
 
   isLive(index: number): boolean {

@@ -146,10 +146,11 @@ export class World implements Reachable {
     if (this.isCut(qualifiedName)) {
       return this.lifted.when(qualifiedName, () => this.reach(method));
     }
+    // First, so that the rules about reached methods find its instructions.
+    this.scans.set(method, new MethodScan(this, method));
     this.reached.add(method);
     this.reachedNames.add(qualifiedName);
     this.causes.set(method, this.agenda.cause);
-    this.scans.set(method, new MethodScan(this, method));
   }
 
   /** Reaches a method that is called by its record. */

@@ -1,6 +1,7 @@
 // Predicts the app's reflection from its ingredients: the class literals, the strings and the reflective calls that
 // are reachable, wherever in the app each of them is.
 import type { RuntimeClass } from "../../runtime/classes/class.ts";
+import type { RuntimeMethod } from "../../runtime/classes/members.ts";
 import { descriptorOfBinaryName } from "../../runtime/classes/names.ts";
 import { isConcrete, supertypesOf, type World } from "../reachability/world.ts";
 import { type Exposure, isConstructor } from "./exposure.ts";
@@ -57,7 +58,7 @@ export function addAppReflection(exposure: Exposure): void {
   calls.whenAny([...FINDS_METHOD, ...INVOKES], () =>
     eachAtHand((cls) => {
       exposure.describe(cls);
-      for (const method of cls.methods) strings.when(method.name, () => exposure.call(method));
+      for (const method of cls.methods) strings.when(method.name, () => callByName(exposure, method));
     }),
   );
   calls.whenAny(FINDS_FIELD, () =>
@@ -68,8 +69,24 @@ export function addAppReflection(exposure: Exposure): void {
     }),
   );
   calls.whenAny(CONSTRUCTS, () => exposed.each((cls) => construct(exposure, cls)));
-  calls.whenAny(LISTS_METHODS, () => calls.whenAny(INVOKES, () => exposed.each((cls) => callAll(exposure, cls))));
+  calls.whenAny(LISTS_METHODS, () =>
+    calls.whenAny(INVOKES, () => {
+      exposed.each((cls) => callAll(exposure, cls));
+      eachAtHand((cls) => isApp(cls) && callAnnotated(exposure, cls));
+    }),
+  );
   calls.whenAny(LISTS_FIELDS, () => exposed.each((cls) => exposeFields(exposure, cls)));
+}
+
+/** Code that must also run on an older Android gets at a newer class through a method that returns it. */
+function callByName(exposure: Exposure, method: RuntimeMethod): void {
+  const { world, exposed } = exposure;
+  exposure.call(method);
+  if (method.owner.name !== "java.lang.Class") return;
+  world.app.calls.when("java.lang.reflect.Method.getReturnType", () => {
+    const result = world.find(method.proto.returnType.replace(/^\[+/, ""));
+    if (result) exposed.add(result);
+  });
 }
 
 function construct(exposure: Exposure, cls: RuntimeClass): void {
@@ -82,6 +99,13 @@ function construct(exposure: Exposure, cls: RuntimeClass): void {
 function callAll(exposure: Exposure, cls: RuntimeClass): void {
   for (const { methods } of supertypesOf(cls).filter(isApp)) {
     for (const method of methods) if (method.name !== "<clinit>" && !isConstructor(method)) exposure.call(method);
+  }
+}
+
+/** As an event bus does, which is given objects. */
+function callAnnotated(exposure: Exposure, { def, methods }: RuntimeClass): void {
+  for (const method of methods) {
+    if (def!.methodAnnotations(method.def).some(({ visibility }) => visibility === "runtime")) exposure.call(method);
   }
 }
 

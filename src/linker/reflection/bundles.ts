@@ -1,9 +1,8 @@
 // Resource bundles that are classes: the library's locale data, and the app's own.
 import { binaryNameOf } from "../../runtime/classes/names.ts";
 import type { Facts } from "../reachability/facts.ts";
+import { LOCALE_DATA } from "../release/left-out.ts";
 import type { Exposure } from "./exposure.ts";
-
-const LOCALE_DATA = /^Lsun\/(?:text|util)\/resources\/(?:\w+\/)*([A-Za-z]+)(?:_(\w+))?;$/;
 
 /** By the first part of a bundle's name: the methods of sun.util.resources.LocaleData that load it. */
 const LOADERS: Readonly<Record<string, readonly string[]>> = {
@@ -52,8 +51,9 @@ function addNamedLocales({ world }: Exposure, locales: Facts<string>): void {
     makers.map((name) => `java.util.${name}`),
     () =>
       app.strings.each((text) => {
-        if (/^([a-z]{2,3}([-_][a-zA-Z\d]+)*|[A-Z]{2})$/.test(text))
-          for (const part of text.split(/[-_]/)) locales.add(part);
+        const tags =
+          /^([a-z]{2,3}|[A-Z]{2})$/.exec(text) ?? text.match(/\b[a-z]{2,3}([-_][A-Z\d][a-zA-Z\d]{1,3})+/g) ?? [];
+        for (const part of tags.flatMap((tag) => tag.split(/[-_]/))) locales.add(part);
       }),
   );
 }

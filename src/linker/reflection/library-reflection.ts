@@ -6,10 +6,9 @@ import { supertypesOf, type World } from "../reachability/world.ts";
 import { classNamedBy } from "./app-reflection.ts";
 import { constantsOf } from "./constants.ts";
 import type { Exposure } from "./exposure.ts";
-import { CONSTRUCTS, FINDS_CLASS, FINDS_FIELD, FINDS_METHOD } from "./reflective-api.ts";
+import { CONSTRUCTS, FINDS_CLASS, FINDS_FIELD, FINDS_METHOD, INITIALIZES, SERIALIZES } from "./reflective-api.ts";
 
-const SERIALIZATION_METHODS =
-  /^(readObject|readObjectNoData|writeObject|readResolve|writeReplace|\$deserializeLambda\$)$/;
+const SERIALIZATION_METHODS = /^(readObject|readObjectNoData|writeObject|readResolve|writeReplace)$/;
 /** Casts to these say nothing about what a class that was found by name is wanted for. */
 const VAGUE_TYPES =
   /^java\.(lang\.(Object|Cloneable|Comparable|Throwable|\w*Exception|Error)|io\.Serializable|util\.(Map|Set|List|Collection))$/;
@@ -28,10 +27,23 @@ export function addLibraryReflection(exposure: Exposure): void {
     }),
   );
   library.calls.whenAny(FINDS_CLASS, () => library.strings.each((text) => addNamedClass(exposure, text)));
+  // As a pool does, which is given a class and whose users cast what it makes.
+  library.calls.whenAny(CONSTRUCTS, () =>
+    library.classLiterals.each((cls) =>
+      library.casts.when(cls, () => !cls.name.startsWith("java.") && exposure.construct(cls, 0)),
+    ),
+  );
+  reachedNames.when("java.lang.invoke.SerializedLambda.readResolve", () =>
+    world.kept.each((cls) => {
+      const method = cls.declaredMethod("$deserializeLambda$");
+      if (method) exposure.call(method);
+    }),
+  );
   reachedNames.when("java.util.ServiceLoader.<init>", () => {
     for (const { classLiterals } of [world.app, library]) classLiterals.each((cls) => addProviders(exposure, cls));
   });
-  reachedNames.when("java.io.ObjectStreamClass.<init>", () => {
+  reachedNames.when("java.net.URL$DefaultFactory.createURLStreamHandler", () => addUrlHandlers(exposure));
+  world.app.calls.whenAny(SERIALIZES, () => {
     for (const classes of [world.instantiated, exposure.exposed]) classes.each((cls) => addSerializable(exposure, cls));
   });
   reachedNames.when("java.util.concurrent.ForkJoinTask.getThrowableException", () => addCopiedExceptions(exposure));
@@ -41,6 +53,7 @@ export function addLibraryReflection(exposure: Exposure): void {
 /** The library names a member in the method that looks it up, beside the literal of its class. */
 function addLookups(exposure: Exposure, method: RuntimeMethod): void {
   const { calls, strings, classes } = constantsOf(exposure.world, method);
+  if (INITIALIZES.some((name) => calls.has(name))) addInitialized(exposure.world, strings, classes);
   const findsMethod = FINDS_METHOD.some((name) => calls.has(name));
   if (!findsMethod && !FINDS_FIELD.some((name) => calls.has(name))) return;
   for (const cls of classes) {
@@ -50,6 +63,15 @@ function addLookups(exposure: Exposure, method: RuntimeMethod): void {
       exposure.list(cls);
       exposure.call(each);
     }
+  }
+}
+
+/** As SharedSecrets does, for the side effects. */
+function addInitialized(world: World, names: Iterable<string>, literals: readonly RuntimeClass[]): void {
+  for (const cls of literals) world.library.classLiterals.when(cls, () => world.initialize(cls));
+  for (const name of names) {
+    const cls = name.includes(".") ? classNamedBy(world, name) : undefined;
+    if (cls) world.library.strings.when(name, () => world.initialize(cls));
   }
 }
 
@@ -73,6 +95,19 @@ function addProviders(exposure: Exposure, service: RuntimeClass): void {
       if (provider) exposure.construct(provider, 0);
     }
   }
+}
+
+/** The class is found by the protocol. An app that makes URLs may take them from its input. */
+function addUrlHandlers(exposure: Exposure): void {
+  const { world } = exposure;
+  const keep = (protocol: string): void => {
+    const handler = classNamedBy(world, `sun.net.www.protocol.${protocol}.Handler`);
+    if (handler) exposure.construct(handler, 0);
+  };
+  for (const { strings } of [world.app, world.library]) {
+    strings.each((text) => /^[a-z]{3,6}:/.test(text) && keep(text.slice(0, text.indexOf(":"))));
+  }
+  world.app.calls.whenAny(["java.net.URL.<init>", "java.net.URI.toURL"], () => ["http", "https", "ftp"].forEach(keep));
 }
 
 function addSerializable(exposure: Exposure, cls: RuntimeClass): void {

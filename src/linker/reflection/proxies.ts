@@ -8,7 +8,7 @@ import { convertGenerated } from "../dynamic/define.ts";
 import { proxyClass } from "../dynamic/proxy-class.ts";
 import { append } from "../reachability/facts.ts";
 import type { MethodScan } from "../reachability/method-scan.ts";
-import { supertypesOf } from "../reachability/world.ts";
+import { isFailure, orFailure, supertypesOf } from "../reachability/world.ts";
 import { proxyKeyOf } from "../release/left-out.ts";
 import type { Exposure } from "./exposure.ts";
 import { annotationUseOf, thrownTypesOf } from "./mentioned-types.ts";
@@ -50,7 +50,8 @@ export class Proxies {
       methods: methodsOf([object, ...interfaces]),
     });
     if (hidden && hidden.loader !== loader) return;
-    const cls = world.vm.linker.defineClass(convertGenerated(file), loader);
+    const cls = orFailure(() => world.vm.linker.defineClass(convertGenerated(file), loader));
+    if (isFailure(cls)) return;
     cls.isTrusted = true;
     this.classes.set(key, cls);
     exposure.list(cls);

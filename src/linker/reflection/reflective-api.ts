@@ -11,6 +11,12 @@ export const FINDS_CLASS = [
   "java.lang.invoke.MethodType.fromMethodDescriptorString",
 ];
 
+export const INITIALIZES = [
+  ...ofClass("forName"),
+  ...ofLookup("ensureInitialized"),
+  ...["misc.Unsafe", "access.SharedSecrets"].map((owner) => `jdk.internal.${owner}.ensureClassInitialized`),
+];
+
 export const FINDS_METHOD = [
   ...ofClass("getMethod getDeclaredMethod"),
   ...ofLookup("findStatic findVirtual findSpecial bind"),
@@ -42,6 +48,13 @@ export const MAKES_PROXY = [
   "java.lang.invoke.MethodHandleProxies.asInterfaceInstance",
   "java.lang.invoke.LambdaMetafactory.metafactory",
   "java.lang.invoke.LambdaMetafactory.altMetafactory",
+];
+
+export const SERIALIZES = [
+  ...["Input", "Output"].map((direction) => `java.io.Object${direction}Stream.<init>`),
+  ...of("java.io.ObjectStreamClass", "lookup lookupAny"),
+  "javax.crypto.SealedObject.<init>",
+  "java.security.SignedObject.<init>",
 ];
 
 /** Whatever makes a Field, Method or Constructor gets to one of these natives. */

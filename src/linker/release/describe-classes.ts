@@ -63,7 +63,7 @@ export function describeClass(program: Program, known: ReadonlySet<RuntimeMethod
     instanceFields: unlessEmpty(def.instanceFields.map(savedFieldOf)),
     staticFields: unlessEmpty(def.staticFields.map(savedFieldOf)),
     methods: cls.methods.map((method) =>
-      known.has(method) ? [method.name, method.proto.descriptor, method.accessFlags] : 0,
+      known.has(method) ? [method.name, method.proto.descriptor, method.accessFlags] : method.accessFlags,
     ),
     direct: def.directMethodCount,
     annotations: atRunTime(def.annotations()).filter(

@@ -1,6 +1,7 @@
 import { UnsupportedError } from "../../formats/errors.ts";
 import type { RuntimeClass } from "../../runtime/classes/class.ts";
 import type { Loader } from "../../runtime/classes/loader.ts";
+import { binaryNameOf } from "../../runtime/classes/names.ts";
 
 /** The program has reached something that exists, and that its release build does not have. */
 export class LeftOutError extends UnsupportedError {
@@ -22,6 +23,17 @@ export class LeftOutError extends UnsupportedError {
 export function keepOf(cls: RuntimeClass, member?: string): string {
   if (cls.host) return cls.host.name;
   return cls.loader.isBoot && member !== undefined ? `${cls.name}#${member}` : cls.name;
+}
+
+/** Matches the descriptor of a bundle of the library's locale data: its family, then its locale. */
+export const LOCALE_DATA = /^Lsun\/(?:text|util)\/resources\/(?:\w+\/)*([A-Za-z]+)(?:_(\w+))?;$/;
+
+export function leftOutClass(descriptor: string): LeftOutError {
+  const name = binaryNameOf(descriptor);
+  const tag = LOCALE_DATA.exec(descriptor)?.[2]?.replaceAll("_", "-");
+  return tag
+    ? new LeftOutError(`the data of the locale ${tag} (${name})`, `locale:${tag}`)
+    : new LeftOutError(`the class ${name}`, name);
 }
 
 export const proxyKeyOf = (loader: Loader, interfaces: readonly RuntimeClass[]): string =>

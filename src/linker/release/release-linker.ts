@@ -8,6 +8,7 @@ import { ClassRecord, NEVER_INLINE_BYTES } from "../../runtime/layout.ts";
 import type { MethodTables } from "../../runtime/precompiled/method-tables.ts";
 import type { Position } from "../../runtime/tiers.ts";
 import { ClassLinker } from "../class-linker.ts";
+import { recordLoaded } from "../loader-constraints.ts";
 import { keepOf, LeftOutError } from "./left-out.ts";
 import type { SavedClass, SavedClassDef } from "./saved-class.ts";
 import type { SavedSource } from "./saved-source.ts";
@@ -27,6 +28,13 @@ export class ReleaseLinker extends ClassLinker {
 
   override defineClass(): never {
     return refuseLoading();
+  }
+
+  /** A class that the build gave the app is not the library's, so there is no need to ask that first. */
+  override findClass(descriptor: string, loader: Loader): RuntimeClass | undefined {
+    const isOwn = loader === this.appLoader && !loader.classes.has(descriptor);
+    const own = isOwn ? this.table.savedClass(descriptor, loader.id) : undefined;
+    return own ? recordLoaded(loader, own) : super.findClass(descriptor, loader);
   }
 
   override findLoaded(descriptor: string, loader: Loader): RuntimeClass | undefined {

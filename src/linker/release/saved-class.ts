@@ -16,8 +16,8 @@ export interface SavedClass {
   readonly file?: string | undefined;
   readonly instanceFields?: readonly SavedField[] | undefined;
   readonly staticFields?: readonly SavedField[] | undefined;
-  /** In their places, with 0 for one that the build does not describe. */
-  readonly methods: readonly (SavedMethod | 0)[];
+  /** In their places, with only the access flags of one that the build does not describe. */
+  readonly methods: readonly (SavedMethod | number)[];
   readonly direct: number;
   /** Absent if no code can ask. */
   readonly annotations?: readonly Annotation[] | undefined;
@@ -64,7 +64,8 @@ class SavedMethodDef implements MethodDef {
   ) {}
 
   get accessFlags(): number {
-    return this.saved[2];
+    const saved = this.owner.saved.methods[this.index];
+    return typeof saved === "number" ? saved : saved[2];
   }
 
   get id(): MethodId {
@@ -73,7 +74,8 @@ class SavedMethodDef implements MethodDef {
   }
 
   private get saved(): SavedMethod {
-    return this.owner.saved.methods[this.index] || this.owner.refuse("methods");
+    const saved = this.owner.saved.methods[this.index];
+    return typeof saved === "number" ? this.owner.refuse("methods") : saved;
   }
 }
 
@@ -119,7 +121,7 @@ export class SavedClassDef implements ClassDef {
   /** Finds only described methods. The build describes all that a call it knows of could select. */
   findMethod(name: string, descriptor?: string): number {
     return this.saved.methods.findIndex(
-      (each) => each !== 0 && each[0] === name && (descriptor ?? each[1]) === each[1],
+      (each) => typeof each !== "number" && each[0] === name && (descriptor ?? each[1]) === each[1],
     );
   }
 

@@ -1,8 +1,7 @@
 import type { ClassDef } from "../../formats/dex/dex-file.ts";
 import { UnsupportedError } from "../../formats/errors.ts";
 import type { ClassSource } from "../../runtime/classes/loader.ts";
-import { binaryNameOf } from "../../runtime/classes/names.ts";
-import { LeftOutError, type LeftOutNames } from "./left-out.ts";
+import { LeftOutError, type LeftOutNames, leftOutClass } from "./left-out.ts";
 import { SavedClassDef } from "./saved-class.ts";
 
 /** What a release build has kept of the class library, or of one entry of the class path. */
@@ -47,7 +46,7 @@ export class SavedSource implements ClassSource {
   findClass(descriptor: string): ClassDef | undefined {
     const def = this.savedClass(descriptor);
     if (def || !this.leftOut.has(descriptor)) return def;
-    throw new LeftOutError(`the class ${binaryNameOf(descriptor)}`, binaryNameOf(descriptor));
+    throw leftOutClass(descriptor);
   }
 
   classNames(): never {
