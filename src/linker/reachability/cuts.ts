@@ -38,6 +38,8 @@ export const CUTS: readonly Cut[] = [
       "java.util.Currency$CurrencyProperty.info",
       "java.util.stream.Tripwire.trip",
       "java.util.Tripwire.trip",
+      "jdk.internal.icu.impl.ICUBinary.readHeader > format",
+      "java.io.FileInputStream.readAllBytes > format",
       "java.util.Locale.getDefaultExtensions > sun.util.locale.InternalLocaleBuilder",
       "sun.util.locale.provider.LocaleServiceProviderPool.getLocalizedObjectImpl > getLogger",
       "sun.util.locale.provider.LocaleProviderAdapter.<clinit> > getLogger",

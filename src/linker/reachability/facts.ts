@@ -62,6 +62,11 @@ export class Facts<Item> {
     else append(this.forOne, item, deferred);
   }
 
+  whenAll([first, ...rest]: readonly Item[], rule: () => void): void {
+    if (first === undefined) rule();
+    else this.when(first, () => this.whenAll(rest, rule));
+  }
+
   /** Runs the rule once, for the first of the items to arrive. */
   whenAny(items: Iterable<Item>, rule: () => void): void {
     let hasRun = false;

@@ -90,9 +90,18 @@ function callByName(exposure: Exposure, method: RuntimeMethod): void {
 }
 
 function construct(exposure: Exposure, cls: RuntimeClass): void {
-  if (!isApp(cls)) return exposure.construct(cls, cls.name === "java.lang.String" ? 1 : 0);
+  if (!isApp(cls)) return constructFromLibrary(exposure, cls);
   if (isConcrete(cls)) exposure.world.instantiate(cls);
   exposure.construct(cls);
+}
+
+/** A library's constructor can bring much, so it is kept only if the app also names the types that would find it. */
+function constructFromLibrary(exposure: Exposure, cls: RuntimeClass): void {
+  const { world, exposed } = exposure;
+  for (const method of isConcrete(cls) ? cls.methods.filter(isConstructor) : []) {
+    const types = method.proto.parameters.filter((type) => type.length > 1).flatMap((type) => world.find(type) ?? []);
+    exposed.whenAll(types, () => exposure.call(method));
+  }
 }
 
 /** As a test runner or a script engine does. */

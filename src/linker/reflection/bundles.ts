@@ -28,12 +28,9 @@ export function addLocaleData(exposure: Exposure, libraryClasses: readonly strin
     const [, family, locale] = LOCALE_DATA.exec(descriptor) ?? [];
     if (!Object.hasOwn(LOADERS, family)) continue;
     const parts = (locale?.split("_") ?? []).filter((part) => !REGION_GROUP.test(part) && part.length !== 4);
-    const keepOnce = ([first, ...rest]: string[]): void => {
-      if (first === undefined) exposure.construct(world.libraryClass(binaryNameOf(descriptor)), 0);
-      else locales.when(first, () => keepOnce(rest));
-    };
+    const keep = (): void => exposure.construct(world.libraryClass(binaryNameOf(descriptor)), 0);
     const loaders = LOADERS[family].map((name) => `sun.util.resources.LocaleData.${name}`);
-    world.reachedNames.whenAny(loaders, () => keepOnce(parts));
+    world.reachedNames.whenAny(loaders, () => locales.whenAll(parts, keep));
   }
 }
 
