@@ -39,6 +39,11 @@ export function addLibraryReflection(exposure: Exposure): void {
       if (method) exposure.call(method);
     }),
   );
+  library.strings.when("CREATOR", () =>
+    world.instantiated.each((cls) => {
+      if (cls.isSubtypeOf(world.libraryClass("android.os.Parcelable"))) addCreator(exposure, cls);
+    }),
+  );
   reachedNames.when("java.util.ServiceLoader.<init>", () => {
     for (const { classLiterals } of [world.app, library]) classLiterals.each((cls) => addProviders(exposure, cls));
   });
@@ -94,6 +99,14 @@ function addProviders(exposure: Exposure, service: RuntimeClass): void {
       const provider = classNamedBy(world, name);
       if (provider) exposure.construct(provider, 0);
     }
+  }
+}
+
+/** A parcel has the name of a class, which may inherit the field. */
+function addCreator(exposure: Exposure, cls: RuntimeClass): void {
+  for (const type of supertypesOf(cls)) {
+    const creator = type.declaredField("CREATOR");
+    if (creator) exposure.access(creator);
   }
 }
 

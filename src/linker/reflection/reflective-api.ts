@@ -53,6 +53,8 @@ export const MAKES_PROXY = [
 export const SERIALIZES = [
   ...["Input", "Output"].map((direction) => `java.io.Object${direction}Stream.<init>`),
   ...of("java.io.ObjectStreamClass", "lookup lookupAny"),
+  ...of("android.os.Parcel", "writeSerializable readSerializable writeValue writeList writeMap"),
+  "android.os.Bundle.putSerializable",
   "javax.crypto.SealedObject.<init>",
   "java.security.SignedObject.<init>",
 ];
