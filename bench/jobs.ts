@@ -22,7 +22,7 @@ const CASES: Record<string, string[]> = {
   "fit-map": ["fit", "--", "map", "1500000"],
   "fit-soft": ["fit", "--", "soft", "2000000"],
   "fit-adaptive": ["fit", "--", "fallback", "600000"],
-  compare: ["compare", "--", "trees", "1000000"],
+  compare: ["compare", "--", "stream", "80000"],
   "test-brief": ["test", ...JUNIT, "-Dn=100"],
   test: ["test", ...JUNIT, "-Dn=400000"],
 };

@@ -18,6 +18,7 @@ public final class Isolate {
     /** Gets the exit, after any replies. */
     private final ReceivePort events;
     private Exit exit;
+    private boolean isKilled;
 
     /** The settings of isolates to come. */
     public static final class Builder {
@@ -36,7 +37,7 @@ public final class Isolate {
 
         /** By default the parent's limit, which is also the most that it can get. */
         public Builder heapLimit(long bytes) {
-            if (bytes < 1 << 20) throw new IllegalArgumentException("An isolate needs at least 1 MB, not " + bytes + " bytes");
+            if (bytes < 1 << 20) throw new IllegalArgumentException("An isolate needs 1 MB, not " + bytes + " bytes");
             heapLimitBytes = bytes;
             return this;
         }
@@ -129,7 +130,9 @@ public final class Isolate {
 
     /** Stops it wherever it is, with the isolates that it spawned. No {@code finally} block runs. */
     public void kill() {
-        Isolates.kill(id);
+        // Nothing pushes back on requests, so a loop of them must not reach the group.
+        if (!isKilled) Isolates.kill(id);
+        isKilled = true;
     }
 
     /** Waits until it has ended. */

@@ -41,7 +41,7 @@ final class Plain {
     static Object[] flatten(Object message) {
         Plain plain = new Plain();
         plain.indexOf(message);
-        while (plain.nodes.size() < plain.values.size()) plain.nodes.add(plain.nodeOf(plain.values.get(plain.nodes.size())));
+        for (int i = 0; i < plain.values.size(); i++) plain.nodes.add(plain.nodeOf(plain.values.get(i)));
         return plain.nodes.toArray();
     }
 
@@ -51,7 +51,8 @@ final class Plain {
         for (int i = 0; i < nodes.length; i++) {
             if (nodes[i] instanceof Boolean flag) values[i] = flag.booleanValue();
             if (!(nodes[i] instanceof Branch branch)) continue;
-            values[i] = branch.kind == LIST ? new ArrayList<>() : branch.kind == SET ? new LinkedHashSet<>() : new LinkedHashMap<>();
+            if (branch.kind == LIST) values[i] = new ArrayList<>();
+            else values[i] = branch.kind == SET ? new LinkedHashSet<>() : new LinkedHashMap<>();
         }
         // From the leaves up, so that a collection is whole before it is hashed.
         for (int i = nodes.length - 1; i >= 0; i--) {
@@ -73,7 +74,7 @@ final class Plain {
     }
 
     private Object nodeOf(Object value) {
-        if (value == null || value instanceof String || value instanceof Boolean || value instanceof SendPort) return value;
+        if (value == null || value instanceof Boolean || value instanceof SendPort) return value;
         if (value instanceof TransferableBytes bytes) {
             return Isolates.hasBytes(bytes) ? value : refuse("its bytes have already been sent or taken");
         }

@@ -45,7 +45,9 @@ interface ClassJob extends Choice {
 type Recording = (TestResult | readonly [Stream, Uint8Array])[];
 
 /** A class that prints more is run where its output need not be kept. */
-const MAX_RECORDED_BYTES = 16 * 1024 * 1024;
+const MAX_RECORDED_BYTES = 64 * 1024 * 1024;
+/** What keeping a write costs besides its bytes. */
+const RECORD_BYTES = 256;
 
 /** Each class gets a VM of its own with a virtual clock, so a verdict does not depend on the shard or the machine. */
 export async function runTests(options: TestOptions): Promise<TestResult[]> {
@@ -59,29 +61,32 @@ export async function runTests(options: TestOptions): Promise<TestResult[]> {
     results.push(result);
     options.onResult?.(result);
   };
-  const jobsByDevice = (options.devices ?? [options.device]).map((device) =>
-    choices.map((choice) => ({ ...choice, device })),
-  );
-  const runAll = async (pool: JobPool<ClassJob, Recording>): Promise<void> => {
-    // This thread starts from the front, so results still come as they are known.
-    pool.offer(jobsByDevice.flat().slice(1).reverse());
-    for (const job of jobsByDevice.flat()) {
-      const { className, method, device } = job;
-      if (jobsByDevice.some(([first]) => first === job)) {
-        for (const warning of bindProcess(classPath, { ...options, device }).warnings) options.onWarning?.(warning);
-      }
-      const before = results.length;
-      const runHere = (): Promise<Recording> => runJob(job, classPath, { index, report, options }).then(() => []);
-      for (const event of await pool.obtain(job, runHere)) {
-        if ("outcome" in event) report(event);
-        else options.host[event[0]](event[1]);
-      }
-      if (method !== undefined && results.length === before) throw noTests(`${className} has no test ${method}.`);
+  const devices = options.devices ?? [options.device];
+  const jobsOn = (device: Device | undefined): ClassJob[] => choices.map((choice) => ({ ...choice, device }));
+
+  async function runClass(pool: JobPool<ClassJob, Recording>, job: ClassJob): Promise<void> {
+    const before = results.length;
+    const runHere = (): Promise<Recording> => runJob(job, classPath, { index, report, options }).then(() => []);
+    for (const event of await pool.obtain(job, runHere)) {
+      if ("outcome" in event) report(event);
+      else options.host[event[0]](event[1]);
     }
-  };
+    const { className, method } = job;
+    if (method !== undefined && results.length === before) throw noTests(`${className} has no test ${method}.`);
+  }
+
+  async function runAll(pool: JobPool<ClassJob, Recording>): Promise<void> {
+    // This thread starts from the front, so results still come as they are known.
+    pool.offer(devices.flatMap(jobsOn).slice(1).reverse());
+    for (const device of devices) {
+      for (const warning of bindProcess(classPath, { ...options, device }).warnings) options.onWarning?.(warning);
+      for (const job of jobsOn(device)) await runClass(pool, job);
+    }
+  }
+
   // A class may read what an earlier one has written.
   const jobs = [...(options.mounts?.values() ?? [])].some(({ changes }) => changes) ? 1 : options.jobs;
-  const binding = bindProcess(classPath, { ...options, device: options.devices?.[0] ?? options.device });
+  const binding = bindProcess(classPath, { ...options, device: devices[0] });
   await withJobPool("test", binding, { ...options, jobs }, runAll);
   return results;
 }
@@ -107,7 +112,7 @@ export function recordingRunner(
     const recorderOf =
       (stream: Stream) =>
       (bytes: Uint8Array): void => {
-        recordedBytes += bytes.length;
+        recordedBytes += bytes.length + RECORD_BYTES;
         if (recordedBytes > MAX_RECORDED_BYTES) throw new OwnerOnly();
         recording.push([stream, bytes.slice()]);
       };
