@@ -22,9 +22,9 @@ const CASES: Record<string, string[]> = {
   "fit-map": ["fit", "--", "map", "1500000"],
   "fit-soft": ["fit", "--", "soft", "2000000"],
   "fit-adaptive": ["fit", "--", "fallback", "600000"],
-  compare: ["compare", "--", "stream", "80000"],
+  compare: ["compare", "--", "cache", "100000"],
   "test-brief": ["test", ...JUNIT, "-Dn=100"],
-  test: ["test", ...JUNIT, "-Dn=400000"],
+  test: ["test", ...JUNIT, "-Dn=250000"],
 };
 
 async function timed([command, ...rest]: string[], flags: string[]): Promise<[seconds: number, answer: string]> {
