@@ -31,6 +31,17 @@ function noteTimes(): void {
   }).observe(document, { subtree: true, childList: true, attributes: true });
 }
 
+/** Runs in the page, which sees the end sooner than polling from outside would. */
+function timeRun(): Promise<number> {
+  const startMs = performance.now();
+  document.getElementById("run")!.click();
+  const results = document.getElementById("results")!;
+  return new Promise((resolve) => {
+    const check = (): unknown => results.ariaBusy === "false" && resolve(performance.now() - startMs);
+    new MutationObserver(check).observe(results, { attributes: true });
+  });
+}
+
 /** Each load has an empty cache. The page opens on an example, which sleeps for 0.4 s so that it can be watched. */
 async function timeFirstResult(browser: Browser, url: string): Promise<void> {
   const loads: { output: number; end: number }[] = [];
@@ -60,10 +71,8 @@ async function timeProgram(page: Page, directory: string, name: string): Promise
   await page.keyboard.press("Escape");
   await page.fill("#mainClass", "Main");
   await page.fill("#args", args.join(" "));
-  const pageStartMs = performance.now();
-  await page.click("#run");
+  const pageMs = await page.evaluate(timeRun);
   const inPage = await resultOf(page);
-  const pageMs = performance.now() - pageStartMs;
 
   const expected = readText(directory, "bench-expected.txt") ?? inNode.stdout;
   if (inPage.stdout !== expected || inNode.stdout !== expected) throw new BuildError(`${name}: ${inPage.status}`);

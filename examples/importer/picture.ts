@@ -2,7 +2,7 @@
 //   node scripts/run.js examples/importer/picture.ts
 
 import { readFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { group } from "d3-array";
 import { writeAtomically } from "../../scripts/support/files.ts";
 import { DIST } from "../../scripts/support/product.ts";
@@ -67,8 +67,8 @@ await prepareImporter();
 const result = await fit({
   inputs: [readInput(APK)],
   method: METHOD,
-  args: [basename(EXPORT)],
-  files: new Map([[`${WORKING_DIRECTORY}/${basename(EXPORT)}`, new Uint8Array(readFileSync(EXPORT))]]),
+  args: [EXPORT],
+  files: new Map([[`${WORKING_DIRECTORY}/${EXPORT}`, new Uint8Array(readFileSync(EXPORT))]]),
   host: nodeHost(),
   library: new Directory(join(DIST, "library")),
 });

@@ -25,6 +25,8 @@ export interface Axis {
   readonly format: (value: number) => string;
   /** Puts the ticks at round numbers of KB or MB. */
   readonly isBytes?: boolean;
+  /** Values that it reaches besides the data's, so that several charts can share a scale. */
+  readonly covers?: readonly number[];
 }
 
 export const BYTES_AXIS: Axis = { format: formatBytes, isBytes: true };
@@ -88,7 +90,7 @@ export function linePlot(chart: LineChart): Html {
   const { height = DEFAULT_HEIGHT } = chart;
   const all = chart.series.flatMap(({ points }) => points);
   const [xs, ys] = [all.map((point) => point[0]), all.map((point) => point[1])];
-  const x = scaleOf(xs, chart.x, 0, WIDTH, 6);
+  const x = scaleOf(xs.concat(chart.x.covers ?? []), chart.x, 0, WIDTH, 6);
   const y = scaleOf([0, ...ys], chart.y, height, 0, Math.round(height / 45));
   const rows = y.ticks.map(
     (tick) =>

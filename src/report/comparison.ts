@@ -91,14 +91,12 @@ function timelines({ name, timeline, timeMs }: CollectorResult): Block[] {
     { name: "in objects", points: [[0, 0] as const, ...used] },
     { name: "in occupied pages, after each pause", points: occupied, style: "dashed" as const },
   ];
-  const pauses = (["young", "full", "step"] as const)
-    .map((kind) => ({
-      name: kind === "step" ? "first pause and slices of a mark" : kind,
-      points: timeline.filter((pause) => pause.kind === kind).map(({ startMs, pauseMs }): Point => [startMs, pauseMs]),
-      style: "dots" as const,
-    }))
-    .filter(({ points }) => points.length > 0);
-  const x = { ...TIME_AXIS, label: `time, of ${formatMs(timeMs)}` };
+  const pauses = (["young", "full", "step"] as const).map((kind) => ({
+    name: kind === "step" ? "first pause and slices of a mark" : kind,
+    points: timeline.filter((pause) => pause.kind === kind).map(({ startMs, pauseMs }): Point => [startMs, pauseMs]),
+    style: "dots" as const,
+  }));
+  const x = { ...TIME_AXIS, label: `time, of ${formatMs(timeMs)}`, covers: [0, timeMs] };
   return [
     heading(name),
     pageOnly(() => lineChart({ title: "Memory", series: memory, x, y: BYTES_AXIS })),

@@ -6,6 +6,8 @@ import { factList, html, page, table } from "./page.ts";
 import { formatBytes } from "./units.ts";
 
 const CHARTED_CLASSES = 8;
+/** Below this, an estimate from samples is mostly noise. */
+const MIN_LISTED_SHARE = 0.001;
 
 /** The limits that the curve comes nearest to: two below its peak and two above. */
 function limitLines({ devices, peakLiveBytes, baselineBytes, allocatedBytes }: FitMeasured): Series[] {
@@ -34,7 +36,9 @@ export const fitChart = (result: FitMeasured): LineChart => ({
 });
 
 export function fitPage(subject: string, result: FitMeasured): string {
-  const bars = result.classes.slice(0, CHARTED_CLASSES).map(({ name, bytes }) => ({ name, value: bytes }));
+  const isListed = ({ bytes }: { bytes: number }): boolean => bytes >= MIN_LISTED_SHARE * result.peakLiveBytes;
+  const [classes, sites] = [result.classes.filter(isListed), result.sites.filter(isListed)];
+  const bars = classes.slice(0, CHARTED_CLASSES).map(({ name, bytes }) => ({ name, value: bytes }));
   const body = html`<p class="verdict">${verdictOf(result)}</p>
 ${result.warnings.map((warning) => html`<p class="warning">${warning}</p>`)}
 ${factList(factsOf(result))}
@@ -45,9 +49,9 @@ ${table(deviceColumns(result), result.devices)}
 <h2>${CENSUS_TITLE}</h2>
 ${barChart({ title: "The largest classes", bars, format: formatBytes })}
 <h3>By allocation site</h3>
-${table(siteColumns(result), result.sites)}
+${table(siteColumns(result), sites)}
 <h3>By class</h3>
-${table(classColumns(result), result.classes)}
+${table(classColumns(result), classes)}
 <p class="faint">Computed by Android's rules, not measured on a phone.</p>`;
   return page({ title: `Does ${subject} fit?`, body });
 }

@@ -7,6 +7,7 @@ export function formatBytes(bytes: number): string {
 }
 
 export function formatMs(ms: number): string {
+  if (ms >= 7_200_000) return `${formatCount(Math.round(ms / 3_600_000))} h`;
   if (ms >= 120_000) return `${Number((ms / 60_000).toFixed(1))} min`;
   return ms >= 1000 ? `${Number((ms / 1000).toFixed(2))} s` : `${Number(ms.toPrecision(3))} ms`;
 }

@@ -33,8 +33,8 @@ const limitsOf = ({ heap }: Device): string =>
 const settings = (): Html => html`<h2>Phone</h2>
 <div class="fields">
 ${select("device", "Device", [
-  ["", `Default, ${limitsOf(DEFAULT_DEVICE)}`],
-  ...builtInDevices().map((device): Choice => [device.name, `${device.name}, ${limitsOf(device)}`]),
+  ["", `${limitsOf(DEFAULT_DEVICE)}: the default`],
+  ...builtInDevices().map((device): Choice => [device.name, `${limitsOf(device)}: ${device.name}`]),
 ])}
 ${select("largeHeap", "largeHeap", [
   ["", "As the manifest says"],

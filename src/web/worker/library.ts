@@ -2,7 +2,7 @@ import type { FileTree } from "../../formats/apk/file-tree.ts";
 import { InputError } from "../../formats/errors.ts";
 
 /**
- * The class library, each of whose files is fetched when it is first read: most programs need a fifth of its bytes.
+ * The class library, each of whose files is fetched when it is first read: most programs need few of them.
  * The VM asks in the middle of linking and cannot wait for a promise, so the request blocks, which a worker may do.
  */
 export function lazyLibrary(directory: URL, paths: readonly string[]): FileTree {
