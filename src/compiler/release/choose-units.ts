@@ -21,6 +21,8 @@ export interface Choice {
 /** It bounds the time of a build, and of loading the code. A node is about 25 bytes of Wasm. */
 const MAX_NODES = 150_000; /** The library's loops are mostly entered through their methods, so their own entries need not be as good. */
 const LIBRARY_LOOP_IMPORTANCE = 0.1;
+/** Even lukewarm code should inline the smallest accessors. */
+const LEAST_IMPORTANCE_PER_HEAT = 0.5;
 
 export function chooseUnits(world: World, observe: GraphObserver | undefined): Choice[] {
   const heat = new Heat(world);
@@ -111,7 +113,10 @@ class Chooser {
 
   private importanceOf(method: RuntimeMethod, loopEntry: number | undefined): number {
     if (!method.owner.loader.isBoot) return 1;
-    return this.heat.of(method) ** 2 * (loopEntry === undefined ? 1 : LIBRARY_LOOP_IMPORTANCE);
+    const heat = this.heat.of(method);
+    return (
+      Math.max(heat ** 2, heat * LEAST_IMPORTANCE_PER_HEAT) * (loopEntry === undefined ? 1 : LIBRARY_LOOP_IMPORTANCE)
+    );
   }
 
   private compilationOf(method: RuntimeMethod, loopEntry: number | undefined): Compilation {
