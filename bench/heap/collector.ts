@@ -6,7 +6,8 @@ import { PATTERNS } from "./patterns.ts";
 const LIMIT_BYTES = 256 * MIB;
 const RUNS = 3;
 
-const totalMs = (events: GcEvent[]): number => Math.round(events.reduce((sum, { pauseMs }) => sum + pauseMs, 0));
+const totalMs = (events: GcEvent[]): number =>
+  Math.round(events.flatMap(({ pauseMs, stepsMs }) => [pauseMs, ...stepsMs]).reduce((sum, ms) => sum + ms, 0));
 
 /** The first run also pays the system for each page that it touches; the best later run shows the collector alone. */
 function measure(pattern: (t: TestHeap) => void) {

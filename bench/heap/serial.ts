@@ -33,17 +33,21 @@ type Runner = (limitBytes: number, args: readonly string[]) => Promise<Run | und
 function dexheap(directory: string): Runner {
   return async (limitBytes, args) => {
     let gcMs = 0;
+    const timing =
+      <Argument, Result>(work: (argument: Argument) => Result) =>
+      (argument: Argument): Result => {
+        const startMs = cpuMs();
+        const result = work(argument);
+        gcMs += cpuMs() - startMs;
+        return result;
+      };
     const collector: CollectorDefinition = {
       ...GENERATIONAL,
       create(context) {
         const timed = GENERATIONAL.create(context);
-        const collect = timed.collect.bind(timed);
-        timed.collect = (request) => {
-          const startMs = cpuMs();
-          const result = collect(request);
-          gcMs += cpuMs() - startMs;
-          return result;
-        };
+        timed.collect = timing(timed.collect.bind(timed));
+        const step = timing(timed.step!.bind(timed));
+        timed.step = (order) => step(order);
         return timed;
       },
     };

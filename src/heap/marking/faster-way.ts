@@ -40,7 +40,7 @@ export class FasterWay {
     const wasTeamFaster = this.isTeamFaster;
     const isProbe = wasTeam !== wasTeamFaster;
     // A probe's figure is all there is of its way in this part of the graph.
-    (wasTeam ? this.together : this.alone).add(work, ms, isProbe ? 1 / 4 : Math.exp(-ms / MEMORY_MS));
+    (wasTeam ? this.together : this.alone).add(work, ms, isProbe ? 0 : Math.exp(-ms / MEMORY_MS));
     this.roundsSinceProbe = isProbe ? 0 : this.roundsSinceProbe + 1;
     if (this.isTeamFaster !== wasTeamFaster) this.probeInterval = MIN_PROBE_INTERVAL;
     else if (isProbe) this.probeInterval = Math.min(2 * this.probeInterval, MAX_PROBE_INTERVAL);
