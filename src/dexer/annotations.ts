@@ -83,6 +83,7 @@ export function classAnnotations(cls: jvm.ClassFile): Annotation[] {
     const value = nested(convertAnnotation({ type: descriptorOf(cls.name), visible: true, elements: defaults }));
     found.push(system("AnnotationDefault", { value }));
   }
+  if (cls.sourceMap !== undefined) found.push(system("SourceDebugExtension", { value: text(cls.sourceMap) }));
   if (cls.nestHost !== undefined) found.push(system("NestHost", { host: classValue(cls.nestHost) }));
   if (cls.nestMembers?.length) found.push(system("NestMembers", { classes: array(cls.nestMembers.map(classValue)) }));
   if (cls.permittedSubclasses !== undefined) {

@@ -3,13 +3,15 @@
 import { isFieldDescriptor } from "../formats/classfile/descriptors.ts";
 import { Op } from "../formats/classfile/jvm-opcodes.ts";
 import { type ClassFile, type Code, instruction, type LocalVariable } from "../formats/classfile/model.ts";
+import { decodeModifiedUtf8 } from "../formats/dex/modified-utf8.ts";
 import type { OutputCode, OutputVariable } from "../formats/dex-writer/model.ts";
 import type { FrameLayout } from "./code/frame-layout.ts";
 import { kindOfType, Space, virtualRegister } from "./code/registers.ts";
 import { typeOfDescriptor } from "./code/stack-effects.ts";
 
-/** Makes the class's conversion keep its variables. Changes its argument. */
+/** Makes the class's conversion keep its variables and its source map. Changes its argument. */
 export function keepVariables(cls: ClassFile): ClassFile {
+  cls.sourceMap = cls.debugExtension && decodeModifiedUtf8(cls.debugExtension);
   for (const method of cls.methods) {
     const { code } = method;
     if (code?.readVariables === undefined) continue;

@@ -16,6 +16,9 @@ export interface ClassFile {
   annotations: Annotation[];
   signature?: string | undefined;
   sourceFile?: string | undefined;
+  /** Kotlin maps the lines of inlined functions here. Only `sourceMap`, the same as text, is converted. */
+  debugExtension?: Uint8Array | undefined;
+  sourceMap?: string | undefined;
   innerClasses?: InnerClass[] | undefined;
   enclosingMethod?: { owner: string; name: string | undefined; descriptor: string | undefined } | undefined;
   nestHost?: string | undefined;

@@ -173,6 +173,9 @@ class ClassReader {
       case "SourceFile":
         cls.sourceFile = pool.utf8(body.u2());
         break;
+      case "SourceDebugExtension":
+        cls.debugExtension = body.bytes.subarray(body.position, body.end);
+        break;
       case "InnerClasses":
         cls.innerClasses = body.list(() => ({
           name: pool.className(body.u2()),
