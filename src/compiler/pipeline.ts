@@ -9,7 +9,7 @@ import { inferFloats } from "./passes/infer-floats.ts";
 import { numberValues } from "./passes/number-values.ts";
 import { orderBlocks } from "./passes/order-blocks.ts";
 import { removeDeadCode } from "./passes/remove-dead-code.ts";
-import { removePolls, removeSurePolls } from "./passes/remove-polls.ts";
+import { hoistPolls, removePolls, removeSurePolls } from "./passes/remove-polls.ts";
 import { replaceScalars } from "./passes/replace-scalars.ts";
 import { shareExits } from "./passes/share-exits.ts";
 import { simplifyPhis } from "./passes/simplify-phis.ts";
@@ -35,7 +35,8 @@ export function optimizedGraph(compilation: Compilation, observe?: GraphObserver
     if (run(hoistInvariants)) run(numberValues);
     run(compilation.closedWorld ? hoistSureRangeChecks : hoistRangeChecks);
   }
-  if (compilation.speculates && !compilation.vm.meter) run(compilation.closedWorld ? removeSurePolls : removePolls);
+  const thinPolls = compilation.closedWorld ? removeSurePolls : compilation.vm.meter ? hoistPolls : removePolls;
+  if (compilation.speculates) run(thinPolls);
   if (compilation.speculates) run(shareExits);
   run(removeDeadCode);
   run(inferFloats);

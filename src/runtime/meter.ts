@@ -3,7 +3,7 @@ import type { BoundNative } from "./natives.ts";
 /** What takes time besides guest code. The names are shown as frames. */
 export type Work = "(idle)" | "(class loading)" | "(compiler)" | "(garbage collector)";
 
-/** What the VM tells a profiler of time. While it has one, compiled code keeps all its polls and marks its frame there. */
+/** What the VM tells a profiler of time. While it has one, compiled code marks its frame at each poll. */
 export interface Meter {
   /** Calls and loop iterations. A poll that comes before the end of the time slice only serves the meter. */
   stepsToNextPoll(): number;

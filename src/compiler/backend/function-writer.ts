@@ -163,17 +163,28 @@ export class FunctionWriter implements Lowering {
     return batch.module.callIndirect(signatureOf(kinds), slot, [this.frame, args, record]);
   }
 
-  poll(weight: number): Code {
+  poll(weight: number, computedWeight?: Code): Code {
     const { countdown, strides, batch } = this;
     const mustLeave = this.support.pollLoop.call(
       constantFor(this.unit.id, { kind: "unit" }),
       strides.tee(plus(strides, 1)),
     );
-    const shown = batch.isMetered
-      ? [this.exits.collecting(this.node.state!, []), setWordAt(Global.StackTop, this.frame)]
-      : [];
-    const slow = [countdown.set(i32.const(batch.pollStride)), shown, rarely(mustLeave, this.exit(ExitReason.Routine))];
-    return rarely(i32.le_s(countdown.tee(plus(countdown, -weight)), i32.const(0)), slow);
+    const restart = batch.isMetered ? this.showToMeter() : countdown.set(i32.const(batch.pollStride));
+    const slow = [restart, rarely(mustLeave, this.exit(ExitReason.Routine))];
+    const left = computedWeight === undefined ? plus(countdown, -weight) : i32.sub(countdown, computedWeight);
+    return rarely(i32.le_s(countdown.tee(left), i32.const(0)), slow);
+  }
+
+  /** The countdown's overshoot is charged or carried over, so that a poll is sampled as often as its weight says. */
+  private showToMeter(): Code {
+    const { countdown, batch } = this;
+    const carried = i32.rem_s(countdown, i32.const(batch.pollStride));
+    return [
+      this.exits.collecting(this.node.state!, []),
+      setWordAt(Global.StackTop, this.frame),
+      setWordAt(Global.PollBudget, i32.add(wordAt(Global.PollBudget), i32.sub(countdown, carried))),
+      countdown.set(plus(carried, batch.pollStride)),
+    ];
   }
 
   parkIfUnwinding(): Code {

@@ -36,6 +36,11 @@ export const pollEvery = (weight: number): Operator =>
 
 export const POLL = pollEvery(1);
 
+/** Stands before a loop for all its iterations, which the input counts. */
+export const POLL_AHEAD = operator("poll-ahead", Effect.Fixed, [I32], (lowering, iterations) =>
+  lowering.poll(0, iterations),
+);
+
 /** Shorty letters for the result and each argument, the receiver included. */
 export const kindsOf = (method: RuntimeMethod): string => method.proto.shorty[0] + method.argumentKinds;
 

@@ -55,7 +55,8 @@ export interface Lowering extends EmitContext {
   /** Leaves as `exit` does if the condition is non-zero, by a way that neighbouring guards may share. */
   exitIf(condition: Code): Code;
   /** Counts `weight` loop iterations, and leaves for the interpreter when the scheduler or the engine needs that. */
-  poll(weight: number): Code;
+  /** `computedWeight` takes the place of `weight`. */
+  poll(weight: number, computedWeight?: Code): Code;
   /** If the stack is unwinding, saves what is not yet in the frame of the call before this node, and returns. */
   parkIfUnwinding(): Code;
   /** Returns to the caller, with no value if something is pending. */
