@@ -51,6 +51,18 @@ for (const [name, switchInterval] of [
   });
 }
 
+test("a program that sleeps before any time slice ends still moves to optimised code", async () => {
+  const source = `public class Naps {
+    public static void main(String[] args) throws Exception {
+      long sum = 0;
+      for (int nap = 0; nap < 60; nap++, Thread.sleep(1)) for (int i = 0; i < 20000; i++) sum += i ^ nap;
+      System.out.println(sum);
+    }
+  }`;
+  const parts = await assertSameOutput(await compileJava(new Map([["Naps.java", source]]), []), "Naps");
+  assert.ok(parts.has(Part.Optimized));
+});
+
 test("a generated program prints the same", async () => {
   const parts = await assertSameOutput(await compileSeeds([7]), classNameFor(7), 97);
   assert.ok(parts.has(Part.Optimized));

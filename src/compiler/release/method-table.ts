@@ -1,5 +1,5 @@
 // What the runtime is told of a method, in place of its dex code.
-import { lineAt } from "../../formats/dex/debug-info.ts";
+import { lineAt, positionsOf } from "../../formats/dex/debug-info.ts";
 import { UnsupportedError } from "../../formats/errors.ts";
 import { codeOf, describeNullAccess } from "../../linker/method-bodies.ts";
 import type { Reachable } from "../../linker/reachability/reachable.ts";
@@ -40,6 +40,7 @@ function runsOf<Value>(
 export function methodTableOf(reachable: Reachable, method: RuntimeMethod, findings: Findings): MethodTable {
   const code = codeOf(method);
   const { instructions, item } = code;
+  const positions = positionsOf(item);
   const stops = [...findings.stops].filter((index) => index < instructions.length);
   const throwing = stops.filter((index) => instructions[index].spec.throws || findings.failures.has(index));
   const handlersAt = (index: number) =>
@@ -47,7 +48,7 @@ export function methodTableOf(reachable: Reachable, method: RuntimeMethod, findi
   const takers = stops.filter((index) => instructions[index].operation === "move-exception");
   return {
     outs: item.outs,
-    lines: runsOf(stops, (index) => lineAt(item, instructions[index].pc), Line.Unknown),
+    lines: runsOf(stops, (index) => lineAt(item, instructions[index].pc, positions), Line.Unknown),
     references: runsOf(stops, (index) => code.referencesAt(index), []),
     handlers: runsOf(throwing, handlersAt, []),
     takers: takers.length > 0 ? takers : undefined,

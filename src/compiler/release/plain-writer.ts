@@ -20,11 +20,15 @@ import {
   ret,
   UNREACHABLE,
   ValueType,
+  when,
 } from "../../wasm/code.ts";
-import { i32 } from "../../wasm/instructions.ts";
+import { i32, plus } from "../../wasm/instructions.ts";
 import type { WasmFunction } from "../../wasm/module.ts";
 import { LEFT } from "./core.ts";
 import { type Operations, type PlainModule, STAY } from "./operations.ts";
+
+/** Below the engines' limit. */
+const MAX_TABLE_LABELS = 65_000;
 
 /** What optimised code needs of a method's plain code, and offers it. */
 export interface Crossings {
@@ -117,12 +121,7 @@ export class PlainWriter extends FrameWriter {
       return translate();
     });
     for (const index of this.crossings?.exits ?? []) this.stops.add(index);
-    const starts = new Set([...this.stops].filter((index) => pieces[index] !== undefined));
-    const nowhere = new Label();
-    const table = Array.from({ length: Math.max(...starts) + 1 }, (_, i) =>
-      starts.has(i) ? this.labelOf(i) : nowhere,
-    );
-    let body: Code[] = [labelledBlock(nowhere, brTable(this.at, table, nowhere)), UNREACHABLE];
+    let body = [this.jumpTable((index) => this.stops.has(index) && pieces[index] !== undefined)];
     pieces.forEach((piece, index) => {
       const label = this.labels.get(index);
       if (label) body = [labelledBlock(label, body)];
@@ -184,6 +183,18 @@ export class PlainWriter extends FrameWriter {
     this.stops.add(target);
     const slot = this.crossings?.loopSlot(this.index, target) ?? 0;
     return [this.at.set(i32.const(target)), word.set(i32.const(slot)), br(this.tailFor("loop", tail))];
+  }
+
+  private jumpTable(isStart: (index: number) => boolean): Code {
+    const nowhere = new Label();
+    const labels = this.code.instructions.map((_, index) => (isStart(index) ? this.labelOf(index) : nowhere));
+    labels.length = labels.findLastIndex((label) => label !== nowhere) + 1;
+    let code = brTable(this.at, labels.slice(0, MAX_TABLE_LABELS), nowhere);
+    for (let first = MAX_TABLE_LABELS; first < labels.length; first += MAX_TABLE_LABELS) {
+      const further = brTable(plus(this.at, -first), labels.slice(first, first + MAX_TABLE_LABELS), nowhere);
+      code = [when(i32.ge_u(this.at, i32.const(first)), further), code];
+    }
+    return [labelledBlock(nowhere, code), UNREACHABLE];
   }
 
   private tailFor(key: Fault | "loop", emit: () => Code): Label {

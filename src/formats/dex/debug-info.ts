@@ -56,9 +56,9 @@ export function positionsOf(code: CodeItem): Position[] {
 }
 
 /** The source line of the instruction at `pc`, or -1 as in a StackTraceElement. */
-export function lineAt(code: CodeItem, pc: number): number {
+export function lineAt(code: CodeItem, pc: number, positions: readonly Position[] = positionsOf(code)): number {
   let line = -1;
-  for (const position of positionsOf(code)) {
+  for (const position of positions) {
     if (position.pc > pc) break;
     line = position.line;
     // Of several positions at one pc, ART reports the first.

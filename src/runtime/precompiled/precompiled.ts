@@ -57,8 +57,11 @@ export class Precompiled implements Interpreter, CompiledFrames {
   }
 
   resume(): void {
+    const budget = this.words[Global.PollBudget >> 2];
     this.forgetReadiness();
     this.run(OUTERMOST);
+    // A thread that waits often, as one that draws frames does, never uses up a slice.
+    this.warmUp(Math.max(0, budget - this.words[Global.PollBudget >> 2]) / this.vm.options.switchInterval);
   }
 
   siteOf(tag: number): Site {
@@ -138,7 +141,12 @@ export class Precompiled implements Interpreter, CompiledFrames {
 
   private poll(): void {
     this.vm.scheduler.poll();
-    if (this.optimized || --this.coldSlices > 0) return;
+    this.warmUp(1);
+  }
+
+  private warmUp(slices: number): void {
+    this.coldSlices -= slices;
+    if (this.optimized || this.coldSlices > 0) return;
     this.optimized = new OptimizedCode(this.vm, this.readPart, this.slots, this.core);
   }
 
