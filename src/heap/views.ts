@@ -20,6 +20,8 @@ export interface AddressRange {
 
 /** Up to this length, a typed array's own `fill` is no slower than a call into Wasm. */
 const SHORT_FILL_BYTES = 128;
+/** A short run fills less than this in all, and so is spared making the module. */
+const FIRST_FILLS_BYTES = 1024 * 1024;
 /** More than V8 lets buffers grow by before it collects. */
 const BALLAST_BYTES = 128 * 1024 * 1024;
 
@@ -50,6 +52,7 @@ export class MemoryViews {
   readonly f64: Float64Array<ArrayBuffer>;
   readonly i64: BigInt64Array<ArrayBuffer>;
 
+  private filledBytes = 0;
   private bulkOperations: BulkOperations | undefined;
 
   /** `ballast` is never touched. V8 counts it, though not a shared memory, when deciding to free dropped ones. */
@@ -81,7 +84,9 @@ export class MemoryViews {
 
   /** Sets the bytes of [start, end), which may be empty or reversed. */
   fill(value: number, start: Address, end: Address): void {
-    if (end - start <= SHORT_FILL_BYTES) this.u8.fill(value, start, end);
+    const isShort = end - start <= SHORT_FILL_BYTES;
+    if (!isShort) this.filledBytes += end - start;
+    if (isShort || this.filledBytes <= FIRST_FILLS_BYTES) this.u8.fill(value, start, end);
     else this.bulk().fill(start, value, end - start);
   }
 
