@@ -23,7 +23,6 @@ export type RuntimeName = "art" | "dalvik";
 /** The API levels at which a rule changed. */
 export const enum ApiLevel {
   Gingerbread = 10,
-  Honeycomb = 11,
   IceCreamSandwich = 14,
   KitKat = 19,
   Lollipop = 21,

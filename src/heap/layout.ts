@@ -16,7 +16,6 @@
 const KIB = 1024;
 const MIB = 1024 * KIB;
 
-export const GLOBALS_END = 4 * KIB;
 export const METADATA_START = 8 * MIB;
 export const METADATA_END = 128 * MIB;
 export const HEAP_START = METADATA_END;
@@ -116,7 +115,6 @@ export const REACHED_BITMAP = FORWARDING_TABLE;
 export const PAGES_START = FORWARDING_TABLE + 32 * MIB;
 
 export const OBJECT_ALIGNMENT = 8;
-export const SHAPE_OFFSET = 0;
 export const LOCK_WORD_OFFSET = 4;
 export const HEADER_BYTES = 8;
 /** An array's element count, or a string's byte count. */
