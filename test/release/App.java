@@ -11,6 +11,7 @@ public class App {
     static class Never { static { System.out.println("never"); } static int two = 2; }
     public static class Named { public String hello() { return "found by a constant"; } }
     public static class Plugin { static { System.out.println("plugin"); } }
+    public static class Orphan extends Absent {}
     public static class Tool { public static int used() { return 1; } public static int unused() { return 2; } }
     public static class Point { public int x, y; public int sum() { return x + y; } }
 
@@ -45,6 +46,13 @@ public class App {
                     Class.forName(args[1]);
                 } catch (Throwable caught) {
                     System.out.println(caught);
+                }
+            }
+            case "optional" -> {
+                try {
+                    Class.forName("App$Orphan");
+                } catch (NoClassDefFoundError missing) {
+                    System.out.println(missing.getMessage());
                 }
             }
             case "method" -> System.out.println(Tool.used() + " " + Tool.class.getMethod(args[1]).invoke(null));

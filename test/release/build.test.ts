@@ -16,7 +16,11 @@ import { compileJava } from "../support/vms.ts";
 const directory = mkdtempSync(join(tmpdir(), "dexheap-release-"));
 after(() => rmSync(directory, { recursive: true }));
 
-const jar = await compileJava(new Map([["App.java", readFileSync("test/release/App.java", "utf8")]]));
+const optional = await compileJava(new Map([["Absent.java", "public class Absent {}"]]));
+const jar = await compileJava(new Map([["App.java", readFileSync("test/release/App.java", "utf8")]]), [
+  "-cp",
+  optional,
+]);
 const node = (...args: string[]) => runProcess(process.execPath, args);
 const build = (name: string, ...flags: string[]) => node(CLI, "build", jar, "-o", join(directory, name), ...flags);
 
@@ -45,7 +49,7 @@ test("the heap limit and the properties of the build hold in the run", async () 
 test("an uncaught exception has its message and its line", async () => {
   const { exit, stderr } = await node(plain, "throw");
   assert.equal(exit, 1);
-  assert.match(stderr, /ArrayIndexOutOfBoundsException: length=1; index=5\n\tat App\.main\(App\.java:42\)/);
+  assert.match(stderr, /ArrayIndexOutOfBoundsException: length=1; index=5\n\tat App\.main\(App\.java:43\)/);
 });
 
 test("a module runs when it is started through a link", async () => {
@@ -69,6 +73,10 @@ test("a class that never existed is not found, and one of the library's that was
   assert.equal((await node(plain, "class", "no.Such")).stdout, "java.lang.ClassNotFoundException: no.Such\n");
   assert.equal(keepNamedBy(await node(plain, "class", "java.util.zip.Adler32")), "java.util.zip.Adler32");
   assert.equal(keepNamedBy(await node(plain, "proxy", "java.lang.Runnable")), "proxy:java.lang.Runnable");
+});
+
+test("a class whose superclass is missing fails to load as it does in a debug run", async () => {
+  assert.equal((await node(plain, "optional")).stdout, "Failed resolution of: LAbsent;\n");
 });
 
 test("exported methods convert their values, and throw", async () => {

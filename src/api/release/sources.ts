@@ -1,4 +1,5 @@
 // What a release build keeps of the class library and of each entry of the class path.
+import { failureOf } from "../../compiler/release/method-table.ts";
 import type { Program } from "../../linker/reachability/find-reachable.ts";
 import { describeClass } from "../../linker/release/describe-classes.ts";
 import { LeftOutNames } from "../../linker/release/left-out.ts";
@@ -41,11 +42,13 @@ export function saveSources(
       program.resources.has(path) ||
       (loader.isBoot ? isWantedByLibrary(path) : readsResources && !CODE_FILE.test(path));
     const kept = new Set([...classes.map(({ descriptor }) => descriptor), ...paths.filter(isKept)]);
+    const unlinkable = [...world.unlinkable].filter(([descriptor]) => source.findClass(descriptor));
     const name = lastNameOf(source.name);
     return {
       name,
       classes: Object.fromEntries(classes.map(describe)),
       resources: Object.fromEntries(paths.filter(isKept).map((path) => [path, addPart(source.resource(path)!)])),
+      unlinkable: Object.fromEntries(unlinkable.map(([descriptor, failure]) => [descriptor, failureOf(failure)])),
       leftOutPart: addPart(LeftOutNames.encode([...source.classNames(), ...paths].filter((each) => !kept.has(each)))),
       sizeBytes: source.bytes?.length,
       filePart: source.bytes && program.files.has(name) ? addPart(source.bytes) : undefined,

@@ -30,6 +30,7 @@ export const PLATFORM = IS_NODE ? NODE : BROWSER;
 /** Whether Node was started on this module, perhaps through a link. */
 function isStarted(): boolean {
   const [, script] = process.argv;
+  if (script === undefined) return false;
   const { filename } = import.meta;
   return (
     script === filename ||

@@ -76,7 +76,8 @@ function keepClasses({ exposure, classNames }: KeepTargets, pattern: string): bo
     : [descriptorOfBinaryName(name)];
   const classes = descriptors.flatMap((descriptor) => exposure.world.find(descriptor) ?? []);
   const members = matcherOf(memberPattern ?? "*", ".");
-  return classes.filter((cls) => keepMembers(exposure, cls, members, memberPattern === undefined)).length > 0;
+  const matched = classes.filter((cls) => keepMembers(exposure, cls, members, memberPattern === undefined));
+  return matched.length > 0 || descriptors.some((each) => exposure.world.unlinkable.has(each));
 }
 
 function keepMembers(exposure: Exposure, cls: RuntimeClass, matcher: RegExp, isWhole: boolean): boolean {

@@ -43,6 +43,8 @@ export class World implements Reachable {
   /** Every method that live code names, reached or not. */
   readonly named = new Set<RuntimeMethod>();
   readonly scans = new Map<RuntimeMethod, MethodScan>();
+  /** By descriptor: why a class that was looked for could not be linked. */
+  readonly unlinkable = new Map<string, Failure>();
   /** For each reached method, the one that first led to it. */
   readonly causes = new Map<RuntimeMethod, RuntimeMethod | undefined>();
   /** The names of methods, and of classes, that stay uncalled and uninstantiated until they are in `lifted`. */
@@ -101,7 +103,9 @@ export class World implements Reachable {
   /** Undefined if there is no such class, or it cannot be linked. It is not kept for being found. */
   find(descriptor: string, loader: Loader = this.vm.linker.appLoader): RuntimeClass | undefined {
     const found = orFailure(() => this.vm.linker.findClass(descriptor, loader));
-    return isFailure(found) ? undefined : found;
+    if (!isFailure(found)) return found;
+    this.unlinkable.set(descriptor, found);
+    return undefined;
   }
 
   libraryClass(name: string): RuntimeClass {

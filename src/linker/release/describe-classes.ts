@@ -12,7 +12,7 @@ import type { MemberAnnotations, SavedClass, SavedField } from "./saved-class.ts
 
 /** By system annotation: the natives of Class that read it. Any other is read only through a described class. */
 const READERS: Readonly<Record<string, readonly string[]>> = {
-  InnerClass: ["readTraits"],
+  InnerClass: ["readTraits", "getSimpleBinaryName0", "getEnclosingMethod0", "getDeclaringClass0"],
   EnclosingClass: ["getEnclosingMethod0", "getDeclaringClass0"],
   EnclosingMethod: ["getEnclosingMethod0"],
   MemberClasses: ["getDeclaredClasses0"],
@@ -46,10 +46,11 @@ export function describeClass(program: Program, known: ReadonlySet<RuntimeMethod
   const { world, exposure, image } = program;
   const def = cls.def!;
   const isDescribed = exposure.described.has(cls);
-  const isRead = ({ type }: Annotation): boolean =>
-    READERS[type.slice(type.lastIndexOf("/") + 1, -1)]?.some((name) =>
-      world.reachedNames.has(`java.lang.Class.${name}`),
-    );
+  const isRead = ({ type, visibility }: Annotation): boolean => {
+    const readers =
+      visibility === "runtime" ? ["getRawAnnotations"] : READERS[type.slice(type.lastIndexOf("/") + 1, -1)];
+    return readers?.some((name) => world.reachedNames.has(`java.lang.Class.${name}`));
+  };
   const dropped = cls.fields.filter(
     ({ isStatic, type, offset }) =>
       isStatic && isReferenceType(type) && !image.slots.has(offset) && world.vm.views.loadRef(offset) !== NULL,
@@ -66,9 +67,7 @@ export function describeClass(program: Program, known: ReadonlySet<RuntimeMethod
       known.has(method) ? [method.name, method.proto.descriptor, method.accessFlags] : method.accessFlags,
     ),
     direct: def.directMethodCount,
-    annotations: atRunTime(def.annotations()).filter(
-      (each) => isDescribed || (each.visibility === "system" && isRead(each)),
-    ),
+    annotations: atRunTime(def.annotations()).filter((each) => isDescribed || isRead(each)),
     members: isDescribed ? memberAnnotationsOf(cls) : undefined,
     host: cls.host?.record,
     isTrusted: cls.isTrusted !== cls.loader.isBoot || undefined,

@@ -19,8 +19,8 @@ export interface SavedClass {
   /** In their places, with only the access flags of one that the build does not describe. */
   readonly methods: readonly (SavedMethod | number)[];
   readonly direct: number;
-  /** Absent if no code can ask. */
-  readonly annotations?: readonly Annotation[] | undefined;
+  /** Those that some code can ask for. */
+  readonly annotations: readonly Annotation[];
   /** By position, for a class that reflection may look into. */
   readonly members?: MemberAnnotations | undefined;
   /** The record of the class that a generated one belongs to. */
@@ -131,7 +131,7 @@ export class SavedClassDef implements ClassDef {
   }
 
   annotations(): Annotation[] {
-    return [...(this.saved.annotations ?? this.refuse("annotations"))];
+    return [...this.saved.annotations];
   }
 
   fieldAnnotations({ index }: FieldDef): Annotation[] {

@@ -1,6 +1,8 @@
 import type { ClassDef } from "../../formats/dex/dex-file.ts";
 import { UnsupportedError } from "../../formats/errors.ts";
 import type { ClassSource } from "../../runtime/classes/loader.ts";
+import { GuestError } from "../../runtime/guest-error.ts";
+import type { Failure } from "../../runtime/precompiled/format.ts";
 import { LeftOutError, type LeftOutNames, leftOutClass } from "./left-out.ts";
 import { SavedClassDef } from "./saved-class.ts";
 
@@ -11,6 +13,8 @@ export interface SourceContents {
   readonly classes: Readonly<Record<string, readonly [start: number, end: number]>>;
   /** By path: the part that holds it. */
   readonly resources: Readonly<Record<string, number>>;
+  /** By descriptor: the error for a class that cannot be linked, as when an optional library is absent. */
+  readonly unlinkable: Readonly<Record<string, Failure>>;
   /** The part that has the hashes of the other descriptors and paths. */
   readonly leftOutPart: number;
   /** Of the file itself, if it is one. */
@@ -45,6 +49,9 @@ export class SavedSource implements ClassSource {
 
   findClass(descriptor: string): ClassDef | undefined {
     const def = this.savedClass(descriptor);
+    const { error, unsupported } = this.contents.unlinkable[descriptor] ?? {};
+    if (error) throw new GuestError(error[0], error[1] ?? undefined);
+    if (unsupported !== undefined) throw new UnsupportedError(unsupported);
     if (def || !this.leftOut.has(descriptor)) return def;
     throw leftOutClass(descriptor);
   }
