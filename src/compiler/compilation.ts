@@ -28,7 +28,7 @@ export interface Compilation {
   readonly speculates: boolean;
   /** Whether branches that were never taken are left out. */
   readonly prunes: boolean;
-  /** Scales the frequencies that decide inlining, for code that may not be hot. By default 1. */
+  /** Scales the frequencies and budgets that decide inlining, for code that may not be hot. By default 1. */
   readonly importance?: number;
   readonly hoistsGuards: boolean;
   readonly replacesScalars: boolean;

@@ -29,6 +29,8 @@ const RULES: readonly Rule[] = [
 const MAX_INSTRUCTIONS_PER_PLANNED = 6;
 /** A recursive method is inlined in itself once, or twice if it is this short. */
 const SMALL_RECURSION = 32;
+/** The share of the rules' totals that the least important code has. */
+const LEAST_BUDGET = 0.1;
 const MAX_DEPTH = 14;
 /** A callee whose own code has this many nodes gains little from being copied. */
 const LARGE_CODE_NODES = 600;
@@ -41,10 +43,14 @@ export function planInlining(scope: Scope, callee: RuntimeMethod, frequency: num
   if (!compilation.profile.covers(callee) || callee.def.codeOffset === 0 || scope.depth >= MAX_DEPTH) return undefined;
   const { instructions, registers } = codeOf(callee);
   const rules = compilation.speculates && compilation.compiledSizeOf(callee) < LARGE_CODE_NODES ? RULES : [TRIVIAL];
-  const worth = frequency * (compilation.importance ?? 1);
-  const limit = rules.find((rule) => worth >= rule.frequency && translation.size < rule.total)?.size ?? 0;
+  const { importance = 1, closedWorld } = compilation;
+  const worth = frequency * importance;
+  const spent = translation.size / Math.max(LEAST_BUDGET, Math.sqrt(importance));
+  const limit = rules.find((rule) => worth >= rule.frequency && spent < rule.total)?.size ?? 0;
   if (instructions.length > limit * MAX_INSTRUCTIONS_PER_PLANNED || registers > MAX_REGISTERS) return undefined;
-  if (copiesOf(callee, scope) > (instructions.length <= SMALL_RECURSION ? 2 : 1)) return undefined;
+  // Without a profile, recursion in the library is mostly a wrong guess at what a wrapper wraps.
+  const maxCopies = closedWorld && callee.owner.loader.isBoot ? 0 : instructions.length <= SMALL_RECURSION ? 2 : 1;
+  if (copiesOf(callee, scope) > maxCopies) return undefined;
   try {
     const plan = planMethod(compilation, callee, 0);
     return plan.size <= limit ? plan : undefined;

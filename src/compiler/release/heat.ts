@@ -1,6 +1,5 @@
 // Guesses, from 0 to 1, how likely each method is to be hot and each class to be in use. Heat starts in the app's own
 // code, and cools as it spreads along calls.
-import { Access } from "../../formats/dex/access-flags.ts";
 import type { Call } from "../../linker/resolution.ts";
 import type { RuntimeClass } from "../../runtime/classes/class.ts";
 import type { RuntimeMethod } from "../../runtime/classes/members.ts";
@@ -17,8 +16,8 @@ const COOLING = 0.85;
 const LEAST_SHARE = 0.3;
 /** Collections can be hashed, compared and printed, but mostly it is values that are. */
 const UNUSUAL_RECEIVER = 0.05;
-/** The least heat of a class whose supertype is private to a package. Its instances may come from the boot image. */
-const RELATIVE = 0.02;
+/** Any class may be the one in use: it may come from the boot image, or by a path that looks rare. */
+const ANY_RECEIVER = 0.012;
 /** Heat is spread again only when it has grown by this much. */
 const MIN_GROWTH = 1.2;
 
@@ -53,8 +52,7 @@ export class Heat {
   /** How likely a call of `method` is to meet the class. */
   ofReceiver(cls: RuntimeClass, method: RuntimeMethod): number {
     const heat = this.classes.get(cls) ?? 0;
-    const isPrivateFamily = (method.owner.accessFlags & Access.Public) === 0;
-    if (method.owner.superclass) return isPrivateFamily ? Math.max(heat, RELATIVE) : heat;
+    if (method.owner.superclass) return heat;
     const isValue = (cls.isExact || !cls.loader.isBoot) && this.world.select(cls, method) !== method;
     return isValue ? heat : heat * UNUSUAL_RECEIVER;
   }
@@ -101,7 +99,7 @@ export class Heat {
   }
 
   private dispatch(cls: RuntimeClass, method: RuntimeMethod, heat: number): void {
-    const share = Math.min(heat, this.ofReceiver(cls, method));
+    const share = Math.min(heat, Math.max(this.ofReceiver(cls, method), method.owner.superclass ? ANY_RECEIVER : 0));
     const target = share >= MIN_HEAT ? this.world.select(cls, method) : undefined;
     if (target) this.warm(target, share);
   }
