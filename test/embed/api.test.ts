@@ -177,6 +177,7 @@ test("limits and aborts end one call, and run none of its handlers", async () =>
   assert.throws(() => vm.call("java.lang.Thread.sleep", 60_000), LimitError);
   vm.setLimits({ timeoutMs: undefined, maxThreads: 3 });
   assert.throws(() => vm.call("Lib.threads", 5), /limit of 3 threads/);
+  vm.setLimits({ maxThreads: undefined });
   const pending = vm.callAsync("Lib.spin", [], { signal: AbortSignal.timeout(30) });
   assert.throws(() => vm.call("Lib.add", 1, 1), /busy/);
   await assert.rejects(pending, { name: "TimeoutError" });
