@@ -5,9 +5,9 @@ import { debuggeeJar, lineOf, NEEDS_JDB, startDebuggee, startDexheap, startJdb }
 
 const NO_WAIT = "-agentlib:jdwp=transport=dt_socket,server=y,suspend=n,address=*:0";
 
-/** What jdb prints when a thread stops, up to its next prompt. */
+/** What jdb prints when a thread stops, up to its next prompt. Its answer to the command may come in between. */
 const stop = (what: string, method: string, comment: string): RegExp =>
-  new RegExp(`${what}.*Debuggee\\S*\\.${method}\\(\\), line=${lineOf(comment)} [\\s\\S]*?\\w+\\[1\\] `);
+  new RegExp(`${what}[\\s\\S]*?Debuggee\\S*\\.${method}\\(\\), line=${lineOf(comment)} [\\s\\S]*?\\w+\\[1\\] `);
 
 async function attachAtStart(context: TestContext, flags: string[], steps: string[]) {
   const { program, port } = await startDebuggee(context, ["--debug", "0", ...flags], steps);
