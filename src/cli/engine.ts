@@ -19,8 +19,12 @@ const FLAGS_WHILE_COMPILING = [
   "--semi-space-growth-factor=1",
 ];
 
+/** Optimising every warm function of the linker takes the core that Wasm needs. Later versions lack the flag. */
+const LATE_SCRIPT_OPTIMISATION = { version: 11, flag: "--interrupt-budget=600000" };
+
 export function withTunedEngine(host: Host): Host {
-  const usualBudget = DEFAULT_TIERING_BUDGETS[Number.parseInt(process.versions.v8, 10)];
+  const version = Number.parseInt(process.versions.v8, 10);
+  const usualBudget = DEFAULT_TIERING_BUDGETS[version];
   if (usualBudget === undefined) return host;
   return {
     ...host,
@@ -28,6 +32,7 @@ export function withTunedEngine(host: Host): Host {
     prepareJit() {
       host.prepareJit();
       for (const flag of FLAGS_WHILE_COMPILING) loadV8().setFlagsFromString(flag);
+      if (version === LATE_SCRIPT_OPTIMISATION.version) loadV8().setFlagsFromString(LATE_SCRIPT_OPTIMISATION.flag);
     },
   };
 }
