@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { CACHE, writeAtomically } from "../../scripts/support/files.ts";
 import { differenceFrom } from "../support/compare.ts";
-import { compileJava, type Mode, runDexheap, runHotSpot } from "../support/vms.ts";
+import { compileJava, type Mode, runDexheap, runOracle } from "../support/vms.ts";
 import { classNameFor, generateProgram } from "./generator.ts";
 
 /** One jar for all, since starting javac takes longer than compiling a program does. */
@@ -12,7 +12,7 @@ export function compileSeeds(seeds: readonly number[]): Promise<string> {
 /** Returns how dexheap differs from HotSpot, if it does, and then leaves the source where it can be studied. */
 export async function compareSeed(jar: string, seed: number, modes: readonly Mode[]): Promise<string | undefined> {
   const launch = { classPath: [jar], mainClass: classNameFor(seed) };
-  const expected = await runHotSpot(launch);
+  const expected = await runOracle(launch);
   const findings = expected.exit === 0 ? [] : [`HotSpot fails, so the generator is wrong:\n${expected.stderr}`];
   for (const mode of modes) {
     const difference = differenceFrom(expected, await runDexheap(launch, mode));

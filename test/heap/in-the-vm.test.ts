@@ -8,7 +8,7 @@ import { CLI } from "../../scripts/support/product.ts";
 import type { CollectorResult } from "../../src/analysis/compare/compare.ts";
 import { COLLECTORS } from "../../src/heap/collectors/index.ts";
 import { scratchDirectory } from "../cli/scratch.ts";
-import { compileJava, runDexheap, runHotSpot } from "../support/vms.ts";
+import { compileJava, runDexheap, runOracle } from "../support/vms.ts";
 
 const EXAMPLE_COLLECTOR = "examples/collector/mark-sweep-compact.js";
 const sources = ["Stores.java", "Behaviours.java"].map(
@@ -16,7 +16,7 @@ const sources = ["Stores.java", "Behaviours.java"].map(
 );
 const jar = await compileJava(new Map(sources));
 const stores = { classPath: [jar], mainClass: "Stores" };
-const expectedSum = (await runHotSpot(stores)).stdout;
+const expectedSum = (await runOracle(stores)).stdout;
 
 const node = (...args: string[]): Promise<Outcome> => runProcess(process.execPath, args);
 const behave = (command: string, behaviour: string, ...flags: string[]): Promise<Outcome> =>

@@ -8,7 +8,7 @@ import { listFiles } from "../../scripts/support/files.ts";
 import { readText } from "../corpus/cases.ts";
 import { ANDROID_PACKAGES, androidJar } from "../support/android-jar.ts";
 import { differenceFrom, type Expected } from "../support/compare.ts";
-import { compileJava, type Launch, MODE_NAMES, runDexheap, runHotSpot } from "../support/vms.ts";
+import { compileJava, type Launch, MODE_NAMES, runDexheap, runOracle } from "../support/vms.ts";
 
 const ROOT = "test/programs";
 
@@ -32,7 +32,7 @@ for (const path of listFiles(ROOT, ".java")) {
       exit: Number(setting("exit")[0] ?? 0),
     };
     if (!existsSync(join(ROOT, `${name}.expected`))) {
-      const hotSpot = await runHotSpot({ ...launch, flags: launch.flags?.filter((flag) => /^-[XD]/.test(flag)) });
+      const hotSpot = await runOracle({ ...launch, flags: launch.flags?.filter((flag) => /^-[XD]/.test(flag)) });
       assert.equal(hotSpot.exit, expected.exit, `HotSpot's exit code\n${hotSpot.stderr}`);
       expected.stdout = hotSpot.stdout;
     }

@@ -49,3 +49,11 @@ export function runHotSpot(launch: Launch): Promise<Outcome> {
   const properties = HOTSPOT_PROPERTIES.map((property) => `-D${property}`);
   return runProcess(findJdk().java, [...properties, ...commandLine(launch)], launch.timeoutMs);
 }
+
+/**
+ * HotSpot as the source of a right answer. C2 is off: once it has compiled a method, which depends on the machine's
+ * load, the exceptions that the method often throws lose their messages and traces.
+ */
+export function runOracle(launch: Launch): Promise<Outcome> {
+  return runHotSpot({ ...launch, flags: ["-XX:TieredStopAtLevel=1", ...(launch.flags ?? [])] });
+}

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { unzipSync } from "fflate";
 import { writeAtomically } from "../../../scripts/support/files.ts";
-import { compileJava, runDexheap, runHotSpot } from "../../support/vms.ts";
+import { compileJava, runDexheap, runOracle } from "../../support/vms.ts";
 
 const PROBE = `
 import java.io.*;
@@ -66,5 +66,5 @@ test("a guest reaches no file, variable or server that the same program reaches 
   assert.equal(connections, 0);
   assert.ok(!existsSync(join(directory, "written.txt")));
 
-  assert.equal((await runHotSpot(launch)).stdout, "read\nwrite\nvariable\nsocket\nURL\nown class\n");
+  assert.equal((await runOracle(launch)).stdout, "read\nwrite\nvariable\nsocket\nURL\nown class\n");
 });

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { findJdk } from "../../../scripts/build/jdk/find.ts";
-import { compileJava, runHotSpot } from "../../support/vms.ts";
+import { compileJava, runOracle } from "../../support/vms.ts";
 import { Conversation, NEEDS_JDB, startDexheap } from "./processes.ts";
 
 const AGENT = "-agentlib:jdwp=transport=dt_socket,server=y,address=127.0.0.1:0";
@@ -20,7 +20,7 @@ test(
       startDexheap(t, ["-Xcomp", "--collector", "copying", "--gc-stress", ...launch]),
     ];
     const ports = await Promise.all(programs.map(async (each) => (await each.expect(/address: (\d+)\n/))[1]));
-    const { stdout, stderr } = await runHotSpot({
+    const { stdout, stderr } = await runOracle({
       classPath: [await jarOf("Tracer.java")],
       mainClass: "Tracer",
       flags: ["-XX:TieredStopAtLevel=1"],
