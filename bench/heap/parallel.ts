@@ -1,15 +1,28 @@
 // `node scripts/run.js bench/heap/parallel.ts [GRAPH] [MEGABYTES]` times whole collections with one thread and with two.
 import { elementSlot, LEFT, MIB, NODE_BYTES, RIGHT, TestHeap } from "../../src/heap/conformance/test-heap.ts";
-import { NULL } from "../../src/heap/views.ts";
+import { type Address, NULL } from "../../src/heap/views.ts";
 import { NODE_WORKERS } from "../../src/host/node-workers.ts";
 import { median } from "../statistics.ts";
 import { buildUp, randomSource } from "./patterns.ts";
 
 const LIMIT_BYTES = 1024 * MIB;
-const RUNS = 3;
+const RUNS = 7;
 const TARGET_SPEED_UP = 1.5;
 const TREE_DEPTH = 16;
 const RECORD_BYTES = 256;
+const CHAPTER_RECORDS = 512;
+
+function writeHistory(t: TestHeap, count: number, slotOf: (index: number) => Address): void {
+  const random = randomSource();
+  const payload = t.root(NULL);
+  for (let index = 0; index < count; index++) {
+    t.fill(payload, t.bytes(RECORD_BYTES - NODE_BYTES - 16));
+    const record = t.node();
+    t.fill(record + LEFT, t.at(payload));
+    t.fill(record + RIGHT, t.at(slotOf(random(index))));
+    t.heap.storeRef(slotOf(index), record);
+  }
+}
 
 const GRAPHS: Record<string, (t: TestHeap, bytes: number) => void> = {
   /** Small nodes in the order of their allocation: the fastest kind to mark alone. */
@@ -28,19 +41,22 @@ const GRAPHS: Record<string, (t: TestHeap, bytes: number) => void> = {
       t.heap.storeRef(elementSlot(t.at(table), index), entry);
     }
   },
-  /** Each record links to an earlier one. One thread meets them in address order, and a second cannot. */
+  /** Each record links to an earlier one, which is already marked as long as they are met in order. */
   history(t, bytes) {
     const count = Math.floor(bytes / RECORD_BYTES);
-    const random = randomSource();
     const table = t.root(t.references(count));
-    const payload = t.root(NULL);
-    for (let index = 0; index < count; index++) {
-      t.fill(payload, t.bytes(RECORD_BYTES - NODE_BYTES - 16));
-      const record = t.node();
-      t.fill(record + LEFT, t.at(payload));
-      t.fill(record + RIGHT, t.at(elementSlot(t.at(table), random(index))));
-      t.heap.storeRef(elementSlot(t.at(table), index), record);
+    writeHistory(t, count, (index) => elementSlot(t.at(table), index));
+  },
+  /** The same in a table of tables, so that no one array gives the order. */
+  chapters(t, bytes) {
+    const count = Math.floor(bytes / RECORD_BYTES);
+    const book = t.root(t.references(Math.ceil(count / CHAPTER_RECORDS)));
+    const chapterOf = (index: number) => elementSlot(t.at(book), Math.floor(index / CHAPTER_RECORDS));
+    for (let index = 0; index < count; index += CHAPTER_RECORDS) {
+      const chapter = t.references(CHAPTER_RECORDS);
+      t.heap.storeRef(chapterOf(index), chapter);
     }
+    writeHistory(t, count, (index) => elementSlot(t.at(chapterOf(index)), index % CHAPTER_RECORDS));
   },
   /** Small nodes with two edges to anywhere, so that nearly every one misses the cache. */
   tangle(t, bytes) {

@@ -42,6 +42,11 @@ import { ShapeField, ShapeKind } from "../shape.ts";
 export const RANGE_TAG = 1;
 /** Longer ranges are halved, which bounds the stack and the time between checks of the budget, and lets threads share. */
 const RANGE_STEP_BYTES = 512;
+/**
+ * No more than this is cut off the front of a range at once, so threads that share an array take turns along it.
+ * Programs fill arrays in the order of allocation and link back to earlier elements, which are then already marked.
+ */
+const RANGE_PIECE_BYTES = 16 * 1024;
 
 export const I32 = ValueType.I32;
 export const constant = i32.const;
@@ -145,7 +150,9 @@ export function addDrain(module: ModuleBuilder, name: string, macros: TraceMacro
   ];
   const scanRange = [
     whileLoop(i32.gt_u(i32.sub(end, slot), constant(RANGE_STEP_BYTES)), [
-      cursor.set(i32.add(slot, shiftLeft(shiftRight(i32.sub(end, slot), 3), 2))),
+      cursor.set(shiftLeft(shiftRight(i32.sub(end, slot), 3), 2)),
+      when(i32.gt_u(cursor, constant(RANGE_PIECE_BYTES)), cursor.set(constant(RANGE_PIECE_BYTES))),
+      cursor.set(i32.add(slot, cursor)),
       pushRange(top, cursor, end),
       end.set(cursor),
     ]),
