@@ -71,6 +71,37 @@ test("mark-sweep: holes count against the limit, serve what fits them, and are n
   assert.notEqual(t.bytes(KIB - 16), NULL);
 });
 
+/** Fills a mark-sweep heap of 4 MiB with chunks of 1 KiB, and keeps one after each gap. */
+function heapWithGaps(gapKib: number, chunks: number): TestHeap {
+  const t = new TestHeap(4 * MIB, { collector: MARK_SWEEP });
+  const handles = Array.from({ length: chunks }, () => t.root(t.bytes(KIB - 16)));
+  for (const handle of handles.filter((_, index) => index % (gapKib + 1) !== gapKib)) t.release(handle);
+  return t;
+}
+
+test("mark-sweep: a gap serves as many large objects as fit it, even across the end of a page", () => {
+  const cases = [
+    { gapKib: 31, objectKib: 12, perGap: 2 },
+    { gapKib: 31, objectKib: 32, perGap: 0 },
+    { gapKib: 29, objectKib: 28, perGap: 1 },
+  ];
+  for (const { gapKib, objectKib, perGap } of cases) {
+    const t = heapWithGaps(gapKib, 4096);
+    let count = 0;
+    while (t.at(t.root(t.bytes(objectKib * KIB - 16))) !== NULL) count++;
+    assert.equal(count, perGap * Math.floor(4096 / (gapKib + 1)));
+    assert.equal(t.heap.lastFailure?.cause, "fragmentation");
+    assert.ok(t.heap.lastFailure.largestFreeRunBytes < objectKib * KIB);
+  }
+});
+
+test("mark-sweep: large objects that fit gaps leave the untouched end of the heap to a larger one", () => {
+  const t = heapWithGaps(31, 3072);
+  for (let count = 0; count < 50; count++) t.root(t.bytes(16 * KIB - 16));
+  assert.notEqual(t.at(t.root(t.bytes(MIB - 16))), NULL);
+  assert.equal(t.bytes(32 * KIB), NULL);
+});
+
 test("refcount: counts alone free an old chain, and a cycle waits for trial deletion", () => {
   const t = new TestHeap(MIB, { collector: REFCOUNT });
   const [chain, cycle] = [t.root(NULL), t.root(t.node())];

@@ -5,6 +5,7 @@
 import { BITMAP_SHIFT, Card, LARGE_OBJECT_BYTES } from "../layout.ts";
 import { isReferentSlot } from "../shape.ts";
 import { BoundedSpace } from "../spaces/bounded-space.ts";
+import type { Gaps } from "../spaces/gaps.ts";
 import { LargeObjectSpace } from "../spaces/large-object-space.ts";
 import { isMarked } from "../spaces/mark-bitmap.ts";
 import { finishTrace, firstWeakKindFor, traceHeap } from "../tracing/full-trace.ts";
@@ -34,6 +35,8 @@ class MarkSweep implements Collector {
   private readonly large: LargeObjectSpace;
   private readonly marker: Marker;
   private readonly slicedMarker: IncrementalMarker;
+  /** Found once in a cycle, when a large object first needs them. */
+  private gaps: Gaps | undefined;
   private isMarking = false;
   private usedBytesAtLastSweep = 0;
   private usedBytesAtLastSlice = 0;
@@ -74,7 +77,7 @@ class MarkSweep implements Collector {
 
   tryAllocate(bytes: number, charge: number): Ref {
     if (bytes < LARGE_OBJECT_BYTES) return this.small.tryAllocate(bytes);
-    return charge <= this.small.roomBytes() ? this.large.tryAllocate(bytes, charge) : NULL;
+    return this.admitsLarge(charge) ? this.large.tryAllocate(bytes, charge) : NULL;
   }
 
   limitBuffer(bytes: number): void {
@@ -101,6 +104,7 @@ class MarkSweep implements Collector {
     this.isMarking = false;
     this.small.sweepLazily(!isConcurrent && reason !== "explicit");
     this.large.sweep();
+    this.gaps = undefined;
     this.usedBytesAtLastSweep = this.usedBytes;
     if (reason === "stress") {
       // The program then runs among marked objects, where only the barrier can save what it stores.
@@ -111,7 +115,8 @@ class MarkSweep implements Collector {
   }
 
   largestFreeBytes(): number {
-    return Math.max(this.small.largestHoleBytes(), this.small.roomBytes());
+    const { largestBytes, takenBytes } = this.ensureGaps();
+    return Math.max(largestBytes, this.small.roomBytes() + takenBytes);
   }
 
   checkSlot(holder: Ref, slot: Address, target: Ref): string | undefined {
@@ -122,6 +127,21 @@ class MarkSweep implements Collector {
     return isHidden && !isReferentSlot(views, holder, slot)
       ? "an unmarked object, but it is marked itself and its card is not dirty"
       : undefined;
+  }
+
+  private admitsLarge(charge: number): boolean {
+    const roomBytes = this.small.roomBytes();
+    if (this.gaps === undefined && charge <= roomBytes) return true;
+    const gaps = this.ensureGaps();
+    return gaps.take(charge) || charge <= roomBytes + gaps.takenBytes;
+  }
+
+  /** The large objects that exist are counted in gaps too, so that they leave the room to one that no gap fits. */
+  private ensureGaps(): Gaps {
+    if (this.gaps !== undefined) return this.gaps;
+    this.gaps = this.small.findGaps();
+    for (const charge of this.large.charges.sort((a, b) => b - a)) this.gaps.take(charge);
+    return this.gaps;
   }
 
   private startMarking(): void {

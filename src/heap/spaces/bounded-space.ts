@@ -6,11 +6,14 @@ import { PAGE_BYTES } from "../layout.ts";
 import type { Address } from "../views.ts";
 import { AllocationSpace } from "./allocation-space.ts";
 import type { BumpBuffer } from "./bump-buffer.ts";
+import { Gaps } from "./gaps.ts";
 import type { PagePool } from "./page-pool.ts";
 
 export class BoundedSpace extends AllocationSpace {
   private filled = new Map<Address, number>();
   private filledBytes = 0;
+  /** Lowest first. */
+  private sweptWithHoles: Address[] = [];
 
   constructor(
     pool: PagePool,
@@ -26,10 +29,21 @@ export class BoundedSpace extends AllocationSpace {
     return this.limitBytes() - this.filledBytes;
   }
 
+  /** As of the last sweep. It reads every survivor on a page with holes. */
+  findGaps(): Gaps {
+    return new Gaps((visit) => {
+      for (const page of this.sweptWithHoles) {
+        const filledEnd = page + this.filled.get(page)!;
+        this.forEachHole(page, (start, end) => visit(start, Math.min(end, filledEnd)));
+      }
+    });
+  }
+
   override sweepLazily(usesEveryHole?: boolean): void {
     this.recordFill(this.small);
     this.recordFill(this.medium);
     super.sweepLazily(usesEveryHole);
+    this.sweptWithHoles = this.withHoles.toReversed();
     this.filled = new Map(this.pages.map((page) => [page, this.filled.get(page) ?? 0]));
     this.filledBytes = 0;
     for (const bytes of this.filled.values()) this.filledBytes += bytes;

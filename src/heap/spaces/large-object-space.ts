@@ -26,6 +26,10 @@ export class LargeObjectSpace implements Space {
 
   constructor(private readonly pool: PagePool) {}
 
+  get charges(): number[] {
+    return this.young.concat(this.old).map(({ charge }) => charge);
+  }
+
   /** Zeroed and not marked. */
   tryAllocate(bytes: number, charge: number): Ref {
     const object = this.pool.tryAcquireRun(bytes, PageKind.Large);

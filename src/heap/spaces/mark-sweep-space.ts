@@ -133,17 +133,6 @@ export class MarkSweepSpace implements Space {
     }
   }
 
-  /** As of the last sweep. */
-  largestHoleBytes(): number {
-    let largest = 0;
-    for (const page of this.pages) {
-      this.forEachHole(page, (start, end) => {
-        largest = Math.max(largest, end - start);
-      });
-    }
-    return largest;
-  }
-
   forEachObject(visit: ObjectVisitor): void {
     for (const page of [...this.pages, ...this.unswept]) forEachMarked(this.pool.views, page, visit, this.survivors);
   }
@@ -197,7 +186,8 @@ export class MarkSweepSpace implements Space {
     return this.withHoles.pop();
   }
 
-  private forEachHole(page: Address, visit: (start: Address, end: Address) => void): void {
+  /** As of the last sweep. */
+  protected forEachHole(page: Address, visit: (start: Address, end: Address) => void): void {
     const { views } = this.pool;
     let start = page;
     const passObject = (object: Ref): void => {
