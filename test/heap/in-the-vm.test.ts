@@ -48,7 +48,8 @@ test("the VM's own roots follow their objects when every collection moves them a
 test("without cycle collection, the run ends by showing each leaked cycle by class and field", async () => {
   const { stderr, exit } = await behave("run", "cycles", "--collector", "refcount", "--no-cycle-collection");
   const references = "Behaviours$Child.parent -> Behaviours$Parent\n    Behaviours$Parent.child -> Behaviours$Child";
-  assert.ok(stderr.includes(`  3 cycles, 6 objects, 96 B\n    ${references}\n`), stderr);
+  const sizes = "3 cycles, 6 objects, 96 B; with what only they hold, 9 objects, 3.1 KB";
+  assert.ok(stderr.includes(`  ${sizes}\n    ${references}\n`), stderr);
   assert.equal(exit, 0);
 });
 

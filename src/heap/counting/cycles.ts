@@ -14,8 +14,12 @@ export interface CycleEdge {
 export interface CycleGroup {
   readonly edges: readonly CycleEdge[];
   cycles: number;
+  /** The members of the cycles. */
   objects: number;
   bytes: number;
+  /** The members, and the objects outside any cycle that only they hold. */
+  retainedObjects: number;
+  retainedBytes: number;
 }
 
 /** Edges between the objects of a sorted list, by index. */
@@ -37,7 +41,7 @@ class LeakGraph {
   }
 }
 
-/** Tarjan's algorithm in its path-based form, with explicit stacks. `visit` gets each component's members. */
+/** Tarjan's algorithm in its path-based form, with explicit stacks. `visit` gets a component after all that it holds. */
 function forEachComponent(graph: LeakGraph, visit: (members: number[]) => void): void {
   const FINISHED = -1;
   /** 0 if unseen, else one more than its position on `open`, until it is finished. */
@@ -68,12 +72,32 @@ function forEachComponent(graph: LeakGraph, visit: (members: number[]) => void):
   }
 }
 
-/** Largest first. Objects that are only held by a cycle, and are in none, are left out. */
+/** `order` pops each object after all that hold it, unless they share a cycle. Only members have a group yet. */
+function addRetained(graph: LeakGraph, order: RefStack, groupOf: (CycleGroup | null | undefined)[]): void {
+  const isMember = Uint8Array.from(groupOf, (group) => Number(group !== undefined));
+  while (order.length > 0) {
+    const index: number = order.pop();
+    // Null stands for several groups, or none.
+    const group = groupOf[index] ?? null;
+    graph.forEachEdge(index, (target) => {
+      if (!isMember[target])
+        groupOf[target] = groupOf[target] === undefined || groupOf[target] === group ? group : null;
+    });
+    if (group === null) continue;
+    group.retainedObjects++;
+    group.retainedBytes += sizeOf(graph.views, graph.objects[index] as Ref);
+  }
+}
+
+/** Those that retain most come first. */
 export function groupCycles(views: MemoryViews, leaked: Int32Array): CycleGroup[] {
   const graph = new LeakGraph(views, leaked.toSorted());
   const componentOf = new Int32Array(leaked.length).fill(-1);
   const groups = new Map<string, CycleGroup>();
+  const groupOf = new Array<CycleGroup | undefined>(leaked.length).fill(undefined);
+  const order = new RefStack();
   forEachComponent(graph, (members) => {
+    for (const member of members) order.push(member as Ref);
     const edges = new Map<string, CycleEdge>();
     let bytes = 0;
     for (const member of members) componentOf[member] = members[0];
@@ -95,13 +119,17 @@ export function groupCycles(views: MemoryViews, leaked: Int32Array): CycleGroup[
       cycles: 0,
       objects: 0,
       bytes: 0,
+      retainedObjects: 0,
+      retainedBytes: 0,
     };
     groups.set(keys.join(), group);
     group.cycles++;
     group.objects += members.length;
     group.bytes += bytes;
+    for (const member of members) groupOf[member] = group;
   });
-  return [...groups.values()].sort((a, b) => b.bytes - a.bytes);
+  addRetained(graph, order, groupOf);
+  return [...groups.values()].sort((a, b) => b.retainedBytes - a.retainedBytes);
 }
 
 export interface LeakedCycle extends Readonly<Omit<CycleGroup, "edges">> {

@@ -146,7 +146,14 @@ test("10: a strong cycle is never freed, and is listed once nothing else holds i
   first.release();
   assert.deepEqual(freed, []);
   assert.deepEqual(arc.leakedCycles(), [
-    { references: ["Node.next -> Node"], cycles: 1, objects: 2, bytes: arc.usedBytes },
+    {
+      references: ["Node.next -> Node"],
+      cycles: 1,
+      objects: 2,
+      bytes: arc.usedBytes,
+      retainedObjects: 2,
+      retainedBytes: arc.usedBytes,
+    },
   ]);
 });
 

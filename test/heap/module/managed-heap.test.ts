@@ -127,11 +127,49 @@ test("without cycle collection, counting frees chains and lists the cycles that 
         cycles: 3,
         objects: 6,
         bytes: 3 * (24 + Node.bytes),
+        retainedObjects: 9,
+        retainedBytes: 3 * (24 + 2 * Node.bytes),
       },
-      { references: ["Node.next -> Node"], cycles: 1, objects: 1, bytes: Node.bytes },
+      {
+        references: ["Node.next -> Node"],
+        cycles: 1,
+        objects: 1,
+        bytes: Node.bytes,
+        retainedObjects: 1,
+        retainedBytes: Node.bytes,
+      },
     ];
     assert.deepEqual(heap.leakedCycles(), cycleCollection ? [] : leaked);
     assert.equal(heap.statistics.usedBytes, cycleCollection ? Node.bytes : 3 * 24 + 8 * Node.bytes);
     heap.verify();
   }
+});
+
+test("a leaked cycle is charged with what it alone holds, but not with another cycle or what they share", () => {
+  const { heap, Node, Nodes } = withNodes({ collector: "refcount", cycleCollection: false });
+  const live = heap.allocate(Node);
+  heap.scope(() => {
+    const shared = heap.allocate(Node, { next: heap.allocate(Node) });
+    const twiceHeld = heap.allocate(Node, { next: heap.allocate(Node, { next: live }) });
+    const [inner, link] = [heap.allocateArray(Nodes, 2), heap.allocate(Node)];
+    link.set("next", inner);
+    inner.set(0, link);
+    inner.set(1, shared);
+    const outer = heap.allocateArray(Nodes, 5);
+    const held = [
+      outer,
+      shared,
+      twiceHeld,
+      heap.allocate(Node, { next: twiceHeld }),
+      heap.allocate(Node, { next: inner }),
+    ];
+    for (const [index, object] of held.entries()) outer.set(index, object);
+  });
+  assert.deepEqual(
+    heap.leakedCycles().map(({ objects, retainedObjects, retainedBytes }) => [objects, retainedObjects, retainedBytes]),
+    [
+      [1, 5, 32 + 4 * Node.bytes],
+      [2, 2, 24 + Node.bytes],
+    ],
+  );
 });

@@ -11,6 +11,7 @@ public class Behaviours {
 
     static class Child {
         Parent parent;
+        byte[] picture = new byte[1012];
     }
 
     static List<byte[]> kept = new ArrayList<>();
