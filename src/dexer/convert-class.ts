@@ -45,6 +45,7 @@ export const poolOverflow = (cls: ClassFile): InputError =>
 export function convertClass(cls: ClassFile): OutputClass[] {
   const converter = new ClassConverter(cls);
   const converted = converter.outline();
+  converter.annotate(converted);
   cls.methods.forEach((method, i) => {
     if (hasBody(method) || method.code) converted.methods[i].code = converter.code(method);
   });
@@ -76,7 +77,7 @@ export class ClassConverter {
     return this.desugarer.generated;
   }
 
-  /** All but the methods' code. */
+  /** All but the annotations and the methods' code. */
   outline(): OutputClass {
     const { cls } = this;
     this.checkDistinct(cls.fields);
@@ -90,10 +91,23 @@ export class ClassConverter {
       superclass: cls.superName && descriptorOf(cls.superName),
       interfaces: cls.interfaces.map(descriptorOf),
       sourceFile: cls.sourceFile,
-      annotations: classAnnotations(cls),
+      annotations: [],
       fields: cls.fields.map((field) => this.field(field)),
       methods: cls.methods.map((method) => this.method(method)),
     };
+  }
+
+  annotate(outline: OutputClass): void {
+    const { cls } = this;
+    outline.annotations = classAnnotations(cls);
+    cls.fields.forEach((field, i) => {
+      outline.fields[i].annotations = fieldAnnotations(field);
+    });
+    cls.methods.forEach((method, i) => {
+      const converted = outline.methods[i];
+      converted.annotations = methodAnnotations(method);
+      converted.parameterAnnotations = method.parameterAnnotations?.map((list) => convertAnnotations(list)) ?? [];
+    });
   }
 
   desugar(method: Method, budget = new WorkBudget()): Code {
@@ -129,7 +143,7 @@ export class ClassConverter {
     return {
       id: { owner: this.descriptor, name: field.name, type: field.descriptor },
       accessFlags: field.accessFlags & FIELD_FLAGS,
-      annotations: fieldAnnotations(field),
+      annotations: [],
       initialValue: field.accessFlags & Access.Static ? this.initialValue(field) : undefined,
     };
   }
@@ -145,8 +159,8 @@ export class ClassConverter {
     return {
       id: { owner: this.descriptor, name: method.name, proto: protoOf(method.descriptor) },
       accessFlags: methodFlags(method),
-      annotations: methodAnnotations(method),
-      parameterAnnotations: method.parameterAnnotations?.map((list) => convertAnnotations(list)) ?? [],
+      annotations: [],
+      parameterAnnotations: [],
       code: undefined,
     };
   }

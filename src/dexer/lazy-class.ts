@@ -1,18 +1,20 @@
-// Converts a class's methods as they are needed. Most of a library's never run.
+// Converts a class's methods and annotations as they are needed. Most of a library's never are.
 
 import { malformedClass } from "../formats/classfile/class-input.ts";
 import { isFieldDescriptor, protoOf } from "../formats/classfile/descriptors.ts";
 import { Op } from "../formats/classfile/jvm-opcodes.ts";
 import type { ClassFile, Code, Method } from "../formats/classfile/model.ts";
 import type { ClassDef } from "../formats/dex/dex-file.ts";
-import { type GrowingContents, GrowingDex } from "../formats/dex/growing-dex.ts";
+import { ANNOTATIONS_HANDLE, type GrowingContents, GrowingDex } from "../formats/dex/growing-dex.ts";
 import { GrowingWriter } from "../formats/dex-writer/growing-writer.ts";
+import type { OutputClass } from "../formats/dex-writer/model.ts";
 import { ClassConverter, fileNameOf, hasBody, poolOverflow } from "./convert-class.ts";
 
 /** A method's handle is its position in the class file, from 1. */
 class Conversion {
   readonly writer: GrowingWriter;
   private readonly converter: ClassConverter;
+  private readonly outline: OutputClass;
   /** Of the methods with call sites, from when they are desugared until they are converted. */
   private readonly desugared = new Map<Method, Code>();
   private methodsDesugared = 0;
@@ -20,18 +22,25 @@ class Conversion {
 
   constructor(private readonly cls: ClassFile) {
     this.converter = new ClassConverter(cls);
-    const outline = this.converter.outline();
-    const handles = new Map(outline.methods.map((method, i) => [method, hasBody(cls.methods[i]) ? i + 1 : 0]));
-    this.writer = new GrowingWriter(outline, handles);
+    this.outline = this.converter.outline();
+    const handles = new Map(this.outline.methods.map((method, i) => [method, hasBody(cls.methods[i]) ? i + 1 : 0]));
+    this.writer = new GrowingWriter(this.outline, handles);
     this.check();
   }
 
-  addCode(handle: number): void {
+  addPart(handle: number): void {
+    if (handle === ANNOTATIONS_HANDLE) {
+      this.converter.annotate(this.outline);
+      this.writer.addAnnotations();
+    } else this.addCode(handle);
+    this.check();
+  }
+
+  private addCode(handle: number): void {
     const method = this.cls.methods[handle - 1];
     if (hasCallSites(method)) while (this.methodsDesugared < handle) this.desugarNext();
     const code = this.converter.code(method, this.desugared.get(method));
     this.writer.addCode(handle, code, protoOf(method.descriptor).parameters.length);
-    this.check();
     this.desugared.delete(method);
     method.code = undefined;
   }
@@ -84,7 +93,7 @@ export class LazyClass {
     private readonly stored?: GrowingContents,
   ) {
     this.contents = stored ?? this.converting().writer.contents;
-    this.dex = new GrowingDex(name, this.contents, stored !== undefined, (handle) => this.addCode(handle));
+    this.dex = new GrowingDex(name, this.contents, stored !== undefined, (handle) => this.addPart(handle));
     if (!stored) checkByReading(this.dex.classDef(0));
   }
 
@@ -92,9 +101,9 @@ export class LazyClass {
     return this.converting().generated(number);
   }
 
-  private addCode(handle: number): GrowingContents {
+  private addPart(handle: number): GrowingContents {
     const conversion = this.converting();
-    conversion.addCode(handle);
+    conversion.addPart(handle);
     this.contents = conversion.writer.contents;
     this.onGrowth?.();
     return this.contents;
@@ -103,9 +112,9 @@ export class LazyClass {
   private converting(): Conversion {
     if (this.conversion) return this.conversion;
     const conversion = new Conversion(this.read());
-    // The same methods in the same order give the same indices.
-    const codes = this.stored?.tables.codes ?? [];
-    for (let at = 0; at < codes.length; at += 2) conversion.addCode(codes[at]);
+    // The same parts in the same order give the same indices.
+    const parts = this.stored?.tables.parts ?? [];
+    for (let at = 0; at < parts.length; at += 2) conversion.addPart(parts[at]);
     this.conversion = conversion;
     return conversion;
   }

@@ -134,6 +134,7 @@ export const TARGETS: Readonly<Record<string, Target>> = {
     read(bytes) {
       const source = openInput({ name, bytes });
       const owner = source.findClass([...source.classNames()][0]);
+      owner?.annotations();
       verifyMethods(
         (owner?.methods ?? []).flatMap((method) => (method.codeOffset === 0 ? [] : [[owner!, method] as const])),
       );

@@ -35,25 +35,22 @@ export function readClassFile(name: string, bytes: Uint8Array): ClassFile {
   return new ClassReader(input).read(version);
 }
 
-/** Holds a `Code` attribute's bytes until `code` is read. The property is its own, so that `{...method}` copies it. */
-function decodeCodeOnUse(method: Method, body: ClassInput, pool: ConstantPool): void {
-  const start = body.position;
-  let code: Code | undefined;
-  let pending = true;
-  Object.defineProperty(method, "code", {
-    enumerable: true,
-    configurable: true,
-    get(): Code | undefined {
-      if (pending) code = readCode(new ClassInput(body.name, body.bytes, start, body.end), pool);
-      pending = false;
-      return code;
-    },
-    set(replacement: Code | undefined): void {
-      code = replacement;
-      pending = false;
-    },
-  });
+interface ReadMethod extends Method {
+  /** A function until `code` is first read. */
+  body: Code | undefined | (() => Code);
 }
+
+/** An own property, so that `{...method}` copies it. Methods have one shape only if they share its accessors. */
+const CODE_DECODED_ON_USE: PropertyDescriptor & ThisType<ReadMethod> = {
+  enumerable: true,
+  get(): Code | undefined {
+    if (typeof this.body === "function") this.body = this.body();
+    return this.body;
+  },
+  set(replacement: Code | undefined): void {
+    this.body = replacement;
+  },
+};
 
 class ClassReader {
   private readonly pool: ConstantPool;
@@ -128,20 +125,25 @@ class ClassReader {
       name: pool.utf8(input.u2()),
       descriptor: pool.descriptor(input.u2(), "method"),
       annotations: [] as Method["annotations"],
-    } as Method;
+      signature: undefined,
+      exceptions: undefined,
+      parameterAnnotations: undefined,
+      body: undefined,
+    } as ReadMethod;
+    Object.defineProperty(method, "code", CODE_DECODED_ON_USE);
     this.attributes(input, method, (name, body) => this.methodAttribute(method, name, body));
-    if (!("code" in method)) Object.assign(method, { code: undefined });
     return method;
   }
 
-  private methodAttribute(method: Method, name: string, body: ClassInput): void {
+  private methodAttribute(method: ReadMethod, name: string, body: ClassInput): void {
     const { pool } = this;
     switch (name) {
-      case "Code":
-        decodeCodeOnUse(method, body, pool);
-        body.skip(4);
+      case "Code": {
+        const start = body.skip(4);
         this.codeBytes += body.s4();
+        method.body = () => readCode(new ClassInput(body.name, body.bytes, start, body.end), pool);
         break;
+      }
       case "Exceptions":
         method.exceptions = this.classNames(body);
         break;

@@ -75,16 +75,27 @@ export class ClassItemWriter {
 
   /** Ends in the section of encoded arrays, so that call sites can follow. */
   write(): ClassOffsets[] {
-    const methods = this.classes.flatMap(({ cls }) => cls.methods);
-    this.writeCode(methods);
-    this.writeAnnotationSets(methods);
-    const directories = this.classes.map((cls) => this.writeDirectory(cls));
+    this.writeCode(this.methods);
+    return this.writeMembers(this.writeAnnotations());
+  }
+
+  /** Returns the offset of each class's directory. */
+  writeAnnotations(): number[] {
+    this.writeAnnotationSets(this.methods);
+    return this.classes.map((cls) => this.writeDirectory(cls));
+  }
+
+  writeMembers(directories: readonly number[]): ClassOffsets[] {
     const data = this.classes.map((cls) => this.writeClassData(cls));
     return this.classes.map((cls, index) => ({
       annotations: directories[index],
       data: data[index],
       staticValues: this.writeStaticValues(cls),
     }));
+  }
+
+  private get methods(): OutputMethod[] {
+    return this.classes.flatMap(({ cls }) => cls.methods);
   }
 
   private writeCode(methods: readonly OutputMethod[]): void {

@@ -1,5 +1,5 @@
-// Writes what a GrowingDex reads: a class at once, and its methods' code one at a time.
-import { CLASS_DEF_OFFSET, type GrowingContents, type GrowingTables } from "../dex/growing-dex.ts";
+// Writes what a GrowingDex reads: a class's members at once, and its annotations and each method's code later.
+import { ANNOTATIONS_HANDLE, CLASS_DEF_OFFSET, type GrowingContents, type GrowingTables } from "../dex/growing-dex.ts";
 import { METHOD_HANDLE_KINDS } from "../dex/records.ts";
 import { ByteWriter } from "./byte-writer.ts";
 import { ClassItemWriter, classDefWords, writeTypeList } from "./class-items.ts";
@@ -32,8 +32,9 @@ export class GrowingWriter {
     methods: [],
     methodHandles: [],
     callSites: [],
-    codes: [],
+    parts: [],
   };
+  private readonly items: ClassItemWriter;
 
   /** `handles` gives each method that will have code a number other than 0. */
   constructor(cls: OutputClass, handles: Map<OutputMethod, number>) {
@@ -44,7 +45,8 @@ export class GrowingWriter {
     out.reserve(CLASS_DEF_OFFSET + CLASS_DEF_BYTES);
     const sections = new SectionWriter(out);
     const interfaces = writeTypeList(sections, pools, cls.interfaces);
-    const [offsets] = new ClassItemWriter(sections, pools, [cls], handles).write();
+    this.items = new ClassItemWriter(sections, pools, [cls], handles);
+    const [offsets] = this.items.writeMembers([ANNOTATIONS_HANDLE]);
     classDefWords(pools, cls, interfaces, offsets).forEach((word, i) => void out.setU4(CLASS_DEF_OFFSET + 4 * i, word));
     this.listNewEntries();
   }
@@ -58,12 +60,18 @@ export class GrowingWriter {
     return this.pools.fit;
   }
 
+  /** Those that the class has by now. */
+  addAnnotations(): void {
+    this.tables.parts.push(ANNOTATIONS_HANDLE, this.items.writeAnnotations()[0]);
+    this.listNewEntries();
+  }
+
   addCode(handle: number, code: OutputCode, parameterCount: number): void {
     const { pools, out } = this;
     const debugOffset = hasDebugInfo(code) ? out.length : 0;
     if (debugOffset !== 0) writeDebugInfo(out, pools, code, parameterCount);
     out.align();
-    this.tables.codes.push(handle, out.length);
+    this.tables.parts.push(handle, out.length);
     writeCodeItem(out, pools, code, debugOffset);
     pools.forgetCode();
     this.listNewEntries();

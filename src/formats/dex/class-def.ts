@@ -111,7 +111,7 @@ export class DexClassDef {
   }
 
   annotations(): Annotation[] {
-    return readAnnotationSet(this.dex, classAnnotationsOffset(this.dex, this.slot(Slot.Annotations)));
+    return readAnnotationSet(this.dex, classAnnotationsOffset(this.dex, this.annotationsDirectory));
   }
 
   fieldAnnotations(field: FieldDef): Annotation[] {
@@ -131,8 +131,12 @@ export class DexClassDef {
     return u32At(this.dex.bytes, this.offset + slot);
   }
 
+  private get annotationsDirectory(): number {
+    return this.dex.annotationsDirectory(this.slot(Slot.Annotations));
+  }
+
   private annotationsOffset(list: DirectoryList, memberIndex: number): number {
-    return memberAnnotationsOffset(this.dex, this.slot(Slot.Annotations), list, memberIndex);
+    return memberAnnotationsOffset(this.dex, this.annotationsDirectory, list, memberIndex);
   }
 
   /** The direct and the virtual methods are each sorted by name. */

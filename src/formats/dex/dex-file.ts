@@ -207,6 +207,11 @@ export class DexFile {
     return new CodeItem(this, offset);
   }
 
+  /** Where the directory lies that a class definition names. */
+  annotationsDirectory(offset: number): number {
+    return offset;
+  }
+
   /** Offset 0 stands for the empty list. */
   typeList(offset: number, maxLength: number): string[] {
     const types: string[] = [];

@@ -1,5 +1,5 @@
-// One class as dex, to which each method's code is added when it is first read. Adding must change no index, so the
-// identifier tables are unsorted lists that lie beside the bytes. All else is encoded as in a file.
+// One class as dex, to which its annotations and each method's code are added when they are first read. Adding must
+// change no index, so the identifier tables are unsorted lists that lie beside the bytes. All else is as in a file.
 import { protoOf } from "../classfile/descriptors.ts";
 import { CodeItem } from "./code-item.ts";
 import { Cursor } from "./cursor.ts";
@@ -30,8 +30,8 @@ export interface GrowingTables {
   readonly methodHandles: number[];
   /** Offsets. */
   readonly callSites: number[];
-  /** Pairs, in the order of adding: what the class's data gives as a method's code offset, and the real one. */
-  readonly codes: number[];
+  /** Pairs, in the order of adding: the handle that the class has in place of a part's offset, and that offset. */
+  readonly parts: number[];
 }
 
 export interface GrowingContents {
@@ -41,6 +41,8 @@ export interface GrowingContents {
 
 /** No item lies at offset 0, which stands for none. */
 export const CLASS_DEF_OFFSET = 4;
+/** Above that of any method. */
+export const ANNOTATIONS_HANDLE = 0x10000;
 
 const NO_TABLE: Table = { what: "identifier", count: 0, offset: 0, itemBytes: 0 };
 const HEADER: Header = {
@@ -61,14 +63,14 @@ export class GrowingDex extends DexFile {
   private readonly methodIds: MethodId[] = [];
   private readonly protoIds: Proto[] = [];
   private readonly fieldIds: FieldId[] = [];
-  private readonly codeOffsets = new Map<number, number>();
+  private readonly offsets = new Map<number, number>();
 
   constructor(
     name: string,
     { bytes, tables }: GrowingContents,
     trusted: boolean,
-    /** Gives the contents again, with the code that this stands for. */
-    private readonly addCode: (handle: number) => GrowingContents,
+    /** Gives the contents again, with the part that this stands for. */
+    private readonly addPart: (handle: number) => GrowingContents,
   ) {
     super(name, bytes, { trusted, header: HEADER });
     this.tables = tables;
@@ -136,13 +138,18 @@ export class GrowingDex extends DexFile {
   }
 
   override code(handle: number): CodeItem {
-    if (this.offsetOf(handle) === undefined) ({ bytes: this.bytes, tables: this.tables } = this.addCode(handle));
-    return new CodeItem(this, this.offsetOf(handle)!);
+    return new CodeItem(this, this.offsetOf(handle));
   }
 
-  private offsetOf(handle: number): number | undefined {
-    const { codes } = this.tables;
-    for (let at = 2 * this.codeOffsets.size; at < codes.length; at += 2) this.codeOffsets.set(codes[at], codes[at + 1]);
-    return this.codeOffsets.get(handle);
+  override annotationsDirectory(handle: number): number {
+    return this.offsetOf(handle);
+  }
+
+  private offsetOf(handle: number): number {
+    const { parts } = this.tables;
+    for (let at = 2 * this.offsets.size; at < parts.length; at += 2) this.offsets.set(parts[at], parts[at + 1]);
+    if (this.offsets.has(handle)) return this.offsets.get(handle)!;
+    ({ bytes: this.bytes, tables: this.tables } = this.addPart(handle));
+    return this.offsetOf(handle);
   }
 }
