@@ -18,7 +18,7 @@ const bodies = new WeakMap<RuntimeMethod, MethodCode>();
 export function verifiedCodeOf(linker: Linker, method: RuntimeMethod): MethodCode {
   const { owner } = method;
   if (owner.isTrusted) return codeOf(method);
-  const { error, guards } = verifyOrRecall(owner.def!, method.def, "run", (type) =>
+  const { error, guards, instructions } = verifyOrRecall(owner.def!, method.def, "run", (type) =>
     loadable(linker, type, owner.loader),
   );
   if (error !== undefined) {
@@ -27,7 +27,7 @@ export function verifiedCodeOf(linker: Linker, method: RuntimeMethod): MethodCod
       `Verifier rejected class ${owner.name}: ${method} failed to verify: ${error}`,
     );
   }
-  bodies.set(method, analyseMethod(owner.def!.dex, method.def, guards));
+  bodies.set(method, analyseMethod(owner.def!.dex, method.def, guards, instructions));
   return codeOf(method);
 }
 

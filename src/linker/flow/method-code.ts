@@ -10,8 +10,14 @@ import { rewriteStringInit } from "./string-init.ts";
 import { VariableFlow } from "./variables.ts";
 
 /** The method must have code that is trusted, or verified with these guards. */
-export function analyseMethod(dex: DexFile, method: MethodDef, guards: readonly Guard[] = []): MethodCode {
-  return new MethodCode(dex.code(method.codeOffset), method, guards);
+export function analyseMethod(
+  dex: DexFile,
+  method: MethodDef,
+  guards: readonly Guard[] = [],
+  decoded?: Instruction[],
+): MethodCode {
+  const item = dex.code(method.codeOffset);
+  return new MethodCode(item, method, rewriteStringInit(item, insertGuards(decoded ?? decodeCode(item), guards)));
 }
 
 /**
@@ -19,7 +25,6 @@ export function analyseMethod(dex: DexFile, method: MethodDef, guards: readonly 
  * Each analysis runs when it is first asked for.
  */
 export class MethodCode {
-  readonly instructions: readonly Instruction[];
   readonly registers: number;
   /** The arguments arrive in the last `ins` registers. */
   readonly ins: number;
@@ -32,9 +37,8 @@ export class MethodCode {
   constructor(
     readonly item: CodeItem,
     private readonly method: MethodDef,
-    guards: readonly Guard[],
+    readonly instructions: readonly Instruction[],
   ) {
-    this.instructions = rewriteStringInit(item, insertGuards(decodeCode(item), guards));
     this.registers = item.registers;
     this.ins = item.ins;
   }

@@ -1,5 +1,5 @@
 import type { ClassDef } from "../../formats/dex/dex-file.ts";
-import { decodeCode, MalformedCodeError } from "../../formats/dex/instructions.ts";
+import { decodeCode, type Instruction, MalformedCodeError } from "../../formats/dex/instructions.ts";
 import type { MethodDef } from "../../formats/dex/records.ts";
 import { FlowGraph } from "../flow/blocks.ts";
 import type { Guard } from "../flow/guards.ts";
@@ -14,6 +14,8 @@ export interface Verdict {
   readonly error: string | undefined;
   /** For `analyseMethod`. The method is safe only with these. */
   readonly guards: readonly Guard[];
+  /** What the verifier decoded, for `analyseMethod` to take over. */
+  readonly instructions?: Instruction[];
 }
 
 /**
@@ -29,7 +31,7 @@ export function verifyMethod({ dex }: ClassDef, method: MethodDef, oracle: TypeO
       const instructions = decodeCode(code);
       const structure = checkStructure(code, instructions);
       const checker = new TypeChecker(new FlowGraph(code, instructions), structure, method, types, narrows);
-      return { error: undefined, guards: checker.check() };
+      return { error: undefined, guards: checker.check(), instructions };
     } catch (error) {
       if (!(error instanceof MalformedCodeError)) throw error;
       return { error: `[0x${error.pc.toString(16).toUpperCase()}] ${error.fault}`, guards: [] };
