@@ -12,27 +12,38 @@ const DEFAULT_TIERING_BUDGETS: Partial<Record<number, number>> = {
 };
 const MAX_TIERING_BUDGET = 2 ** 31 - 1;
 
-const FLAGS_WHILE_COMPILING = [
+const FLAGS_WHILE_BUSY = [
   // With its default of 920, V8 spends longer optimising our compilers than a short run spends in them.
   "--max-inlined-bytecode-size-cumulative=150",
-  // The compilers' garbage would grow V8's young generation by 20 MB, for no gain in speed.
-  "--semi-space-growth-factor=1",
+  // A scavenge waits for its helpers, which wait for the cores that V8's compilers have.
+  "--no-parallel-scavenge",
 ];
+
+/** The JIT's garbage would grow V8's young generation by 20 MB, for little gain in speed. */
+const FIXED_YOUNG_GENERATION = "--semi-space-growth-factor=1";
 
 /** Optimising every warm function of the linker takes the core that Wasm needs. Later versions lack the flag. */
 const LATE_SCRIPT_OPTIMISATION = { version: 11, flag: "--interrupt-budget=600000" };
 
-export function withTunedEngine(host: Host): Host {
+/** A run that `startsBusy`, converting and verifying an archive's classes, gains by the settings before the JIT starts. */
+export function withTunedEngine(host: Host, startsBusy: boolean): Host {
   const version = Number.parseInt(process.versions.v8, 10);
   const usualBudget = DEFAULT_TIERING_BUDGETS[version];
   if (usualBudget === undefined) return host;
+  function tune(): void {
+    for (const flag of FLAGS_WHILE_BUSY) loadV8().setFlagsFromString(flag);
+    if (version === LATE_SCRIPT_OPTIMISATION.version) loadV8().setFlagsFromString(LATE_SCRIPT_OPTIMISATION.flag);
+  }
   return {
     ...host,
-    startInterpreter: (instantiate) => withLateOptimisation(instantiate, usualBudget),
+    startInterpreter(instantiate) {
+      if (startsBusy) tune();
+      return withLateOptimisation(instantiate, usualBudget);
+    },
     prepareJit() {
       host.prepareJit();
-      for (const flag of FLAGS_WHILE_COMPILING) loadV8().setFlagsFromString(flag);
-      if (version === LATE_SCRIPT_OPTIMISATION.version) loadV8().setFlagsFromString(LATE_SCRIPT_OPTIMISATION.flag);
+      tune();
+      loadV8().setFlagsFromString(FIXED_YOUNG_GENERATION);
     },
   };
 }

@@ -162,7 +162,10 @@ export function runOptionsOf(paths: readonly string[], flags: VmFlags, line: Com
     mainClass: flags.main,
     method: flags.method,
     apiLevel: flags.api,
-    host: withTunedEngine(guardTerminal(nodeHost())),
+    host: withTunedEngine(
+      guardTerminal(nodeHost()),
+      paths.some((path) => !path.endsWith(".dex")),
+    ),
     library: readLibrary(),
     properties: Object.fromEntries(properties),
     args: line.guestArguments,
