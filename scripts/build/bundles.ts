@@ -14,7 +14,7 @@ export const deferModules: Plugin = {
   setup(build) {
     const namespace = "deferred";
     build.onResolve({ filter: DEFERRED_MODULES }, (args) =>
-      args.namespace === namespace ? undefined : { path: args.path, namespace },
+      args.namespace === namespace ? undefined : { path: args.path, namespace, sideEffects: false },
     );
     build.onLoad({ filter: /./, namespace }, ({ path }) => ({
       contents: `module.exports = Object.create(new Proxy({}, {
