@@ -50,7 +50,7 @@ export function buildBootImage(library: LibraryFiles, { preinit, prelink }: Boot
   const state = {
     heap: vm.heap.freeze(),
     classes: classes.map(({ descriptor, record }) => [descriptor, record] as const),
-    literals: [...vm.strings.literals],
+    literals: vm.strings.literals.save(),
     hashSeed: vm.monitors.hashSeed,
     fallbackErrorSlot: vm.exceptions.fallbackSlot,
     metadata: { start: vm.metadata.start, end: vm.metadata.top },

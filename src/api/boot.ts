@@ -82,5 +82,5 @@ function restore(vm: Vm, image: BootImage): void {
   vm.roots.top = state.roots.end;
   vm.monitors.hashSeed = state.hashSeed;
   vm.exceptions.fallbackSlot = state.fallbackErrorSlot;
-  for (const [text, slot] of state.literals) vm.strings.literals.set(text, slot);
+  vm.strings.literals.restore(state.literals);
 }

@@ -1,13 +1,15 @@
 // A boot image: the length of a JSON index, the index, the interpreter, then ranges of the VM's memory.
 // It is build output that ships with the code that reads it, so it has no version.
+import type { PartReader } from "../formats/apk/file-tree.ts";
 import type { Address, AddressRange, MemoryViews } from "../heap/views.ts";
 import type { InterpreterCode } from "../interpreter/module.ts";
 import type { SavedClasses } from "../linker/class-table.ts";
+import type { SavedLiterals } from "../runtime/literals.ts";
 
 /** The state of a booted VM that is not in its memory. */
 export interface ImageState {
   readonly classes: SavedClasses;
-  readonly literals: readonly (readonly [text: string, slot: Address])[];
+  readonly literals: SavedLiterals;
   readonly hashSeed: number;
   readonly fallbackErrorSlot: Address;
   readonly metadata: AddressRange;
@@ -29,11 +31,12 @@ export interface BootImage {
 
 const LENGTH_BYTES = 4;
 
-const rangesOf = ({ metadata, roots, heap }: ImageState): AddressRange[] => [metadata, roots, ...heap];
+const memoryOf = ({ u8 }: MemoryViews, { metadata, roots, heap }: ImageState): Uint8Array[] =>
+  [metadata, roots, ...heap].map(({ start, end }) => u8.subarray(start, end));
 
 export function writeImage(views: MemoryViews, state: ImageState, { ops, wasm }: InterpreterCode): Uint8Array {
   const index = new TextEncoder().encode(JSON.stringify({ state, ops, wasmBytes: wasm.length } satisfies Index));
-  const parts = [index, wasm, ...rangesOf(state).map(({ start, end }) => views.u8.subarray(start, end))];
+  const parts = [index, wasm, ...memoryOf(views, state)];
   const file = new Uint8Array(parts.reduce((sum, part) => sum + part.length, LENGTH_BYTES));
   new DataView(file.buffer).setUint32(0, index.length, true);
   let offset = LENGTH_BYTES;
@@ -44,19 +47,15 @@ export function writeImage(views: MemoryViews, state: ImageState, { ops, wasm }:
   return file;
 }
 
-export function readImage(readPart: (offset: number, into: Uint8Array) => void): BootImage {
-  let offset = 0;
-  function next<Bytes extends Uint8Array>(into: Bytes): Bytes {
-    readPart(offset, into);
-    offset += into.length;
-    return into;
-  }
-  const indexBytes = new DataView(next(new Uint8Array(LENGTH_BYTES)).buffer).getUint32(0, true);
-  const { state, ops, wasmBytes }: Index = JSON.parse(new TextDecoder().decode(next(new Uint8Array(indexBytes))));
-  const wasm = next(new Uint8Array(wasmBytes));
-  function restore(views: MemoryViews): void {
-    offset = LENGTH_BYTES + indexBytes + wasmBytes;
-    for (const { start, end } of rangesOf(state)) next(views.u8.subarray(start, end));
-  }
+export function readImage(readParts: PartReader): BootImage {
+  const length = new Uint8Array(LENGTH_BYTES);
+  readParts(0, [length]);
+  const index = new Uint8Array(new DataView(length.buffer).getUint32(0, true));
+  readParts(LENGTH_BYTES, [index]);
+  const { state, ops, wasmBytes }: Index = JSON.parse(new TextDecoder().decode(index));
+  const wasm = new Uint8Array(wasmBytes);
+  readParts(LENGTH_BYTES + index.length, [wasm]);
+  const restore = (views: MemoryViews): void =>
+    readParts(LENGTH_BYTES + index.length + wasmBytes, memoryOf(views, state));
   return { state, interpreter: { ops, wasm }, restore };
 }

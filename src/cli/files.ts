@@ -1,6 +1,6 @@
 import { dirname, join, sep } from "node:path";
 import type { Input } from "../api/inputs/input.ts";
-import type { FileTree } from "../formats/apk/file-tree.ts";
+import type { FileTree, PartReader } from "../formats/apk/file-tree.ts";
 import { PORTABLE_ZIP_CODEC, type ZipCodec } from "../formats/apk/zip-codec.ts";
 import { type ByteSink, collectBytes } from "../formats/byte-source.ts";
 import { InputError } from "../formats/errors.ts";
@@ -68,6 +68,17 @@ export function readFile(path: string): Uint8Array {
   });
 }
 
+function readParts(path: string, offset: number, parts: Uint8Array[]): void {
+  const descriptor = attempt("read", path, () => fs.openSync(path, "r"));
+  try {
+    const readBytes = attempt("read", path, () => fs.readvSync(descriptor, parts, offset));
+    if (readBytes === parts.reduce((sum, part) => sum + part.length, 0)) return;
+    throw new InputError("cannot-read", { problem: `${path} was cut short.`, remedy: "Copy or build it again." });
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
 export function readStandardInput(): Uint8Array {
   return attempt("read", "standard input", () =>
     readToEnd("Standard input", nodeHost().readStdin, MAX_TEXT_FILE_BYTES),
@@ -128,16 +139,9 @@ export class Directory implements FileTree {
     return location === undefined ? undefined : readFile(location);
   }
 
-  readPart(path: string, offset: number, into: Uint8Array): void {
-    const location = this.locate(path)!;
-    const descriptor = attempt("read", location, () => fs.openSync(location, "r"));
-    try {
-      if (attempt("read", location, () => fs.readSync(descriptor, into, 0, into.length, offset)) === into.length)
-        return;
-      throw new InputError("cannot-read", { problem: `${location} was cut short.`, remedy: "Copy or build it again." });
-    } finally {
-      fs.closeSync(descriptor);
-    }
+  partReader(path: string): PartReader | undefined {
+    const location = this.locate(path);
+    return location === undefined ? undefined : (offset, parts) => readParts(location, offset, parts);
   }
 
   /** Links to directories are not followed, as they may form a cycle. */

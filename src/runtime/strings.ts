@@ -2,6 +2,7 @@ import { stringBytes } from "../heap/shape.ts";
 import { type Address, NULL, type Ref } from "../heap/views.ts";
 import type { Handle, Handles } from "./handles.ts";
 import { Global, LockWord, ObjectLayout } from "./layout.ts";
+import { Literals } from "./literals.ts";
 import type { Vm } from "./vm.ts";
 
 export const STRING_DESCRIPTOR = "Ljava/lang/String;";
@@ -12,7 +13,7 @@ const CHARS_PER_CALL = 8192;
 /** Converts and interns strings. guest/dexheap/vm/Strings.java draws their layout. */
 export class Strings {
   /** The roots of strings that code names, which live for ever. */
-  readonly literals = new Map<string, Address>();
+  readonly literals = new Literals();
   /** Finds the literals of a release image, which has too many to list at the start. */
   savedSlotOf: ((text: string) => Address | undefined) | undefined;
   /** Strings that only `intern` has seen, which may die. */

@@ -152,7 +152,7 @@ class VmDumper {
     const staticSlots = new Set(
       [...classes.keys()].flatMap((cls) => cls.fields.filter((field) => field.isStatic).map((field) => field.offset)),
     );
-    const literalSlots = new Set(strings.literals.values());
+    const literalSlots = new Set(strings.literals.all().map(([, slot]) => slot));
     const add = (slot: Address): void => {
       const id = views.loadRef(slot);
       if (id !== NULL) roots.push({ kind: literalSlots.has(slot) ? "interned string" : "VM internal", id });

@@ -1,6 +1,6 @@
 // The class library as a class source. Every class of an app is first sought here, so a miss must read no dex file.
 
-import { dexPath, type FileTree } from "../../formats/apk/file-tree.ts";
+import { dexPath, type FileTree, type PartReader } from "../../formats/apk/file-tree.ts";
 import { ZipArchive } from "../../formats/apk/zip.ts";
 import { DexFile } from "../../formats/dex/dex-file.ts";
 import { classNamesOf, PACKAGE_INDEX_PATH, type PackageIndex, packageOf } from "../../formats/dex/package-index.ts";
@@ -21,10 +21,17 @@ export function readLibraryFile(library: FileTree, path: string): Uint8Array {
 }
 
 /** Spares a copy of the file, where the library can. */
-export function partReaderOf(library: FileTree, path: string): (offset: number, into: Uint8Array) => void {
-  if (library.readPart && library.has(path)) return (offset, into) => library.readPart!(path, offset, into);
+export function partReaderOf(library: FileTree, path: string): PartReader {
+  const reader = library.partReader?.(path);
+  if (reader) return reader;
   const file = readLibraryFile(library, path);
-  return (offset, into) => into.set(file.subarray(offset, offset + into.length));
+  return (offset, parts) => {
+    let at = offset;
+    for (const part of parts) {
+      part.set(file.subarray(at, at + part.length));
+      at += part.length;
+    }
+  };
 }
 
 /** Reads each file only when it is first needed. */

@@ -103,9 +103,9 @@ export function saveImage(
 
 /** A string that is still there must stay the interned one, even if no code names it. */
 function writeLiterals({ world: { vm }, image }: Program): AddressRange {
-  const kept = [...vm.strings.literals].filter(
-    ([, slot]) => image.slots.has(slot) || image.objects.has(vm.views.loadRef(slot)),
-  );
+  const kept = vm.strings.literals
+    .all()
+    .filter(([, slot]) => image.slots.has(slot) || image.objects.has(vm.views.loadRef(slot)));
   const slots = kept.sort(([a], [b]) => (a < b ? -1 : 1)).map(([, slot]) => slot);
   for (const slot of slots) image.addSlot(slot);
   const start = vm.metadata.allocate(4 * slots.length);

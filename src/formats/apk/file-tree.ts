@@ -9,9 +9,12 @@ export interface FileTree {
   has(path: string): boolean;
   /** The result may be a view of the tree's own bytes, so it must not be written to. */
   read(path: string): Uint8Array | undefined;
-  /** Fills `into` from a file that exists, where that is cheaper than to read the whole. */
-  readPart?(path: string, offset: number, into: Uint8Array): void;
+  /** For a tree that can read a part of a file more cheaply than the whole. */
+  partReader?(path: string): PartReader | undefined;
 }
+
+/** Fills the arrays in turn with a file's bytes from `offset` on. */
+export type PartReader = (offset: number, parts: Uint8Array[]) => void;
 
 /** How messages name a file inside a tree. */
 export function entryName(tree: FileTree, path: string): string {
