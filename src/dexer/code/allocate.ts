@@ -46,7 +46,10 @@ export function allocateRegisters(
 
   for (const block of blocks) {
     const placed: AssemblyInstruction[] = [];
-    for (const instruction of block.instructions) place(instruction, layout, placed);
+    for (const instruction of block.instructions) {
+      if (layout.registers <= LOW_REGISTERS && !instruction.args) placeInReach(instruction, layout, placed);
+      else place(instruction, layout, placed);
+    }
     block.instructions = placed;
   }
   if (layout.lowered.length > 0) blocks.unshift(lowerParameters(layout, isReassigned));
@@ -107,6 +110,7 @@ function needsOf(blocks: readonly AssemblyBlock[], layout: FrameLayout): Reserve
       const { spec, a, b, c, args } = instruction;
       let scratch = 0;
       if (args !== undefined) {
+        if (args.length <= 2 && layout.registers <= LOW_REGISTERS) continue;
         const words = argumentWords(args, layout);
         if (isCallable(words)) continue;
         scratch = scratchForCall(args, layout);
@@ -123,6 +127,13 @@ function needsOf(blocks: readonly AssemblyBlock[], layout: FrameLayout): Reserve
     }
   }
   return needs;
+}
+
+function placeInReach(instruction: AssemblyInstruction, layout: FrameLayout, out: AssemblyInstruction[]): void {
+  instruction.a = layout.placeOf(instruction.a);
+  instruction.b = layout.placeOf(instruction.b);
+  instruction.c = layout.placeOf(instruction.c);
+  if (instruction.a !== instruction.b || !isMove(instruction.spec)) out.push(instruction);
 }
 
 function place(instruction: AssemblyInstruction, layout: FrameLayout, out: AssemblyInstruction[]): void {

@@ -22,6 +22,9 @@ interface BlockFacts {
   exposed: number;
   /** On entry: may hold a new object or a call's result. */
   owning: number;
+  /** Just before each instruction, as the last `scanBackward` found them. */
+  readonly liveBefore: number[];
+  readonly exposedBefore: number[];
 }
 
 function allocates(spec: OpcodeSpec): boolean {
@@ -51,9 +54,6 @@ class Clearer {
   private readonly bits: number[] = [];
   /** The temporaries that hold an object other than a constant anywhere in the method. */
   private holdsObjects = 0;
-  /** Filled by `scanBackward`: the sets just before each instruction of a block, and at its end. */
-  private readonly liveBefore: number[] = [];
-  private readonly exposedBefore: number[] = [];
 
   constructor(
     private readonly tracked: readonly number[],
@@ -129,8 +129,8 @@ class Clearer {
       const written = this.written(instruction);
       live = (live & ~written) | this.read(instruction);
       exposed = instruction.args !== undefined || allocates(instruction.spec) ? -1 : exposed & ~written;
-      this.liveBefore[index] = live;
-      this.exposedBefore[index] = exposed;
+      facts.liveBefore[index] = live;
+      facts.exposedBefore[index] = exposed;
     }
     const changed = live !== facts.live || (exposed & ~facts.exposed) !== 0;
     facts.live = live;
@@ -141,7 +141,8 @@ class Clearer {
   /** Returns whether a successor's `owning` grew. Given `out`, also copies the block there with the clearing added. */
   private scanForward(facts: BlockFacts, out?: AssemblyInstruction[]): boolean {
     const { instructions } = facts.block;
-    this.scanBackward(facts);
+    const { liveBefore, exposedBefore } = facts;
+    this.budget.spend(instructions.length + facts.successors.length);
     let { owning } = facts;
     let hasBranched = false;
     for (let index = 0; index < instructions.length; index++) {
@@ -149,9 +150,9 @@ class Clearer {
       const { spec } = instruction;
       if (!hasBranched && !isMoveResult(spec)) {
         if (requestsCollection(instruction)) owning = this.holdsObjects;
-        const stale = owning & this.exposedBefore[index] & ~this.liveBefore[index];
+        const stale = owning & exposedBefore[index] & ~liveBefore[index];
         if (out !== undefined) this.emitClears(stale, instruction.line, out);
-        owning &= this.liveBefore[index];
+        owning &= liveBefore[index];
       }
       out?.push(instruction);
       hasBranched ||= spec.flow !== "next";
@@ -179,7 +180,8 @@ class Clearer {
 /** No temporary is live into a handler, so exceptions need no edges. */
 function linkBlocks(blocks: readonly AssemblyBlock[]): BlockFacts[] {
   const facts = new Map<AssemblyBlock, BlockFacts>();
-  for (const block of blocks) facts.set(block, { block, successors: [], live: 0, exposed: 0, owning: 0 });
+  for (const block of blocks)
+    facts.set(block, { block, successors: [], live: 0, exposed: 0, owning: 0, liveBefore: [], exposedBefore: [] });
   for (const { block, successors } of facts.values()) {
     for (const { target, cases } of block.instructions) {
       if (target !== undefined) successors.push(facts.get(target)!);
