@@ -2,34 +2,42 @@ import type { Graph, Node } from "../ir/graph.ts";
 import type { Liveness } from "./liveness.ts";
 
 /**
- * Numbers the chosen values so that two that are live at once differ, with as few numbers as it can. Going through
- * SSA in dominator order and always taking the lowest free number is optimal. Returns how many it used.
+ * Numbers values so that two of one kind that are live at once differ, with as few numbers as it can. Going through
+ * SSA in dominator order and always taking the lowest free number is optimal. Returns how many each kind used.
  */
-export function colour(
+export function colour<Kind>(
   graph: Graph,
   liveness: Liveness,
-  isChosen: (value: Node) => boolean,
+  kindOf: (value: Node) => Kind | undefined,
   colours: Int32Array,
-): number {
-  const isTaken: boolean[] = [];
+): Map<Kind, number> {
+  const takenByKind = new Map<Kind, boolean[]>();
+  /** By value: the list of its kind. */
+  const takenOf = new Array<boolean[] | undefined>(graph.nodeCount).fill(undefined);
   const define = (value: Node): void => {
-    if (!isChosen(value)) return;
+    const kind = kindOf(value);
+    if (kind === undefined) return;
+    const isTaken = takenByKind.get(kind) ?? takenByKind.set(kind, []).get(kind)!;
     const free = isTaken.indexOf(false);
     colours[value.id] = free < 0 ? isTaken.length : free;
     isTaken[colours[value.id]] = true;
+    takenOf[value.id] = isTaken;
   };
-  const mark = (value: Node, taken: boolean): void => {
-    if (isChosen(value)) isTaken[colours[value.id]] = taken;
+  const mark = (values: readonly Node[] | undefined, taken: boolean): void => {
+    for (let i = 0; values !== undefined && i < values.length; i++) {
+      const isTaken = takenOf[values[i].id];
+      if (isTaken) isTaken[colours[values[i].id]] = taken;
+    }
   };
   for (const block of graph.blocks) {
-    isTaken.fill(false);
-    for (const value of liveness.liveIn[block.order]) mark(value, true);
+    for (const isTaken of takenByKind.values()) isTaken.fill(false);
+    mark(liveness.liveIn[block.order], true);
     block.phis.forEach(define);
     for (const node of block.nodes) {
       // The result gets its number first, since the exits of a call read the node's state after it is set.
       define(node);
-      for (const value of liveness.lastUses.get(node) ?? []) mark(value, false);
+      mark(liveness.lastUses.get(node), false);
     }
   }
-  return isTaken.length;
+  return new Map([...takenByKind].map(([kind, isTaken]) => [kind, isTaken.length]));
 }

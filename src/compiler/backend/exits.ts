@@ -89,8 +89,11 @@ export class Exits {
         referents ??= [];
         referents.push({ at: words.length + 1, referent: value.referent });
       }
-      if (value.isConstant)
-        return void words.push(Source.Constant, value.low, ...(value.isWide ? [Source.Constant, value.high] : []));
+      if (value.isConstant) {
+        words.push(Source.Constant, value.low);
+        if (value.isWide) words.push(Source.Constant, value.high);
+        return;
+      }
       if (value.root !== 0) return void words.push(Source.Address, value.root);
       if (value.operator === VIRTUAL) {
         // One that has no description is never read again.

@@ -16,13 +16,13 @@ export class Liveness {
   constructor(graph: Graph) {
     const { blocks, loops } = graph;
     // In SSA a value that is live into a loop is live all through it, so one pass and that rule are enough.
-    for (let i = blocks.length - 1; i >= 0; i--) this.scan(blocks[i], false);
+    for (let i = blocks.length - 1; i >= 0; i--) this.scan(blocks[i], blocks[i].loop === undefined);
     for (const { header, blocks: members } of loops.toReversed()) {
       const through = this.liveIn[header.order];
       for (const { order } of members)
         if (order !== header.order) this.liveIn[order] = [...new Set([...this.liveIn[order], ...through])];
     }
-    for (const block of blocks) this.scan(block, true);
+    for (const block of blocks) if (block.loop) this.scan(block, true);
   }
 
   private scan(block: Block, isFinal: boolean): void {
@@ -53,6 +53,6 @@ export class Liveness {
       if (isFinal && dying.length > 0) this.lastUses.set(node, dying);
     }
     for (const phi of block.phis) live.delete(phi);
-    if (!isFinal) this.liveIn[block.order] = [...live];
+    this.liveIn[block.order] ??= [...live];
   }
 }

@@ -39,7 +39,7 @@ export class Values {
   private readonly locals = new Map<ValueType, Local[]>();
   private readonly localNumbers: Int32Array;
   private readonly slotNumbers: Int32Array;
-  private readonly spilled: Set<Node>;
+  private readonly spilled = new Set<Node>();
 
   constructor(
     graph: Graph,
@@ -49,13 +49,10 @@ export class Values {
   ) {
     this.localNumbers = new Int32Array(graph.nodeCount);
     this.slotNumbers = new Int32Array(graph.nodeCount);
-    this.spilled = new Set([...liveness.rootsAt.values()].flat());
-    this.slotsEnd = FIRST_SLOT + 4 * colour(graph, liveness, (value) => this.spilled.has(value), this.slotNumbers);
-    const types = new Set(
-      graph.blocks.flatMap(({ phis, nodes }) => [...phis, ...nodes].flatMap(({ type }) => type ?? [])),
-    );
-    for (const type of types) {
-      const length = colour(graph, liveness, (value) => value.type === type, this.localNumbers);
+    for (const roots of liveness.rootsAt.values()) for (const root of roots) this.spilled.add(root);
+    const slots = colour(graph, liveness, (value) => this.spilled.has(value) || undefined, this.slotNumbers);
+    this.slotsEnd = FIRST_SLOT + 4 * (slots.get(true) ?? 0);
+    for (const [type, length] of colour(graph, liveness, (value) => value.type, this.localNumbers)) {
       this.locals.set(
         type,
         Array.from({ length }, () => owner.local(type)),
@@ -107,7 +104,8 @@ export class Values {
   /** Starts a block as its busiest predecessor ends, so that the others pay for any difference. */
   enter(block: Block, inherited: Copies | undefined): void {
     const references = this.liveness.liveIn[block.order].filter((value) => value.facts);
-    this.copies = new Map(references.map((value) => [value, inherited!.get(value)!]));
+    this.copies = new Map();
+    for (const value of references) this.copies.set(value, inherited!.get(value)!);
     if (block.isLoopHeader) this.prepareForLoop(block.loop!, references);
     for (const phi of block.phis) if (phi.facts) this.copies.set(phi, Copy.Local);
   }

@@ -26,7 +26,7 @@ export function buildGraph(compilation: Compilation): Graph {
   // A release build has an entry for every loop, so none needs the rest of its method.
   const plan = planMethod(compilation, method, loopEntry ?? 0, closedWorld && loopEntry !== undefined);
   if (plan.size > MAX_SIZE || plan.code.registers > MAX_REGISTERS) throw new TooComplex();
-  const scope = new Scope({ compilation, asm, translate, size: 0 }, method, plan, undefined);
+  const scope = new Scope({ compilation, asm, translate, plans: new Map(), size: 0 }, method, plan, undefined);
   scope.run(
     loopEntry === undefined ? registersOnEntry(scope, parametersOf(scope)) : interpretedRegisters(scope, loopEntry),
   );

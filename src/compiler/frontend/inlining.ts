@@ -1,6 +1,6 @@
 import { codeOf } from "../../linker/method-bodies.ts";
 import type { RuntimeMethod } from "../../runtime/classes/members.ts";
-import { TooComplex } from "../compilation.ts";
+import { type Compilation, TooComplex } from "../compilation.ts";
 import { type Plan, planMethod } from "./plan.ts";
 import type { Scope } from "./scope.ts";
 
@@ -51,9 +51,14 @@ export function planInlining(scope: Scope, callee: RuntimeMethod, frequency: num
   // Without a profile, recursion in the library is mostly a wrong guess at what a wrapper wraps.
   const maxCopies = closedWorld && callee.owner.loader.isBoot ? 0 : instructions.length <= SMALL_RECURSION ? 2 : 1;
   if (copiesOf(callee, scope) > maxCopies) return undefined;
+  if (!translation.plans.has(callee)) translation.plans.set(callee, planIfSimple(compilation, callee));
+  const plan = translation.plans.get(callee);
+  return plan && plan.size <= limit ? plan : undefined;
+}
+
+function planIfSimple(compilation: Compilation, callee: RuntimeMethod): Plan | undefined {
   try {
-    const plan = planMethod(compilation, callee, 0);
-    return plan.size <= limit ? plan : undefined;
+    return planMethod(compilation, callee, 0);
   } catch (error) {
     if (error instanceof TooComplex) return undefined;
     throw error;

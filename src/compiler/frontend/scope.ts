@@ -15,6 +15,8 @@ export interface Translation {
   readonly asm: Assembler;
   /** Translates one instruction. */
   readonly translate: (scope: Scope, instruction: Instruction) => void;
+  /** Of the callees that have been weighed for inlining. Undefined for one that is too complex. */
+  readonly plans: Map<RuntimeMethod, Plan | undefined>;
   /** Instructions planned so far, in all scopes. */
   size: number;
 }
@@ -100,9 +102,10 @@ export class Scope {
   /** The state in which the current instruction's call returns or throws. Its arguments are no longer needed. */
   stateDuringCall(): FrameState {
     const { code, index } = this;
-    const continuations = [index + 1, ...this.instruction.handlers.map(({ target }) => target)];
-    const named = code.variables?.registersAt(index) ?? [];
-    return this.capture([...continuations.flatMap((next) => code.liveAt(next)), ...named]);
+    const live = [...code.liveAt(index + 1)];
+    for (const { target } of this.instruction.handlers) live.push(...code.liveAt(target));
+    if (code.variables) live.push(...code.variables.registersAt(index));
+    return this.capture(live);
   }
 
   /** Goes on only if the test holds; otherwise the interpreter runs the current instruction. */

@@ -19,10 +19,12 @@ export class KnownMemory {
   private readonly atEnd = new Map<Block, Content[]>();
 
   enter(block: Block): void {
-    const [first = [], ...others] = block.predecessors.flatMap((each) =>
-      this.atEnd.has(each) ? [this.atEnd.get(each)!] : [],
-    );
-    this.contents = first.filter((content) => others.every((other) => other.includes(content)));
+    let common: Content[] | undefined;
+    for (const predecessor of block.predecessors) {
+      const contents = this.atEnd.get(predecessor);
+      if (contents) common = common?.filter((content) => contents.includes(content)) ?? contents.slice();
+    }
+    this.contents = common ?? [];
     if (!block.isLoopHeader) return;
     const written = placesWrittenIn(block.loop!);
     this.contents = this.contents.filter(({ place }) => written !== undefined && !written.has(place));
