@@ -1,7 +1,7 @@
 // V8's settings for a process that is ours alone. They are set as late and as briefly as they can be: while any flag
 // differs from its default, Node compiles each built-in module that it loads from source.
 import type { Host } from "../host/host.ts";
-import { loadV8 } from "./builtins.ts";
+import { loadCrypto, loadV8 } from "./builtins.ts";
 
 /** By V8's major version. Others are left alone, as V8 complains on stderr of a flag that it lacks. */
 const DEFAULT_TIERING_BUDGETS: Partial<Record<number, number>> = {
@@ -37,7 +37,11 @@ export function withTunedEngine(host: Host, startsBusy: boolean): Host {
   return {
     ...host,
     startInterpreter(instantiate) {
-      if (startsBusy) tune();
+      if (startsBusy) {
+        // The cache is about to need it.
+        loadCrypto();
+        tune();
+      }
       return withLateOptimisation(instantiate, usualBudget);
     },
     prepareJit() {

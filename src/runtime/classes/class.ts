@@ -135,9 +135,8 @@ export class RuntimeClass implements ClassParts {
 
   /** Declared methods, constructors included. */
   get methods(): readonly RuntimeMethod[] {
-    const first = this.word(ClassRecord.Methods);
     this.knownMethods ??= (this.def?.methods ?? []).map(
-      (def, index) => new RuntimeMethod(this, def, first + index * MethodRecord.Bytes),
+      (def, index) => new RuntimeMethod(this, def, this.word(ClassRecord.Methods) + index * MethodRecord.Bytes),
     );
     return this.knownMethods;
   }
