@@ -3,10 +3,10 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
-import { type Browser, chromium, type Page } from "playwright-core";
+import type { Browser, Page } from "playwright-core";
 import { BuildError } from "../scripts/support/bundle.js";
 import { librariesOf, readText, readWords } from "../test/corpus/cases.ts";
-import { browserPath } from "../test/support/browser.ts";
+import { launchBrowser, NEEDS_BROWSER } from "../test/support/browser.ts";
 import { runDexheap } from "../test/support/vms.ts";
 import { resultOf, servePlayground } from "../test/web/playground.ts";
 import { ARGUMENTS_FILE, classesOf, timingOf } from "./programs.ts";
@@ -102,11 +102,11 @@ async function timePrograms(browser: Browser, url: string): Promise<void> {
   console.log(`${Math.max(whole, warm) <= MAX_RATIO ? "Met" : "MISSED"}: within ${MAX_RATIO} times Node.`);
 }
 
-if (browserPath === undefined) throw new BuildError("There is no chromium or google-chrome on the PATH.");
+if (NEEDS_BROWSER.skip) throw new BuildError("There is no chromium or google-chrome on the PATH.");
 // A browser keeps no compiled code between runs.
 process.env.DEXHEAP_CACHE = "off";
 const server = await servePlayground();
-const browser = await chromium.launch({ executablePath: browserPath, args: ["--disable-gpu", "--disable-quic"] });
+const browser = await launchBrowser();
 try {
   await timeFirstResult(browser, server.url);
   await timePrograms(browser, server.url);

@@ -9,13 +9,14 @@ export interface Outcome {
   elapsedMs: number;
 }
 
-const DEFAULT_TIMEOUT_MS = 300_000;
+/** How long to wait for anything that should happen. Only a hang takes this long, however busy the machine is. */
+export const PATIENCE_MS = 300_000;
 
 /** Runs a program to its end, with no standard input. One that overstays is killed. */
 export async function runProcess(
   command: string,
   args: readonly string[],
-  timeoutMs = DEFAULT_TIMEOUT_MS,
+  timeoutMs = PATIENCE_MS,
   env = process.env,
 ): Promise<Outcome> {
   const start = performance.now();

@@ -6,6 +6,7 @@ import { after, test } from "node:test";
 import { packApk } from "../../examples/apk.ts";
 import { findJdk } from "../../scripts/build/jdk/find.ts";
 import { javac } from "../../scripts/build/jdk/javac.ts";
+import { PATIENCE_MS } from "../../scripts/support/process.ts";
 import { CLI } from "../../scripts/support/product.ts";
 import { scratchDirectory } from "./scratch.ts";
 
@@ -27,7 +28,7 @@ assert.deepEqual(javac(findJdk(), ["-d", "classes", "Main.java"], directory), []
 
 function dexheap(...args: string[]): SpawnSyncReturns<string> {
   const env = { ...process.env, DEXHEAP_DEBUG: "" };
-  return spawnSync(process.execPath, [CLI, ...args], { cwd: directory, encoding: "utf8", env, timeout: 120_000 });
+  return spawnSync(process.execPath, [CLI, ...args], { cwd: directory, encoding: "utf8", env, timeout: PATIENCE_MS });
 }
 
 test("bad input gets exit code 2 and one line that names the cause", () => {

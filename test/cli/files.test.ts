@@ -31,7 +31,7 @@ test("if one file cannot be written, none is", (context) => {
 test("Ctrl-C in the middle of a file keeps the old one, leaves nothing else, and still ends the process", async (context) => {
   const directory = scratchDirectory(context, { "a.hprof": "old" });
   const { path } = await bundleScript("test/cli/interrupted-writer.ts");
-  const { exit, stderr } = await runProcess(process.execPath, [path, join(directory, "a.hprof")], 60_000);
+  const { exit, stderr } = await runProcess(process.execPath, [path, join(directory, "a.hprof")]);
   assert.deepEqual([exit, stderr], ["SIGINT", ""]);
   assert.deepEqual(readdirSync(directory), ["a.hprof"]);
   assert.equal(readFileSync(join(directory, "a.hprof"), "utf8"), "old");

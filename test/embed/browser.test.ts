@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { chromium } from "playwright-core";
 import { DIST } from "../../scripts/support/product.ts";
-import { browserPath } from "../support/browser.ts";
+import { NEEDS_BROWSER, openPage } from "../support/browser.ts";
 import { jarOfSources } from "./guest.ts";
 
 const PAGE_SCRIPT = `(async () => {
@@ -27,9 +26,7 @@ const ISOLATED_SCRIPT = `(async () => {
 
 const ISOLATION = { "Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "require-corp" };
 
-test("a page runs the same API, with shared memory or without", {
-  skip: browserPath === undefined,
-}, async (context) => {
+test("a page runs the same API, with shared memory or without", NEEDS_BROWSER, async (context) => {
   const jar = await jarOfSources({
     App: `public class App {
       static native int key();
@@ -47,9 +44,7 @@ test("a page runs the same API, with shared memory or without", {
       }
     }`,
   });
-  const browser = await chromium.launch({ executablePath: browserPath, args: ["--disable-gpu", "--disable-quic"] });
-  context.after(() => browser.close());
-  const page = await browser.newPage();
+  const page = await openPage(context);
   // Every request is answered here, so none reaches a network.
   await page.route("**/*", (route) => {
     const { pathname } = new URL(route.request().url());
@@ -57,10 +52,10 @@ test("a page runs the same API, with shared memory or without", {
     if (pathname === "/") return route.fulfill({ contentType: "text/html", body: "" });
     return route.fulfill({ path: pathname === "/app.jar" ? jar : join(DIST, pathname) });
   });
-  await page.goto("https://app.test/", { timeout: 0 });
+  await page.goto("https://app.test/");
   assert.equal(await page.evaluate(PAGE_SCRIPT), "1499998500000 900150983cd24fb0d6963f7d28e17f72");
-  await page.goto("https://app.test/isolated", { timeout: 0 });
-  const helper = page.waitForEvent("worker", { timeout: 120_000 });
+  await page.goto("https://app.test/isolated");
+  const helper = page.waitForEvent("worker");
   assert.equal(await page.evaluate(ISOLATED_SCRIPT), "true 50000 100000 150000");
   await helper;
 });

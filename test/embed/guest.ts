@@ -1,6 +1,8 @@
 // Builds small guests, and runs them through the API and the CLI.
+
 import { type SpawnSyncReturns, spawnSync } from "node:child_process";
 import { join } from "node:path";
+import { PATIENCE_MS } from "../../scripts/support/process.ts";
 import { CLI, DIST } from "../../scripts/support/product.ts";
 import { type CreateOptions, createGuestVm, type GuestVm } from "../../src/api/embed/guest-vm.ts";
 import { Directory, readInput } from "../../src/cli/files.ts";
@@ -26,5 +28,5 @@ export function vmOf(paths: readonly string[], options: Partial<CreateOptions> =
 export function dexheapIn(directory: string): (...args: string[]) => SpawnSyncReturns<string> {
   const env = { ...process.env, DEXHEAP_DEBUG: "", HOST_SECRET: "hunter2" };
   return (...args) =>
-    spawnSync(process.execPath, [CLI, ...args], { cwd: directory, encoding: "utf8", env, timeout: 300_000 });
+    spawnSync(process.execPath, [CLI, ...args], { cwd: directory, encoding: "utf8", env, timeout: PATIENCE_MS });
 }

@@ -1,13 +1,15 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { test } from "node:test";
+import { type TestContext, test } from "node:test";
 import { TimelineRecorder } from "../../src/analysis/timeline/recorder.ts";
 import type { CreateOptions } from "../../src/api/embed/guest-vm.ts";
 import { ManagedHeap } from "../../src/api/heap/index.ts";
+import { nodeHost } from "../../src/host/node.ts";
 import type { TraceEvent } from "../../src/report/timeline/trace.ts";
 import { scratchDirectory } from "../cli/scratch.ts";
 import { dexheapIn, jarOfSources, vmOf } from "../embed/guest.ts";
+import { withSteadyClock } from "../support/clock.ts";
 
 const jar = jarOfSources({
   App: `
@@ -42,8 +44,17 @@ const jar = jarOfSources({
     }`,
 });
 
-async function idleCollectionsIn(method: string, options: Partial<CreateOptions> = {}): Promise<number> {
-  const vm = await vmOf([await jar], { verifyHeap: true, refreshRateHz: 20, ...options });
+async function idleCollectionsIn(
+  context: TestContext,
+  method: string,
+  options: Partial<CreateOptions> = {},
+): Promise<number> {
+  const vm = await vmOf([await jar], {
+    host: withSteadyClock(context, nodeHost()),
+    verifyHeap: true,
+    refreshRateHz: 20,
+    ...options,
+  });
   let count = 0;
   vm.onCollection(({ reason }) => void (reason === "idle" && count++));
   vm.call(`App.${method}`);
@@ -51,18 +62,18 @@ async function idleCollectionsIn(method: string, options: Partial<CreateOptions>
   return count;
 }
 
-test("the collector works while every thread waits for a timer", async () => {
-  assert.ok((await idleCollectionsIn("sleeping")) > 0);
+test("the collector works while every thread waits for a timer", async (context) => {
+  assert.ok((await idleCollectionsIn(context, "sleeping")) > 0);
 });
 
-test("it works between frames although another thread is busy", async () => {
-  assert.ok((await idleCollectionsIn("drawingBesideWork")) > 0);
+test("it works between frames although another thread is busy", async (context) => {
+  assert.ok((await idleCollectionsIn(context, "drawingBesideWork")) > 0);
 });
 
-test("it does not when told not to, nor in a reproducible run", async () => {
-  assert.equal(await idleCollectionsIn("sleeping", { idleCollection: false }), 0);
-  assert.equal(await idleCollectionsIn("sleeping", { seed: 1 }), 0);
-  assert.equal(await idleCollectionsIn("sleeping", { seed: 1, ordinaryPauses: true }), 0);
+test("it does not when told not to, nor in a reproducible run", async (context) => {
+  assert.equal(await idleCollectionsIn(context, "sleeping", { idleCollection: false }), 0);
+  assert.equal(await idleCollectionsIn(context, "sleeping", { seed: 1 }), 0);
+  assert.equal(await idleCollectionsIn(context, "sleeping", { seed: 1, ordinaryPauses: true }), 0);
 });
 
 test("notifyIdle frees a VM's garbage if there is time, and the timeline shows that in a gap", async () => {

@@ -3,10 +3,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
 import { DumpBuilder } from "../analysis/dump-builder.ts";
 import { scratchDirectory } from "../cli/scratch.ts";
-import { browserPath } from "../support/browser.ts";
+import { NEEDS_BROWSER, openPage } from "../support/browser.ts";
 import { dexheap, succeeded } from "./programs.ts";
 
 const HOSTILE = "</script><img src=x>";
@@ -26,9 +25,7 @@ function hostileDump(): Uint8Array {
   return dump.build();
 }
 
-test("in a browser, reports work offline and keep names as text", {
-  skip: browserPath === undefined,
-}, async (context) => {
+test("in a browser, reports work offline and keep names as text", NEEDS_BROWSER, async (context) => {
   const gcLine = (used: number): string =>
     `05-06 07:08:${used}.000 1-2/${HOSTILE.replace(" ", "/")} D/dalvikvm: GC_CONCURRENT freed 3K, 9% free ${used}000K/64000K, paused 1ms+2ms, total 9ms`;
   const log = [10, 20, 30].map(gcLine).join("\n");
@@ -36,9 +33,7 @@ test("in a browser, reports work offline and keep names as text", {
     "a.hprof": hostileDump(),
     "a.log": `${log}\njava.lang.OutOfMemoryError: ${HOSTILE}`,
   });
-  const browser = await chromium.launch({ executablePath: browserPath, args: ["--disable-gpu", "--disable-quic"] });
-  context.after(() => browser.close());
-  const page = await browser.newPage();
+  const page = await openPage(context);
   const problems: string[] = [];
   page.on("pageerror", (error) => problems.push(error.message));
   page.on("console", (message) => problems.push(message.text()));

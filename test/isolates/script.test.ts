@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import fc from "fast-check";
-import { chromium } from "playwright-core";
+import { PATIENCE_MS } from "../../scripts/support/process.ts";
 import { DIST } from "../../scripts/support/product.ts";
 import { MB } from "../../src/android/sizes.ts";
 import { type Message, ReceivePort, type SendPort, TransferableBytes } from "../../src/api/isolates/ports.ts";
@@ -14,7 +14,7 @@ import { nodeHost } from "../../src/host/node.ts";
 import { NODE_WORKERS } from "../../src/host/node-workers.ts";
 import type { Workers } from "../../src/host/workers.ts";
 import { library } from "../embed/guest.ts";
-import { browserPath } from "../support/browser.ts";
+import { NEEDS_BROWSER, openPage } from "../support/browser.ts";
 import { casesJar } from "./cases.ts";
 
 const { spawnIsolate, runInIsolate, createIsolatePool } = isolateApi(async (options) => ({
@@ -118,7 +118,7 @@ test("the process waits for an isolate at work, and not for one that is idle or 
     port.receive().then(console.log);`;
   const { status, stdout } = spawnSync(process.execPath, ["--input-type=module", "-e", script], {
     encoding: "utf8",
-    timeout: 120_000,
+    timeout: PATIENCE_MS,
   });
   assert.deepEqual([status, stdout], [0, "late\n"]);
 });
@@ -133,23 +133,19 @@ const PAGE_SCRIPT = `(async () => {
   return output + (await runInIsolate({ inputs }, "Cases.nested", 41));
 })()`;
 
-test("in a page, scripts and guests spawn isolates as Web Workers", {
-  skip: browserPath === undefined,
-}, async (context) => {
-  const browser = await chromium.launch({ executablePath: browserPath, args: ["--disable-gpu", "--disable-quic"] });
-  context.after(() => browser.close());
-  const page = await browser.newPage();
+test("in a page, scripts and guests spawn isolates as Web Workers", NEEDS_BROWSER, async (context) => {
+  const page = await openPage(context);
   let workers = 0;
-  page.on("worker", () => workers++);
+  const secondWorker = page.waitForEvent("worker", () => ++workers === 2);
   // Every request is answered here, so none reaches a network.
   await page.route("https://*/**", (route) => {
     const { pathname } = new URL(route.request().url());
     if (pathname === "/") return route.fulfill({ contentType: "text/html", body: "" });
     return route.fulfill({ path: pathname === "/app.jar" ? casesJar : join(DIST, pathname) });
   });
-  await page.goto("https://app.test/", { timeout: 0 });
+  await page.goto("https://app.test/");
   assert.equal(await page.evaluate(PAGE_SCRIPT), "ok\n42");
-  assert.ok(workers >= 2, `${workers} workers`);
+  await secondWorker;
 });
 
 test("an isolate that takes over another's thread has none of its state", async () => {

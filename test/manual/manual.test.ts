@@ -1,4 +1,5 @@
 // Runs what the manual and --help print. docs/contributing.md says how to write examples that it can run.
+
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
@@ -7,6 +8,7 @@ import { type TestContext, test } from "node:test";
 import { transformSync } from "esbuild";
 import { scripts } from "../../package.json";
 import { listFiles } from "../../scripts/support/files.ts";
+import { PATIENCE_MS } from "../../scripts/support/process.ts";
 import { dexheapIn } from "../embed/guest.ts";
 import { HAS_JUNIT, sampleFiles, sampleProject } from "./project.ts";
 
@@ -29,7 +31,7 @@ const helps = new Map(commands.map(([, name]) => [name, help(name)]));
 function shell(directory: string, line: string, exitCode = 0): string {
   const PATH = [join(directory, "node_modules/.bin"), dirname(process.execPath), process.env.PATH].join(delimiter);
   const env = { ...process.env, PATH, NODE_TEST_CONTEXT: undefined };
-  const options = { cwd: directory, env, encoding: "utf8", input: "", timeout: 120_000 } as const;
+  const options = { cwd: directory, env, encoding: "utf8", input: "", timeout: PATIENCE_MS } as const;
   const { status, stdout, stderr } = spawnSync("bash", ["-o", "pipefail", "-c", line], options);
   assert.equal(status, exitCode, `${line}\n${stdout.slice(-2000)}${stderr}`);
   return stdout;

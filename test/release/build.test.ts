@@ -4,11 +4,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
 import ts from "typescript";
 import { runProcess } from "../../scripts/support/process.ts";
 import { CLI } from "../../scripts/support/product.ts";
-import { browserPath } from "../support/browser.ts";
+import { NEEDS_BROWSER, openPage } from "../support/browser.ts";
 import { keepNamedBy } from "../support/release.ts";
 import { compileJava } from "../support/vms.ts";
 
@@ -116,15 +115,13 @@ test("the declarations accept right calls and refuse wrong ones", () => {
   );
 });
 
-test("a page runs the module", { skip: browserPath === undefined }, async (context) => {
-  const browser = await chromium.launch({ executablePath: browserPath, args: ["--disable-gpu", "--disable-quic"] });
-  context.after(() => browser.close());
-  const page = await browser.newPage();
+test("a page runs the module", NEEDS_BROWSER, async (context) => {
+  const page = await openPage(context);
   // Every request is answered here, so none reaches a network.
   await page.route("**/*", (route) =>
     route.fulfill(route.request().url().endsWith(".mjs") ? { path: kept } : { contentType: "text/html", body: "" }),
   );
-  await page.goto("https://app.test/", { timeout: 0 });
+  await page.goto("https://app.test/");
   const script = `import("/app.mjs").then(async (app) => {
     let text = "";
     const exit = await app.run(["foreseen", "RED"], { host: { writeStdout: (bytes) => (text += String.fromCharCode(...bytes)) } });

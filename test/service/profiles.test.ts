@@ -6,8 +6,14 @@ import { join, resolve } from "node:path";
 import { after, test } from "node:test";
 import { gunzipSync } from "node:zlib";
 import { Profile } from "pprof-format";
+import { prepareLaunch } from "../../src/api/launch.ts";
+import { runLaunch } from "../../src/api/run.ts";
+import { readInput } from "../../src/cli/files.ts";
+import { profilersOf } from "../../src/cli/tools/profiles.ts";
+import { nodeHost } from "../../src/host/node.ts";
 import type { CpuProfile } from "../../src/service/profiles/cpuprofile.ts";
-import { dexheapIn } from "../embed/guest.ts";
+import { dexheapIn, library } from "../embed/guest.ts";
+import { withSteadyClock } from "../support/clock.ts";
 import { compileJava } from "../support/vms.ts";
 
 const SOURCE = readFileSync("test/service/Profiled.java", "utf8");
@@ -57,10 +63,11 @@ function readTimes(name: string) {
       paths.set(child, `${paths.get(id)}/${profile.nodes[child - 1].callFrame.functionName}`);
   }
   assert.equal(profile.samples.length, profile.timeDeltas.length);
-  const durationsIn = (pattern: RegExp): number[] =>
-    profile.timeDeltas.slice(1).filter((_, i) => pattern.test(paths.get(profile.samples[i])!));
-  const msIn = (pattern: RegExp): number => durationsIn(pattern).reduce((ms, each) => ms + each / 1000, 0);
-  return { profile, durationsIn, msIn };
+  const msIn = (pattern: RegExp): number =>
+    profile.timeDeltas
+      .slice(1)
+      .reduce((ms, delta, i) => (pattern.test(paths.get(profile.samples[i])!) ? ms + delta / 1000 : ms), 0);
+  return { profile, msIn };
 }
 
 const allocated = dexheap("run", jar, "--allocation-profile", "known.pprof", "--debug-jit", "log", "--", "allocate");
@@ -97,16 +104,17 @@ test("Go's pprof reads the same pattern", {
   }
 });
 
-test("a CPU profile divides the time among short inlined loops, and shows waiting as idle", () => {
-  assert.equal(dexheap("run", jar, "--cpu-profile", "known.cpuprofile", "--", "compute", "sleep").status, 0);
-  const { profile, durationsIn, msIn } = readTimes("known.cpuprofile");
-  assert.ok(msIn(/^\/\(idle\)$/) >= 190);
-  // Load on the machine stretches a sample into repeats of one duration, which count once here.
-  const [heavy, light] = ["heavy", "light"].map((name) => {
-    const path = new RegExp(`^/\\(thread main\\)/Profiled.main/Profiled.compute/Profiled.${name}/Profiled.churn$`);
-    return durationsIn(path).filter((each, i, all) => each !== all[i - 1]).length;
-  });
-  assert.ok(heavy > 1.5 * light && heavy < 6 * light, `heavy has ${heavy} samples, and light ${light}`);
+test("a CPU profile divides the time among short inlined loops, and shows waiting as idle", async (context) => {
+  const host = withSteadyClock(context, nodeHost());
+  const options = { inputs: [readInput(jar)], library, host, args: ["compute", "sleep"] };
+  const tools = profilersOf({ cpuProfile: join(directory, "known.cpuprofile") });
+  assert.equal(await runLaunch(prepareLaunch(options), options, tools), 0);
+  const { profile, msIn } = readTimes("known.cpuprofile");
+  assertNear(msIn(/^\/\(idle\)$/), 200, 0.02);
+  const [heavy, light] = ["heavy", "light"].map((name) =>
+    msIn(new RegExp(`^/\\(thread main\\)/Profiled.main/Profiled.compute/Profiled.${name}/Profiled.churn$`)),
+  );
+  assertNear(heavy / light, 3, 0.15);
   const churn = profile.nodes.find(
     ({ callFrame, hitCount }) => callFrame.functionName === "Profiled.churn" && hitCount > 0,
   )!;

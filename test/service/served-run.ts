@@ -1,9 +1,11 @@
 // A busy program under `--service`, and a client for it.
+
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { JSONRPCClient } from "json-rpc-2.0";
 import { type ClientOptions, WebSocket } from "ws";
+import { PATIENCE_MS } from "../../scripts/support/process.ts";
 import { CLI, DIST, ISOLATE_JAR } from "../../scripts/support/product.ts";
 import type { Results } from "../../src/service/rpc/protocol.ts";
 import { jarOfSources } from "../embed/guest.ts";
@@ -52,7 +54,7 @@ export async function serve(
     process.execPath,
     [CLI, "run", await jarOfSources(sources, [join(DIST, ISOLATE_JAR)]), "--service", "0", ...flags],
     {
-      timeout: 120_000,
+      timeout: PATIENCE_MS,
     },
   );
   const exit = once(child, "exit");

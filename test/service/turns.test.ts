@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { createServer } from "node:net";
 import { test } from "node:test";
+import { PATIENCE_MS } from "../../scripts/support/process.ts";
 import { prepareLaunch } from "../../src/api/launch.ts";
 import { type RunOptions, runLaunch } from "../../src/api/run.ts";
 import { readInput } from "../../src/cli/files.ts";
@@ -29,7 +30,7 @@ const SOURCE = `public class Main {
 
 async function run(mode: string, tool?: Tool, more: Partial<RunOptions> = {}) {
   const inputs = [readInput(await compileJava(new Map([["Main.java", SOURCE]])))];
-  const options = { inputs, library, host: nodeHost(), args: [mode], timeoutMs: 120_000, ...more };
+  const options = { inputs, library, host: nodeHost(), args: [mode], timeoutMs: PATIENCE_MS, ...more };
   return runLaunch(prepareLaunch(options), options, tool ? [tool] : []);
 }
 

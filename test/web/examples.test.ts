@@ -7,11 +7,11 @@ import { DIST } from "../../scripts/support/product.ts";
 import type { InputFile } from "../../src/api/inputs/input.ts";
 import { run } from "../../src/api/run.ts";
 import { readInput } from "../../src/cli/files.ts";
-import type { Host } from "../../src/host/host.ts";
 import { DEFAULT_SETTINGS } from "../../src/web/protocol.ts";
 import { runOptionsOf } from "../../src/web/worker/options.ts";
 import { Outbox } from "../../src/web/worker/outbox.ts";
 import { library } from "../embed/guest.ts";
+import { withSteadyClock } from "../support/clock.ts";
 
 /** By the variation's label. All others finish, and print nothing on stderr. */
 const STDERR: Record<string, RegExp> = {
@@ -22,18 +22,9 @@ const STDERR: Record<string, RegExp> = {
   "Without largeHeap": /OutOfMemoryError/,
 };
 
-/** The examples sleep so that they can be watched. */
-function withoutWaiting(host: Host): Host {
-  let skippedMs = 0;
-  const sleep = async (ms: number): Promise<void> => {
-    skippedMs += ms;
-  };
-  return { ...host, sleep, now: () => host.now() + skippedMs };
-}
-
 for (const { name, settings, variations } of EXAMPLES.filter(({ name }) => name !== "Scroll")) {
   for (const variation of variations.filter(({ action }) => action === undefined)) {
-    test(`${name}: ${variation.label}`, async () => {
+    test(`${name}: ${variation.label}`, async (context) => {
       let stderr = "";
       const outbox = new Outbox((events) => {
         for (const event of events) if (event.type === "output" && event.stream === "stderr") stderr += event.text;
@@ -44,7 +35,7 @@ for (const { name, settings, variations } of EXAMPLES.filter(({ name }) => name 
         mapping: undefined,
       };
       const options = runOptionsOf(files, { ...DEFAULT_SETTINGS, ...settings, ...variation.settings }, library, outbox);
-      const exitCode = await run({ ...options, host: withoutWaiting(options.host) });
+      const exitCode = await run({ ...options, host: withSteadyClock(context, options.host) });
       outbox.flush();
       assert.match(stderr, STDERR[variation.label] ?? /^$/);
       assert.equal(exitCode, stderr.includes("OutOfMemoryError") ? 1 : 0);

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { zipSync } from "fflate";
-import { type Browser, chromium, type Page } from "playwright-core";
+import type { Browser, Page } from "playwright-core";
 import { packApk } from "../../examples/apk.ts";
 import { DIST } from "../../scripts/support/product.ts";
 import { formatSize } from "../../src/android/sizes.ts";
@@ -12,7 +12,7 @@ import { readInput } from "../../src/cli/files.ts";
 import { DumpBuilder } from "../analysis/dump-builder.ts";
 import { scratchDirectory } from "../cli/scratch.ts";
 import { dexheapIn, jarOfSources } from "../embed/guest.ts";
-import { browserPath } from "../support/browser.ts";
+import { launchBrowser, NEEDS_BROWSER, newPage } from "../support/browser.ts";
 import { drop, resultOf, servePlayground } from "./playground.ts";
 
 const APP = `public class App {
@@ -29,7 +29,7 @@ const APP = `public class App {
   }
 }`;
 
-describe("the playground", { skip: browserPath === undefined }, () => {
+describe("the playground", NEEDS_BROWSER, () => {
   let server: Awaited<ReturnType<typeof servePlayground>>;
   let browser: Browser;
   let page: Page;
@@ -43,9 +43,8 @@ describe("the playground", { skip: browserPath === undefined }, () => {
     const { dexFiles } = convertToDex([readInput(await jarOfSources({ App: APP }))]);
     apk = packApk("app", Object.fromEntries(dexFiles), { kind: "boolean", value: true });
     server = await servePlayground();
-    browser = await chromium.launch({ executablePath: browserPath, args: ["--disable-gpu", "--disable-quic"] });
-    page = await browser.newPage();
-    page.setDefaultTimeout(60_000);
+    browser = await launchBrowser();
+    page = await newPage(browser);
     page.on("request", (request) => requests.push(`${request.method()} ${request.url()}`));
     page.on("pageerror", (error) => errors.push(error.message));
     await page.goto(server.url);
@@ -168,13 +167,13 @@ describe("the playground", { skip: browserPath === undefined }, () => {
   });
 
   test("it works below any path of a static host without cross-origin isolation", async () => {
-    const hosted = await browser.newPage();
+    const hosted = await newPage(browser);
     // Every request is answered here, so none reaches a network.
     await hosted.context().route("**/*", (route) => {
       const path = new URL(route.request().url()).pathname.replace("/tools/dexheap/", "") || "index.html";
       return route.fulfill({ path: join(DIST, path) });
     });
-    await hosted.goto("https://app.test/tools/dexheap/", { timeout: 0 });
+    await hosted.goto("https://app.test/tools/dexheap/");
     assert.equal((await resultOf(hosted)).stdout, feedInCli());
     assert.deepEqual(await Promise.all([page, hosted].map((each) => each.evaluate("crossOriginIsolated"))), [
       true,

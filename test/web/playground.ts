@@ -18,7 +18,7 @@ export async function servePlayground(): Promise<{ url: string; close(): void }>
 
 /** Waits for the job in hand to end. */
 export async function resultOf(page: Page): Promise<Result> {
-  await page.waitForSelector('#results[aria-busy="false"]', { state: "attached", timeout: 120_000 });
+  await page.waitForSelector('#results[aria-busy="false"]', { state: "attached" });
   const textOf = async (selector: string): Promise<string> => (await page.locator(selector).allTextContents()).join("");
   return {
     status: await textOf("#status"),

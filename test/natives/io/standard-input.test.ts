@@ -3,6 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { text } from "node:stream/consumers";
 import { test } from "node:test";
+import { PATIENCE_MS } from "../../../scripts/support/process.ts";
 import { CLI } from "../../../scripts/support/product.ts";
 import { compileJava } from "../../support/vms.ts";
 
@@ -18,7 +19,7 @@ const SOURCE = `public class Ask {
 }`;
 
 const jar = await compileJava(new Map([["Ask.java", SOURCE]]));
-const start = (...args: string[]) => spawn(process.execPath, [CLI, ...args], { timeout: 60_000 });
+const start = (...args: string[]) => spawn(process.execPath, [CLI, ...args], { timeout: PATIENCE_MS });
 
 test("other threads run while one waits for input", async () => {
   const child = start("run", jar);

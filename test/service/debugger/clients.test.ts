@@ -1,6 +1,8 @@
 // Clients that misbehave, and options that are wrong.
+
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { connect } from "node:net";
 import { test } from "node:test";
 import fc from "fast-check";
 import { parseAgentlib } from "../../../src/cli/tools/agentlib.ts";
@@ -81,14 +83,17 @@ test("commands with arbitrary arguments are answered, and leave the heap sound",
 });
 
 test("a port in use, and a debugger that is not there, end with code 2", async (t) => {
-  const { program, port } = await startDebuggee(t, ["--debug", "0"], []);
+  const { port } = await startDebuggee(t, ["--debug", "0"], []);
   const second = startDexheap(t, ["run", await debuggeeJar(), "--debug", String(port)]);
   assert.equal(await second.exit, 2);
   assert.match(second.output, new RegExp(`^dexheap: Cannot listen on port ${port} .* it is in use`));
 
-  program.kill();
-  await program.exit;
-  const third = startDexheap(t, ["run", await debuggeeJar(), `-agentlib:jdwp=transport=dt_socket,address=${port}`]);
+  // Nothing listens on a client's own port, and no other process can take it.
+  const client = connect({ port, host: "127.0.0.1", localAddress: "127.0.0.1" }).on("error", () => {});
+  t.after(() => client.destroy());
+  await once(client, "connect");
+  const agent = `-agentlib:jdwp=transport=dt_socket,address=${client.localPort}`;
+  const third = startDexheap(t, ["run", await debuggeeJar(), agent]);
   assert.equal(await third.exit, 2);
   assert.match(third.output, /No debugger is listening/);
 });

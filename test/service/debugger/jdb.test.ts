@@ -21,10 +21,10 @@ test(
   NEEDS_JDB,
   async (t) => {
     const { program, port } = await startDebuggee(t, [NO_WAIT, "-Xmx8m", "--debug-jit", "log"], ["hot", "fill"]);
-    assert.match(program.output, /listens on 127\.0\.0\.1 only, not on \*/);
+    await program.find(/listens on 127\.0\.0\.1 only, not on \*/);
     await program.expect(/spinning/);
-    assert.match(program.output, /compiled Debuggee\.spin@/);
-    assert.match(program.output, /compiled Debuggee\.outer@/);
+    await program.find(/compiled Debuggee\.spin@/);
+    await program.find(/compiled Debuggee\.outer@/);
 
     const jdb = startJdb(t, ["-attach", `127.0.0.1:${port}`]);
     await jdb.expect(/> /);
@@ -37,10 +37,12 @@ test(
     );
     const [, sum, i] = await jdb.ask(
       "locals",
-      /arguments:\s+seed = 6\s+Local variables:\s+unused = 42\s+half = 3.0\s+scratch = instance of Debuggee\$Point.*\s+sum = (-?\d+)\s+i = (\d+)\s/,
+      /arguments:\s+seed = 6\s+Local variables:\s+unused = 42\s+half = 3.0\s+scratch = instance of Debuggee\$Point.*\s+sum = (-?\d+)\s+i = (-?\d+)\s/,
     );
-    // The first n odd numbers add up to n squared, until they overflow an int.
-    if (Number(i) <= 2 ** 30) assert.equal(BigInt(sum), BigInt(i) ** 2n);
+    // The first n odd numbers add up to n squared. The loop ran for as long as jdb took to start, so its ints may have
+    // overflowed, and then they take the same squares away again.
+    const steps = Number(i) & 0x7fff_ffff;
+    assert.equal(BigInt(sum), BigInt(Math.min(steps, 2 ** 31 - steps)) ** 2n);
     await jdb.evaluate("print scratch", /scratch = "\(6, 5\)"/);
     await jdb.ask("up", /main\[2\]/);
     await jdb.ask("locals", /seed = 6\s+isLong = true\s+Local variables:\s+dead = 106\s/);
@@ -96,10 +98,8 @@ test("jdb sets variables, fields and elements, calls methods, and watches a fiel
   await jdb.ask("cont", stop("IllegalStateException \\(uncaught\\)", "main", "throw"));
   await jdb.ask("cont", /The application exited/);
   assert.equal(await program.exit, 1);
-  assert.match(
-    program.output,
-    /edited abab 12345 9 \(3, 8\) 1\nException in thread "main" java.lang.IllegalStateException: oops/,
-  );
+  assert.match(program.output, /edited abab 12345 9 \(3, 8\) 1\n/);
+  assert.match(program.output, /Exception in thread "main" [\s\S]*java.lang.IllegalStateException: oops/);
 });
 
 test(
@@ -146,7 +146,7 @@ test("jdb stops where compiled code throws, and changes a variable of the frame 
   const { program, jdb } = await attachAtStart(t, ["--debug-jit", "log"], ["retry"]);
   await jdb.ask("catch java.lang.UnsupportedOperationException", /Set all|Deferring/);
   await jdb.ask("run", stop('to be caught at: Debuggee.retry.*"thread=main"', "fail", "fail"));
-  assert.match(program.output, /compiled Debuggee\.retry@/);
+  await program.find(/compiled Debuggee\.retry@/);
   await jdb.ask("locals", /round = 200000\s+Local variables:\s+twice = 400000\s+main\[1\] /);
   await jdb.ask("up", /main\[2\] /);
   await jdb.evaluate("set caught = caught + 5", /= 200005\s/);

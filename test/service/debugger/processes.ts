@@ -1,15 +1,16 @@
 // A program under the debugger, and the JDK's jdb, as processes to talk to.
+
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import type { TestContext } from "node:test";
 import { findJdk } from "../../../scripts/build/jdk/find.ts";
+import { PATIENCE_MS } from "../../../scripts/support/process.ts";
 import { CLI } from "../../../scripts/support/product.ts";
 import { compileJava } from "../../support/vms.ts";
 
 const SOURCE = readFileSync("test/service/debugger/Debuggee.java", "utf8");
 const JDB = findJdk().java.replace(/java(\.exe)?$/, "jdb$1");
-const PATIENCE_MS = 60_000;
 
 export const NEEDS_JDB = { skip: !existsSync(JDB) && `${JDB} is missing` };
 
@@ -40,13 +41,17 @@ export class Conversation {
 
   /** Waits for output after the last that was waited for. */
   async expect(pattern: RegExp): Promise<RegExpExecArray> {
+    const match = await this.find(pattern, this.readUpTo);
+    this.readUpTo += match.index + match[0].length;
+    return match;
+  }
+
+  /** Waits for output wherever it comes. What it prints on its two streams may arrive in either order. */
+  async find(pattern: RegExp, from = 0): Promise<RegExpExecArray> {
     const signal = AbortSignal.timeout(PATIENCE_MS);
     for (let hasEnded = false; ; ) {
-      const match = pattern.exec(this.output.slice(this.readUpTo));
-      if (match) {
-        this.readUpTo += match.index + match[0].length;
-        return match;
-      }
+      const match = pattern.exec(this.output.slice(from));
+      if (match) return match;
       if (hasEnded) throw new Error(`${pattern} is not at the end of:\n${this.output}`);
       hasEnded = await Promise.race([
         once(this.child, "output", { signal }).then(
