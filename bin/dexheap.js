@@ -10,8 +10,10 @@ const dist = join(__dirname, "..", "dist");
 const args = process.argv.slice(2);
 const firstOperand = args.findIndex((arg) => !arg.startsWith("-"));
 const isRun = args[0] === "run" || ["-cp", "-classpath"].includes(args[firstOperand - 1]);
-const mayWantTool = args.some((arg) => /^(@|--?agentlib|--(debug|service|report|trace|\w+-profile)(=|$))/.test(arg));
-const filename = join(dist, isRun && !mayWantTool ? "run.cjs" : "cli.cjs");
+const mayWantMore = args.some((arg) =>
+  /^(@|--?agentlib|--(method|debug|service|report|trace|\w+-profile)(=|$))/.test(arg),
+);
+const filename = join(dist, isRun && !mayWantMore ? "run.cjs" : "cli.cjs");
 if (!existsSync(filename)) {
   console.error(`dexheap has not been built. Run \`npm run build\` in ${join(__dirname, "..")}.`);
   process.exit(2);

@@ -7,9 +7,9 @@ import { builtInDevices } from "../android/catalog.ts";
 import { type Device, resolveDevice } from "../android/device.ts";
 import { InputError } from "../formats/errors.ts";
 import type { Mapping } from "../formats/r8-mapping.ts";
-import { openInput } from "./inputs/class-path.ts";
+import { SIZE_PLACEHOLDER } from "./entry-method.ts";
 import { type PoolingOptions, withJobPool } from "./isolates/job-pools.ts";
-import { bindProcess, type DeviceOptions, type Launch, prepareLaunch } from "./launch.ts";
+import { bindClassPath, bindProcess, type DeviceOptions, type Launch, prepareLaunch } from "./launch.ts";
 import { ReplayedStreams } from "./replayed-streams.ts";
 import { bootLaunch, type RunOptions } from "./run.ts";
 import { TEST_MAIN_CLASS, testArguments } from "./test/entry.ts";
@@ -24,7 +24,6 @@ export interface FitOptions extends RunOptions, PoolingOptions {
 }
 
 export const DEFAULT_SEED = 0;
-const SIZE_PLACEHOLDER = "{n}";
 
 /**
  * Finds the smallest heap that a program runs in, what it holds at its peak, and whether it fits on `device`, or else
@@ -33,16 +32,12 @@ const SIZE_PLACEHOLDER = "{n}";
 export async function fit(options: FitOptions): Promise<FitResult> {
   const { scale, args = [], onProgress, mapping, baselineBytes = 0 } = options;
   checkScale(scale, args);
-  const [launch, mainArguments] =
-    options.test === undefined ? [prepareLaunch(options), args] : testLaunch(options, options.test);
+  const launch = options.test === undefined ? prepareLaunch(options) : testLaunch(options, options.test);
   const device = namesDevice(options) && !options.device ? { ...launch.device, name: "custom" } : launch.device;
   const devices = namesDevice(options) ? [device] : builtInDevices().map((each) => resolveDevice(each, options));
-  const trialOptions = { ...options, args: mainArguments };
-  const start = trialFactory(launch, trialOptions);
+  const start = trialFactory(launch, options);
   const plan = { start, device, largeHeap: launch.largeHeap, devices, baselineBytes, scale, onProgress };
-  const result = await withJobPool("fit", launch, trialOptions, (pool: FitPlan["pool"]) =>
-    analyseFit({ ...plan, pool }),
-  );
+  const result = await withJobPool("fit", launch, options, (pool: FitPlan["pool"]) => analyseFit({ ...plan, pool }));
   if (result.outcome === "failed") return result;
   return {
     ...result,
@@ -83,12 +78,11 @@ function inSourceNames(
 export const namesDevice = ({ device, heap }: DeviceOptions): boolean =>
   (device ?? heap?.heapSizeBytes ?? heap?.growthLimitBytes) !== undefined;
 
-function testLaunch(options: FitOptions, test: string): [Launch, readonly string[]] {
+function testLaunch(options: FitOptions, test: string): Launch {
   if (options.args?.length)
     throw new InputError("usage", { problem: "A test takes no arguments.", remedy: "Leave them out." });
-  const classPath = options.inputs.map(openInput);
-  const launch = { ...bindProcess(classPath, options), classPath, mainClass: TEST_MAIN_CLASS };
-  return [launch, testArguments(classPath, test, options.mapping)];
+  const bound = bindClassPath(options);
+  return { ...bound, mainClass: TEST_MAIN_CLASS, args: testArguments(bound.classPath, test, options.mapping) };
 }
 
 export function trialFactory(launch: Launch, options: FitOptions): TrialFactory {
@@ -111,7 +105,7 @@ export function trialFactory(launch: Launch, options: FitOptions): TrialFactory 
       { ...launch, ...binding },
       { ...options, ...observers, host, stackBytes, seed: options.seed ?? DEFAULT_SEED },
     );
-    const args = (options.args ?? []).map((arg) =>
+    const args = launch.args.map((arg) =>
       inputSize === undefined ? arg : arg.replaceAll(SIZE_PLACEHOLDER, String(inputSize)),
     );
     return { vm, output, run: () => vm.runMain(launch.mainClass, args) };

@@ -56,16 +56,27 @@ export interface BoundClassPath extends Binding {
 export interface Launch extends BoundClassPath {
   /** Or CLASS#NAME(DESCRIPTOR). */
   readonly mainClass: string;
+  readonly args: readonly string[];
 }
 
 export function prepareLaunch(options: LaunchOptions): Launch {
-  const classPath = options.inputs.map(openInput);
-  const { mainClass, mapping, method, args = [] } = options;
-  const binding = bindProcess(classPath, options);
-  if (method !== undefined)
-    return { ...binding, classPath, mainClass: chooseEntryMethod(classPath, method, args, mapping) };
+  const { method, args = [], mapping } = options;
+  if (method === undefined) return prepareMainLaunch(options);
+  const bound = bindClassPath(options);
+  return { ...bound, ...chooseEntryMethod(bound.classPath, method, args, mapping) };
+}
+
+/** Ignores `method`, and so needs none of the code that reads arguments. */
+export function prepareMainLaunch(options: LaunchOptions): Launch {
+  const { mainClass, mapping, args = [] } = options;
+  const bound = bindClassPath(options);
   const named = mainClass && mapping ? mapping.shrunkClassName(mainClass) : mainClass;
-  return { ...binding, classPath, mainClass: chooseMainClass(classPath, named) };
+  return { ...bound, mainClass: chooseMainClass(bound.classPath, named), args };
+}
+
+export function bindClassPath(options: DeviceOptions & Pick<LaunchOptions, "inputs">): BoundClassPath {
+  const classPath = options.inputs.map(openInput);
+  return { ...bindProcess(classPath, options), classPath };
 }
 
 /** A process is bound to its first app, and later ones inherit that limit. */

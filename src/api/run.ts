@@ -20,7 +20,7 @@ import { deviceOptionsOf, logTo } from "./device-options.ts";
 import { withOutputLimit, withRetracing } from "./guest-output.ts";
 import type { Input } from "./inputs/input.ts";
 import { closeFamily, foundFamily } from "./isolates/family.ts";
-import { type Launch, type LaunchOptions, prepareLaunch } from "./launch.ts";
+import { type BoundClassPath, type Launch, type LaunchOptions, prepareLaunch } from "./launch.ts";
 import { type HeapDumpListener, heapDumpNatives, offerHeapDump } from "./memory/heap-dumps.ts";
 import { sourceNamesOf } from "./source-names.ts";
 
@@ -115,7 +115,7 @@ export async function runLaunch(
   );
   const detachers = tools.map((attach) => attach(vm));
   try {
-    const exitCode = await vm.runMain(launch.mainClass, [...(options.args ?? [])]).finally(() => closeFamily(vm));
+    const exitCode = await vm.runMain(launch.mainClass, launch.args).finally(() => closeFamily(vm));
     offerHeapDump(vm, options.onHeapDumpChance, "exit");
     if (options.cycleCollection === false) logTo(options.host, `dexheap: ${leakedCyclesText(leakedCyclesOf(vm))}`);
     // `fit` judges a run as a phone would, where losing any thread ends the process, and a seeded run must agree.
@@ -130,7 +130,7 @@ export async function runLaunch(
 
 /** A VM under the launch's device and runtime, before its program starts. With `inputs`, its isolates get threads. */
 export function bootLaunch(
-  launch: Omit<Launch, "mainClass">,
+  launch: BoundClassPath,
   options: ExecutionOptions & VmObservers,
   inputs?: readonly Input[],
 ): Vm {

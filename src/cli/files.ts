@@ -163,17 +163,19 @@ export class Directory implements FileTree {
 
 const temporaryOf = (path: string): string => `${path}.${process.pid}.tmp`;
 
-/** Gives a file's bytes piece by piece. */
-type Producer = (sink: ByteSink) => void;
+/** A function gives the bytes piece by piece. */
+type Content = string | Uint8Array | ((sink: ByteSink) => void);
+
+export const writeFile = (path: string, content: Content): void => writeFiles(new Map([[path, content]]));
 
 /** Writes every file under a temporary name before it renames any, so that no failure or Ctrl-C leaves one half-written. */
-export function writeFiles(files: ReadonlyMap<string, Uint8Array | Producer>): void {
+export function writeFiles(files: ReadonlyMap<string, Content>): void {
   const write = (): void => {
     for (const [path, content] of files) {
       attempt("write", path, () => {
         makeDirectory(dirname(path));
         const descriptor = fs.openSync(temporaryOf(path), "w");
-        const sink: ByteSink = (bytes) => fs.writeFileSync(descriptor, bytes);
+        const sink = (bytes: string | Uint8Array): void => fs.writeFileSync(descriptor, bytes);
         try {
           if (typeof content === "function") content(sink);
           else sink(content);

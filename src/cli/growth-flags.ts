@@ -11,7 +11,7 @@ import {
 } from "../analysis/growth.ts";
 import { parseSize } from "../android/sizes.ts";
 import { InputError } from "../formats/errors.ts";
-import { checkWritable, readFile, writeFiles } from "./files.ts";
+import { readFile, writeFile } from "./files.ts";
 import { printWarnings } from "./terminal.ts";
 
 export interface GrowthFlags {
@@ -27,12 +27,11 @@ export function addGrowthOptions(command: Command): Command {
     .option("--tolerance <N%|SIZE>", "how much growth --against lets pass (default: 10%)", parseTolerance);
 }
 
-/** Checks the files before the work starts. The result saves and compares, and gives undefined without --against. */
+/** Reads the saved file before the work starts. The result saves and compares, and gives undefined without --against. */
 export function prepareGrowth(
   { save, against, tolerance }: GrowthFlags,
   precisionBytes: number,
 ): (current: Footprints) => Growth[] | undefined {
-  if (save !== undefined) checkWritable(save);
   const saved = against === undefined ? undefined : readFootprints(against, readFile(against));
   return (current) => {
     const names = Object.keys(current);
@@ -48,8 +47,7 @@ export function prepareGrowth(
     const grown =
       saved && findGrowth(saved, current, tolerance ?? { share: DEFAULT_TOLERATED_SHARE, bytes: precisionBytes });
     // Saving over the file that was just failed against would let the next run pass.
-    if (save !== undefined && !(save === against && grown?.length))
-      writeFiles(new Map([[save, Buffer.from(writeFootprints(current))]]));
+    if (save !== undefined && !(save === against && grown?.length)) writeFile(save, writeFootprints(current));
     return grown;
   };
 }

@@ -20,6 +20,11 @@ export function withCleanUp(work: () => void, cleanUp: () => void): void {
   } finally {
     context.work = undefined;
     cleanUp();
-    if (isInterrupted) process.kill(process.pid, "SIGINT");
+    if (isInterrupted) endAsInterrupted();
   }
+}
+
+/** By the signal itself, so that a shell also stops the script or the loop that it is in. */
+export function endAsInterrupted(): void {
+  process.removeAllListeners("SIGINT").kill(process.pid, "SIGINT");
 }

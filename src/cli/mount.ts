@@ -2,7 +2,7 @@ import { basename, dirname, join, relative, sep } from "node:path";
 import { InputError } from "../formats/errors.ts";
 import type { Mount, MountEntry } from "../host/mount.ts";
 import { fs } from "./builtins.ts";
-import { attempt, readFile, writeFiles } from "./files.ts";
+import { attempt, readFile, writeFile } from "./files.ts";
 
 /** Grants a directory of this machine. Each access is checked after resolving links, in case they have changed. */
 export function mountDirectory(directory: string, { isWritable = false } = {}): Mount {
@@ -37,7 +37,7 @@ export function mountDirectory(directory: string, { isWritable = false } = {}): 
   }
 
   const changes: Mount["changes"] = {
-    write: (path, bytes) => change(path, (location) => writeFiles(new Map([[location, bytes]]))),
+    write: (path, bytes) => change(path, (location) => writeFile(location, bytes)),
     makeDirectory: (path) => change(path, (location) => fs.mkdirSync(location)),
     remove: (path) => change(path, (at) => (fs.lstatSync(at).isDirectory() ? fs.rmdirSync(at) : fs.unlinkSync(at))),
   };

@@ -1,6 +1,7 @@
 import type { Host } from "../host/host.ts";
 import { writeFully } from "../host/node.ts";
 import { fs } from "./builtins.ts";
+import { type ExitCode, failureOf } from "./failure.ts";
 
 const STDOUT = 1;
 const STDERR = 2;
@@ -21,6 +22,17 @@ export function printData(text: string): void {
 
 export function printError(text: string): void {
   writeFully(STDERR, Buffer.from(printable(text)));
+}
+
+/** What a program printed, which may have stopped in the middle of a line. */
+export function printGuestOutput(text: string): void {
+  printError(text === "" || text.endsWith("\n") ? text : `${text}\n`);
+}
+
+export function reportFailure(error: unknown): ExitCode {
+  const { exitCode, message } = failureOf(error, process.env.DEXHEAP_DEBUG === "1");
+  printError(message);
+  return exitCode;
 }
 
 /** Decodes as a stream, so that a control character cannot get through split over two writes. */

@@ -140,6 +140,12 @@ export const entryMethodOption = (): Option =>
 /** Whether a command has these options, and so takes Android's and the guest's arguments too. */
 export const runsCode = (command: Command): boolean => command.options.some(({ long }) => long === "--gc-stress");
 
+/** The files that the operands and these flags name for reading. */
+export const inputPathsOf = (
+  paths: readonly string[],
+  { input = [], mapping, device }: VmFlags,
+): (string | undefined)[] => [...paths, ...input, mapping, device];
+
 export function runOptionsOf(paths: readonly string[], flags: VmFlags, line: CommandLine): RunOptions {
   const { properties, ...vmOptions } = parseVmOptions(line.vmOptions);
   const { runtime, largeHeap, seed, verifyHeap, gcStress, switchInterval, compileThreshold, debugJit } = flags;

@@ -136,10 +136,7 @@ test("every run of a method gets the same file and the same standard input", asy
 test("failing for another reason is not called not fitting", async () => {
   const result = await fit({ ...COMMON, method: "Shapes.broken", args: ["3"] });
   assert.deepEqual(result.outcome === "failed" && result.reason, "java.lang.IllegalStateException: no row 3");
-  await assert.rejects(
-    fit({ ...COMMON, method: "Shapes.broken", args: ["three"] }),
-    /do not suit long Shapes\.broken\(int\)/,
-  );
+  await assert.rejects(fit({ ...COMMON, method: "Shapes.broken", args: ["three"] }), /"three" cannot be passed as int/);
   await assert.rejects(fit({ ...COMMON, args: ["map", "5"], scale: { low: 1, high: 2 } }), {
     code: "scale-without-placeholder",
   });

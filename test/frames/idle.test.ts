@@ -127,6 +127,7 @@ test("a limit ends an endless program with its timeline saved, and bad options s
   assert.equal(dexheap("run", await jar, "--trace", "a.json", "--timeout", "300ms", "--", "-1").status, 124);
   assert.ok(existsSync(join(directory, "a.json")));
   assert.match(dexheap("run", await jar, "--refresh-rate", "1000").stderr, /from 1 to 240/);
-  assert.match(dexheap("run", await jar, "--trace", "b", "--report", "./b").stderr, /both name/);
+  assert.match(dexheap("run", await jar, "--trace", "b", "--report", "./b").stderr, /also the file of --report/);
+  assert.match(dexheap("run", await jar, "--input", "a.json", "--trace", "a.json").stderr, /also an input/);
   assert.equal(dexheap("run", await jar, "--report", ".").status, 2);
 });

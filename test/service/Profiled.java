@@ -14,10 +14,10 @@ public class Profiled {
     }
 
     static void allocate() {
-        for (int i = 0; i < 3_000_000; i++) {
+        for (int i = 0; i < 1_200_000; i++) {
             sink = node(); // calls node
-            if (i % 10 == 0) sink = new int[21]; // ints
-            if (i % 1000 == 0) kept.add(new byte[4084]); // kept
+            if (i % 3 == 0) sink = new int[21]; // ints
+            if (i % 128 == 0) kept.add(new byte[4084]); // kept
         }
     }
 
@@ -46,6 +46,9 @@ public class Profiled {
                 case "allocate" -> allocate();
                 case "compute" -> compute();
                 case "sleep" -> Thread.sleep(200);
+                case "say" -> System.out.println("ready");
+                case "rest" -> Thread.sleep(Long.MAX_VALUE);
+                case "read" -> System.in.read();
                 case "exit" -> System.exit(3);
                 case "spin" -> { for (;;) compute(); }
                 default -> throw new IllegalStateException(step);

@@ -1,15 +1,18 @@
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { after, test } from "node:test";
 import { gunzipSync } from "node:zlib";
 import { Profile } from "pprof-format";
+import { PATIENCE_MS } from "../../scripts/support/process.ts";
+import { CLI } from "../../scripts/support/product.ts";
 import { prepareLaunch } from "../../src/api/launch.ts";
 import { runLaunch } from "../../src/api/run.ts";
 import { readInput } from "../../src/cli/files.ts";
-import { profilersOf } from "../../src/cli/tools/profiles.ts";
+import { recordingTool } from "../../src/cli/tools/recordings.ts";
 import { nodeHost } from "../../src/host/node.ts";
 import type { CpuProfile } from "../../src/service/profiles/cpuprofile.ts";
 import { dexheapIn, library } from "../embed/guest.ts";
@@ -23,11 +26,14 @@ const directory = mkdtempSync(join(tmpdir(), "profiles-"));
 const dexheap = dexheapIn(directory);
 after(() => rmSync(directory, { recursive: true }));
 
-/** What `allocate` makes at each line: objects, and bytes as ART charges them. */
+/**
+ * What `allocate` makes at each line: objects, and bytes as ART charges them. Which are sampled shifts with all that
+ * the library allocates first. With a third of the bytes each, an error of 15% is five standard deviations.
+ */
 const PATTERN = {
-  node: [3_000_000, 3_000_000 * 32],
-  ints: [300_000, 300_000 * 96],
-  kept: [3000, 3000 * 4096],
+  node: [1_200_000, 1_200_000 * 32],
+  ints: [400_000, 400_000 * 96],
+  kept: [9375, 9375 * 4096],
 };
 
 function assertNear(actual: number, expected: number, tolerance: number): void {
@@ -107,7 +113,7 @@ test("Go's pprof reads the same pattern", {
 test("a CPU profile divides the time among short inlined loops, and shows waiting as idle", async (context) => {
   const host = withSteadyClock(context, nodeHost());
   const options = { inputs: [readInput(jar)], library, host, args: ["compute", "sleep"] };
-  const tools = profilersOf({ cpuProfile: join(directory, "known.cpuprofile") });
+  const tools = [recordingTool({ cpuProfile: join(directory, "known.cpuprofile") }, "Profiled")];
   assert.equal(await runLaunch(prepareLaunch(options), options, tools), 0);
   const { profile, msIn } = readTimes("known.cpuprofile");
   assertNear(msIn(/^\/\(idle\)$/), 200, 0.02);
@@ -139,6 +145,32 @@ for (const [ending, status] of [
     assert.equal(dexheap("run", jar, ...flags, "--", "allocate", ending).status, status);
     assert.ok(readTimes(`${ending}.cpuprofile`).msIn(/Profiled.allocate/) > 0);
     assert.ok(readAllocations(`${ending}.pprof`).some(({ className }) => className === "byte[]"));
+  });
+}
+
+for (const [activity, ...flags] of [["spin"], ["rest"], ["read", "--seed", "1"]]) {
+  test(`Ctrl-C in a ${activity} saves every recording, and then has its usual effect`, async (context) => {
+    const files = { "cpu-profile": "cpuprofile", "allocation-profile": "pprof", report: "html", trace: "json" };
+    const outputs = Object.entries(files).map(([option, extension]) => `--${option}=${activity}-cut.${extension}`);
+    const child = spawn(process.execPath, [CLI, "run", jar, ...outputs, ...flags, "--", "allocate", "say", activity], {
+      cwd: directory,
+    });
+    context.after(() => child.kill("SIGKILL"));
+    await once(child.stdout, "data");
+    child.kill("SIGINT");
+    assert.deepEqual(await once(child, "exit", { signal: AbortSignal.timeout(PATIENCE_MS) }), [null, "SIGINT"]);
+    assert.ok(readTimes(`${activity}-cut.cpuprofile`).msIn(/Profiled.allocate/) > 0);
+    const kept = readAllocations(`${activity}-cut.pprof`).filter(({ className }) => className === "byte[]");
+    assertNear(
+      kept.reduce((bytes, { values }) => bytes + values[3], 0),
+      PATTERN.kept[1],
+      0.15,
+    );
+    assert.match(readFileSync(join(directory, `${activity}-cut.html`), "utf8"), /<\/html>\s*$/);
+    assert.match(
+      JSON.stringify(JSON.parse(readFileSync(join(directory, `${activity}-cut.json`), "utf8"))),
+      /scavenge/i,
+    );
   });
 }
 

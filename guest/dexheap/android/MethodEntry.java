@@ -1,6 +1,7 @@
 package dexheap.android;
 
 import android.app.ActivityThread;
+import android.app.Application;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -16,10 +17,12 @@ import java.lang.reflect.Modifier;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 
-/** Starts a program at a method other than main. The host has checked that the arguments suit it. */
+/** Starts a program at a method other than main. The host has checked the words, and put a tag before each. */
 public final class MethodEntry {
+    private static final char NULL = '0';
+    private static final char BYTES = 'b';
+
     private MethodEntry() {}
 
     /** {@code entry} is CLASS#NAME(DESCRIPTOR). */
@@ -56,7 +59,7 @@ public final class MethodEntry {
         }
         for (Constructor<?> constructor : owner.getDeclaredConstructors()) {
             Class<?>[] types = constructor.getParameterTypes();
-            if (types.length > 1 || types.length == 1 && !isContext(types[0]) && types[0] != String[].class) continue;
+            if (!takesOnlyContexts(types)) continue;
             constructor.setAccessible(true);
             return constructor.newInstance(argumentsFor(types, new String[0]));
         }
@@ -68,16 +71,36 @@ public final class MethodEntry {
         int next = 0;
         for (int i = 0; i < types.length; i++) {
             if (isContext(types[i])) arguments[i] = ActivityThread.currentApplication();
-            else if (types[i] == String[].class) arguments[i] = Arrays.copyOfRange(words, next, words.length);
-            else arguments[i] = convert(types[i], words[next++]);
+            else if (types[i] == String[].class) arguments[i] = restOf(words, next);
+            else arguments[i] = read(types[i], words[next++]);
         }
         return arguments;
     }
 
-    private static boolean isContext(Class<?> type) {
-        return type.getName().startsWith("android.");
+    private static String[] restOf(String[] words, int first) throws IOException {
+        String[] rest = new String[words.length - first];
+        for (int i = 0; i < rest.length; i++) rest[i] = (String) read(String.class, words[first + i]);
+        return rest;
     }
 
+    private static Object read(Class<?> type, String word) throws IOException {
+        if (word.charAt(0) == NULL) return null;
+        String text = word.substring(1);
+        return word.charAt(0) == BYTES ? text.getBytes(StandardCharsets.ISO_8859_1) : convert(type, text);
+    }
+
+    private static boolean takesOnlyContexts(Class<?>[] types) {
+        for (Class<?> type : types) {
+            if (!isContext(type)) return false;
+        }
+        return true;
+    }
+
+    private static boolean isContext(Class<?> type) {
+        return type.getName().startsWith("android.") && type.isAssignableFrom(Application.class);
+    }
+
+    /** The host also calls this, for the files that a call's arguments name. */
     private static Object convert(Class<?> type, String word) throws IOException {
         if (type == boolean.class) return Boolean.valueOf(word);
         if (type == char.class) return word.charAt(0);

@@ -5,8 +5,8 @@ import type { Bridge } from "../embed/bridge.ts";
 import { readField } from "../embed/fields.ts";
 import { type CreateOptions, createGuestVm, type GuestVm } from "../embed/guest-vm.ts";
 import { JavaObject } from "../embed/java-object.ts";
-import { passedTypes } from "../embed/members.ts";
 import { methodError, splitMember } from "../embed/method-name.ts";
+import { gatherRest, passedTypes } from "../embed/overloads.ts";
 import { toJava } from "../embed/to-java.ts";
 import { toPlain } from "../embed/to-plain.ts";
 import { type Argument, CONTEXT_TYPES, type JavaValue } from "../embed/values.ts";
@@ -39,7 +39,7 @@ export class CallSession {
 
   /** Whether every overload does, Contexts aside. */
   takesOneArgument(method: string): boolean {
-    return this.vm.bridge.members.named(method).every((each) => passedTypes(each, 1) && !passedTypes(each, 0));
+    return this.vm.bridge.members.named(method).every(({ def }) => passedTypes(def.id, 1) && !passedTypes(def.id, 0));
   }
 
   /** After `System.exit`, later calls get a new VM. */
@@ -66,14 +66,15 @@ export class CallSession {
 
 export function callRequested(
   bridge: Bridge,
-  { method, args, this: described }: CallRequest,
+  { method, args: given, this: described }: CallRequest,
   receivers = new Map<RuntimeClass, JavaObject>(),
 ): JavaValue {
   const { members } = bridge;
   const [className, member] = splitMember(method);
   const cls = members.classNamed(className);
-  if (member.startsWith("<init>")) return bridge.constructIn(cls, member.slice("<init>".length), args);
-  const target = members.choose(members.inClass(cls, member), args);
+  if (member.startsWith("<init>")) return bridge.constructIn(cls, member.slice("<init>".length), given);
+  const target = members.choose(members.inClass(cls, member), given, gatherRest);
+  const args = gatherRest(target.def.id, given);
   if (target.isStatic) return bridge.invoke(target, undefined, args);
   if (described === undefined && !receivers.has(cls)) receivers.set(cls, defaultReceiver(bridge, cls).keep());
   const receiver = described === undefined ? receivers.get(cls)! : describedReceiver(bridge, cls, described);
@@ -99,7 +100,8 @@ function defaultReceiver(bridge: Bridge, cls: RuntimeClass): JavaObject {
   const singleton = singletons.length === 1 && !cls.loader.isBoot && readField(bridge, cls, singletons[0]);
   if (singleton instanceof JavaObject) return singleton;
   const constructors = cls.methods.filter(({ name }) => name === "<init>");
-  if (constructors.length === 0 || constructors.some((each) => passedTypes(each, 0))) return bridge.instantiate(cls);
+  if (constructors.length === 0 || constructors.some(({ def }) => passedTypes(def.id, 0)))
+    return bridge.instantiate(cls);
   const problem = `The method is not static, and each constructor of ${sourceName} takes arguments. Give them with --this '[ARG, ...]'.`;
   const ids = constructors.map(({ def }) => def.id);
   throw methodError("receiver-missing", problem, ids, bridge.names);

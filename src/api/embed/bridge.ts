@@ -16,8 +16,9 @@ import type { SourceNames } from "../source-names.ts";
 import { JavaException } from "./errors.ts";
 import { type Call, HostCalls } from "./host-calls.ts";
 import { HeldObjects, type JavaObject } from "./java-object.ts";
-import { Members, passedTypes } from "./members.ts";
+import { Members } from "./members.ts";
 import { describeMethodId } from "./method-name.ts";
+import { passedTypes } from "./overloads.ts";
 import { toJava } from "./to-java.ts";
 import { type Argument, CONTEXT_TYPES, type JavaValue, OBJECT, primitiveToJs, UNBOXED } from "./values.ts";
 
@@ -78,7 +79,7 @@ export class Bridge {
   /** By the constructor that needs no arguments if there is one, else with every field zero. */
   instantiate(cls: RuntimeClass): JavaObject {
     const isPlain = (method: RuntimeMethod): boolean =>
-      method.name === "<init>" && passedTypes(method, 0) !== undefined;
+      method.name === "<init>" && passedTypes(method.def.id, 0) !== undefined;
     return cls.methods.some(isPlain) ? this.constructIn(cls, "", []) : this.allocate(cls);
   }
 

@@ -3,9 +3,9 @@ import { InputError } from "../../formats/errors.ts";
 import type { RuntimeClass } from "../../runtime/classes/class.ts";
 import { STRING_DESCRIPTOR } from "../../runtime/strings.ts";
 import { JavaObject } from "./java-object.ts";
-import { readText } from "./text-argument.ts";
+import { readWord } from "./text-argument.ts";
 import { naturalTypeOf, primitiveOf, standardTypesOf } from "./to-java.ts";
-import { type Argument, OBJECT, Text, UNBOXED } from "./values.ts";
+import { type Argument, FileContent, OBJECT, Text, UNBOXED } from "./values.ts";
 
 const IMPOSSIBLE = Number.POSITIVE_INFINITY;
 const BOXING = 10;
@@ -16,6 +16,7 @@ const PREFERRED_KINDS = { number: "IJDFSBC", bigint: "JISBDF", boolean: "Z", str
 
 export function conversionCost(value: Argument, type: string): number {
   if (value instanceof Text) return textCost(value, type);
+  if (value instanceof FileContent) return GUESS;
   if (value === null || value === undefined) return type.length > 1 ? Number(type === OBJECT) : IMPOSSIBLE;
   if (value instanceof JavaObject) return distance(value.cls, type);
   const kind = UNBOXED.get(type) ?? type;
@@ -37,7 +38,7 @@ export function conversionCost(value: Argument, type: string): number {
 /** Text says nothing of its type, so every overload that can read it is as good as any other. */
 function textCost(text: Text, type: string): number {
   try {
-    const cost = conversionCost(readText(text.text, type), type);
+    const cost = conversionCost(readWord(text.text, type), type);
     return cost < GUESS ? 0 : cost;
   } catch (error) {
     if (error instanceof InputError) return IMPOSSIBLE;

@@ -5,9 +5,8 @@ import { loadZlib } from "../../natives/io/zip/zlib-natives.ts";
 import type { RuntimeMethod } from "../../runtime/classes/members.ts";
 import type { LimitOptions } from "../../runtime/threads/limits.ts";
 import { checkDeadline } from "../heap/deadline.ts";
-import { openInput } from "../inputs/class-path.ts";
 import type { Input } from "../inputs/input.ts";
-import { type BoundClassPath, bindProcess, type DeviceOptions } from "../launch.ts";
+import { type BoundClassPath, bindClassPath, type DeviceOptions } from "../launch.ts";
 import { bootLaunch, type ExecutionOptions } from "../run.ts";
 import { sourceNamesOf } from "../source-names.ts";
 import { Bridge } from "./bridge.ts";
@@ -39,8 +38,7 @@ export interface HeapUsage {
 }
 
 export async function createGuestVm(options: CreateOptions): Promise<GuestVm> {
-  const classPath = options.inputs.map(openInput);
-  return startGuestVm({ ...bindProcess(classPath, options), classPath }, options);
+  return startGuestVm(bindClassPath(options), options);
 }
 
 /** `observe` is told of a collection at once, when it must not touch the guest. */

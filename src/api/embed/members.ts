@@ -1,4 +1,4 @@
-// Finds the classes and methods that a script names, and chooses among overloads.
+// Finds the classes and methods that a script names.
 import { Access } from "../../formats/dex/access-flags.ts";
 import type { MethodId } from "../../formats/dex/records.ts";
 import { isAndroidApi } from "../../linker/platform.ts";
@@ -8,9 +8,9 @@ import { PRIMITIVE_NAMES } from "../../runtime/classes/names.ts";
 import { STRING_DESCRIPTOR } from "../../runtime/strings.ts";
 import { descriptorOfName, requireClass } from "../inputs/class-lookup.ts";
 import type { Bridge } from "./bridge.ts";
-import { conversionCost } from "./conversion-cost.ts";
-import { methodError, methodNotFound, methodsNamed, parseMethodName, splitMember } from "./method-name.ts";
-import { type Argument, CONTEXT_TYPES } from "./values.ts";
+import { methodNotFound, methodsNamed, parseMethodName, splitMember } from "./method-name.ts";
+import { chooseOverload, type gatherRest } from "./overloads.ts";
+import type { Argument } from "./values.ts";
 
 const idOf = ({ def }: RuntimeMethod): MethodId => def.id;
 
@@ -61,24 +61,14 @@ export class Members {
     return known.get(member)!;
   }
 
-  choose(candidates: readonly RuntimeMethod[], args: readonly Argument[]): RuntimeMethod {
+  choose(
+    candidates: readonly RuntimeMethod[],
+    args: readonly Argument[],
+    argumentsFor?: typeof gatherRest,
+  ): RuntimeMethod {
     if (candidates.length === 1 && candidates[0].proto.parameters.length === args.length) return candidates[0];
-    const counted = candidates.filter((method) => passedTypes(method, args.length) !== undefined);
-    if (counted.length === 1) return counted[0];
-    const costs = counted.map((method) =>
-      passedTypes(method, args.length)!.reduce(
-        (sum, type, i) => sum + conversionCost(args[i], type),
-        method.proto.parameters.length - args.length,
-      ),
-    );
-    const least = Math.min(...costs);
-    const best = counted.filter((_, i) => costs[i] === least && Number.isFinite(least));
-    if (best.length === 1) return best[0];
-    const { names } = this.bridge;
-    const name = `${names.type(candidates[0].owner.descriptor)}.${names.method(idOf(candidates[0]))}`;
-    if (best.length > 1) throw methodError("method-ambiguous", `${name} is ambiguous.`, best.map(idOf), names);
-    const what = counted.length > 0 ? "these arguments" : `${args.length} argument${args.length === 1 ? "" : "s"}`;
-    throw methodError("method-arguments", `${name} does not take ${what}.`, candidates.map(idOf), names);
+    const ids = candidates.map(idOf);
+    return candidates[ids.indexOf(chooseOverload(ids, args, this.bridge.names, argumentsFor))];
   }
 
   private search(cls: RuntimeClass, member: string): RuntimeMethod[] {
@@ -96,13 +86,6 @@ export class Members {
     const offered = plain.filter(({ owner, accessFlags }) => !owner.loader.isBoot || accessFlags & Access.Public);
     return offered.length > 0 ? offered : plain;
   }
-}
-
-/** The types that the caller supplies. It may leave out every Context, which is then the app's. */
-export function passedTypes({ proto }: RuntimeMethod, count: number): readonly string[] | undefined {
-  if (proto.parameters.length === count) return proto.parameters;
-  const others = proto.parameters.filter((type) => !CONTEXT_TYPES.has(type));
-  return others.length === count ? others : undefined;
 }
 
 /** Declared and inherited, less those that are overridden. */

@@ -3,9 +3,11 @@ import { hexToBytes } from "@noble/hashes/utils";
 import { InputError } from "../../formats/errors.ts";
 import { parseJson } from "../../formats/json.ts";
 import { STRING_DESCRIPTOR } from "../../runtime/strings.ts";
-import { type Argument, UNBOXED } from "./values.ts";
+import { type Argument, FileContent, UNBOXED } from "./values.ts";
 
 const TEXT_TYPES = new Set([STRING_DESCRIPTOR, "Ljava/lang/CharSequence;", "[C"]);
+export const PATH_TYPES: ReadonlySet<string> = new Set(["Ljava/io/File;", "Ljava/nio/file/Path;"]);
+export const CONTENT_TYPES: ReadonlySet<string> = new Set(["Ljava/io/InputStream;", "Ljava/io/Reader;", "[B"]);
 const INTEGER = /^([+-]?)(0x[\da-f]+|\d+)l?$/i;
 const DECIMAL = /^[+-]?((\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?[fd]?|Infinity|NaN)$/i;
 
@@ -17,16 +19,24 @@ const PREFIXED: Readonly<Record<string, (body: string) => Argument>> = {
   string: (body) => body,
 };
 
+/** A word of a command line, which may also name a file to read. */
+export function readWord(word: string, type: string): Argument {
+  const isBytes = type === "[B" && /^((hex|base64|utf8|json):|\s*\[)/.test(word);
+  if (!CONTENT_TYPES.has(type) || isBytes || word === "null") return readText(word, type);
+  return new FileContent(word.replace(/^string:/, ""));
+}
+
 /** What is left unconverted stays a string, and the parameter's type then accepts or refuses it. */
 export function readText(text: string, type: string): Argument {
   const prefix = /^(hex|base64|utf8|json|string):/.exec(text)?.[1];
+  const isText = TEXT_TYPES.has(type) || PATH_TYPES.has(type);
   // A string parameter cannot take bytes, so there those prefixes are part of the text.
-  if (prefix && !(TEXT_TYPES.has(type) && prefix !== "json" && prefix !== "string")) {
+  if (prefix && !(isText && prefix !== "json" && prefix !== "string")) {
     return decode(prefix, text.slice(prefix.length + 1));
   }
   if (text === "null") return null;
   const kind = UNBOXED.get(type) ?? type;
-  if (TEXT_TYPES.has(type) || (kind === "C" && text.length === 1)) return text;
+  if (isText || (kind === "C" && text.length === 1)) return text;
   if (/^(true|false)$/i.test(text)) return text.toLowerCase() === "true";
   const [, sign, digits] = INTEGER.exec(text) ?? [];
   if (digits !== undefined && kind !== "F" && kind !== "D") return integerOf(sign, digits, kind);

@@ -1,4 +1,5 @@
 // Converts a JavaScript value to the Java type that is declared for it.
+
 import { InputError } from "../../formats/errors.ts";
 import { stringifyJson } from "../../formats/json.ts";
 import { arrayDataOffset } from "../../heap/shape.ts";
@@ -6,10 +7,12 @@ import { NULL, type Ref } from "../../heap/views.ts";
 import type { RuntimeClass } from "../../runtime/classes/class.ts";
 import type { Value } from "../../runtime/natives.ts";
 import { STRING_DESCRIPTOR } from "../../runtime/strings.ts";
+import type { SourceNames } from "../source-names.ts";
 import type { Bridge } from "./bridge.ts";
+import { JavaException } from "./errors.ts";
 import { JavaObject } from "./java-object.ts";
-import { readText } from "./text-argument.ts";
-import { type Argument, BOXES, CONTEXT_TYPES, OBJECT, Text, TYPED_ARRAYS, UNBOXED } from "./values.ts";
+import { readText, readWord } from "./text-argument.ts";
+import { type Argument, BOXES, CONTEXT_TYPES, FileContent, OBJECT, Text, TYPED_ARRAYS, UNBOXED } from "./values.ts";
 
 const LIST = "Ljava/util/ArrayList;";
 const SET = "Ljava/util/LinkedHashSet;";
@@ -76,13 +79,16 @@ export function standardTypesOf(value: Argument): readonly string[] {
 /** `user` is a class that names the type. A reference that this returns is stale after any allocation. */
 export function toJava(bridge: Bridge, argument: Argument, type: string, user: RuntimeClass): Value {
   const value = readIfText(argument, type);
-  if (type.length === 1) return primitiveOf(value, type) ?? refuse(bridge, value, type);
+  if (type.length === 1) return primitiveOf(value, type) ?? refuseArgument(bridge.names, value, type);
   if (value === null) return NULL;
-  if (value === undefined) return CONTEXT_TYPES.has(type) ? bridge.context.ref : refuse(bridge, value, type);
+  if (value === undefined)
+    return CONTEXT_TYPES.has(type) ? bridge.context.ref : refuseArgument(bridge.names, value, type);
   if (typeof value === "string" && type === STRING_DESCRIPTOR) return bridge.vm.strings.create(value);
   const cls = bridge.loadClass(type, user.loader);
   if (value instanceof JavaObject) {
-    return value.bridge === bridge && value.cls.isSubtypeOf(cls) ? value.ref : refuse(bridge, value, type);
+    return value.bridge === bridge && value.cls.isSubtypeOf(cls)
+      ? value.ref
+      : refuseArgument(bridge.names, value, type);
   }
   if (++depth > MAX_DEPTH) {
     depth--;
@@ -102,12 +108,13 @@ let depth = 0;
 
 /** JSON has no bytes, so a string for a byte[] is read as typed text is. */
 function readIfText(argument: Argument, type: string): Argument {
-  if (argument instanceof Text) return readText(argument.text, type);
+  if (argument instanceof Text) return readWord(argument.text, type);
   return typeof argument === "string" && type === "[B" ? readText(argument, type) : argument;
 }
 
 function build(bridge: Bridge, value: NonNullable<Argument>, cls: RuntimeClass): Ref {
   const type = cls.descriptor;
+  if (value instanceof FileContent) return readFile(bridge, value, cls);
   if (cls.component) return buildArray(bridge, value, cls);
   const kind = UNBOXED.get(type);
   if (kind) return bridge.invokeRaw(cls.method("valueOf", `(${kind})${type}`), undefined, [value]) as Ref;
@@ -120,10 +127,23 @@ function build(bridge: Bridge, value: NonNullable<Argument>, cls: RuntimeClass):
     return toJava(bridge, value, chosen, cls) as Ref;
   }
   if (typeof value === "string") return buildFromName(bridge, value, cls);
-  if (value.constructor !== Object || cls.loader.isBoot) return refuse(bridge, value, type);
+  if (value.constructor !== Object || cls.loader.isBoot) return refuseArgument(bridge.names, value, type);
   const object = bridge.instantiate(cls);
   for (const [name, field] of Object.entries(value)) object.set(name, field);
   return object.ref;
+}
+
+function readFile(bridge: Bridge, { path }: FileContent, cls: RuntimeClass): Ref {
+  try {
+    return (bridge.call("dexheap.android.MethodEntry.convert", [bridge.hold(cls.mirror), path]) as JavaObject).ref;
+  } catch (error) {
+    if (!(error instanceof JavaException && error.object.isInstanceOf("java.io.IOException"))) throw error;
+    const literal = cls.isArray ? " Or give the bytes as hex:00ff, base64:AP8= or utf8:text." : "";
+    throw new InputError("argument-file", {
+      problem: `The program cannot read a file '${path}' for its ${bridge.names.type(cls.descriptor)}.`,
+      remedy: `Grant the file with --input.${literal}`,
+    });
+  }
 }
 
 function fromText(bridge: Bridge, cls: RuntimeClass, text: string): Ref {
@@ -140,11 +160,13 @@ function buildFromName(bridge: Bridge, text: string, cls: RuntimeClass): Ref {
       return bridge.members.classNamed(text).mirror;
     case "android.net.Uri":
       return callStatic("android.net.Uri.parse", text);
+    case "java.nio.file.Path":
+      return callStatic("java.nio.file.Path.of(String,String[])", text, []);
     case "java.io.File":
     case "java.lang.StringBuilder":
       return fromText(bridge, cls, text);
     default:
-      return refuse(bridge, text, cls.descriptor);
+      return refuseArgument(bridge.names, text, cls.descriptor);
   }
 }
 
@@ -157,7 +179,7 @@ function buildArray(bridge: Bridge, value: NonNullable<Argument>, cls: RuntimeCl
     return array;
   }
   const items = typeof value === "string" && cls.descriptor === "[C" ? value.split("") : value;
-  if (!Array.isArray(items)) return refuse(bridge, value, cls.descriptor);
+  if (!Array.isArray(items)) return refuseArgument(bridge.names, value, cls.descriptor);
   const array = bridge.hold(objects.newArray(cls, items.length));
   for (const [index, item] of items.entries()) array.set(index, item);
   return array.ref;
@@ -173,7 +195,7 @@ function buildCollection(bridge: Bridge, value: NonNullable<Argument>, type: str
   return collection.ref;
 }
 
-function refuse({ names }: Bridge, value: Argument, type: string): never {
+export function refuseArgument(names: SourceNames, value: Argument, type: string): never {
   const text = value instanceof JavaObject ? `A ${value.className}` : stringifyJson(value);
   const kind = UNBOXED.get(type) ?? type;
   const range = RANGES[kind] && `Give a whole number from ${RANGES[kind][0]} to ${RANGES[kind][1]}.`;

@@ -12,6 +12,7 @@ export type Argument =
   | JavaValue
   | PrimitiveArray
   | Text
+  | FileContent
   | readonly Argument[]
   | ReadonlySet<Argument>
   | ReadonlyMap<Argument, Argument>
@@ -22,6 +23,11 @@ export type PlainValue = Exclude<JavaValue, JavaObject> | PrimitiveArray | Plain
 /** An argument as a person typed it, which is read according to the parameter's type. */
 export class Text {
   constructor(readonly text: string) {}
+}
+
+/** Of a file in the guest's own tree, or with "-" of its standard input. */
+export class FileContent {
+  constructor(readonly path: string) {}
 }
 
 export const OBJECT = "Ljava/lang/Object;";

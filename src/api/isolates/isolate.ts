@@ -8,8 +8,7 @@ import { type Answer, fromPortableError, type IsolateExit, KILLED, type Notice }
 import { linkTo } from "../../isolates/threaded.ts";
 import type { CreateOptions } from "../embed/guest-vm.ts";
 import { withOutputLimit } from "../guest-output.ts";
-import { openInput } from "../inputs/class-path.ts";
-import { bindProcess } from "../launch.ts";
+import { bindClassPath } from "../launch.ts";
 import { isFullyPortable, type PortableProgram, toPortable } from "./portable.ts";
 import { checkCount, type Message, packMessage, theScript, unpackMessage } from "./ports.ts";
 import { startIsolateWorker } from "./spare-workers.ts";
@@ -52,7 +51,7 @@ export function blueprintOf(options: CreateOptions): Blueprint {
   return {
     options,
     workers,
-    program: toPortable(bindProcess(options.inputs.map(openInput), options), options, workers),
+    program: toPortable(bindClassPath(options), options, workers),
   };
 }
 

@@ -2,7 +2,7 @@
 import type { Delivery, Offer } from "../../isolates/job-pool.ts";
 import { JobPool } from "../../isolates/job-pool.ts";
 import type { CreateOptions } from "../embed/guest-vm.ts";
-import type { Binding } from "../launch.ts";
+import type { Binding, Launch } from "../launch.ts";
 import { isFullyPortable, type PortableProgram, toPortable } from "./portable.ts";
 
 export interface PoolingOptions {
@@ -15,6 +15,7 @@ export interface JobAssignment {
   readonly command: "fit" | "compare" | "test";
   readonly program: PortableProgram;
   readonly mainClass: string;
+  readonly args: readonly string[];
   /** Until this time of day, it leaves the jobs to its owner. */
   readonly startsAtMs: number;
 }
@@ -26,7 +27,7 @@ const HEAD_START_MS = 1500;
 /** Runs `work` with a pool, which has no workers where they could not do exactly what this thread does. */
 export async function withJobPool<Job, Result, Answer>(
   command: JobAssignment["command"],
-  launch: Binding & { readonly mainClass?: string },
+  launch: Binding & Partial<Pick<Launch, "mainClass" | "args">>,
   options: CreateOptions & PoolingOptions,
   work: (pool: JobPool<Job, Result>) => Promise<Answer>,
 ): Promise<Answer> {
@@ -38,7 +39,8 @@ export async function withJobPool<Job, Result, Answer>(
   const pool = new JobPool<Job, Result>(Math.max(0, jobs - 1), () => {
     const worker = workers!.startScript<Offer<Job> | JobAssignment, Delivery<Result>>(options.library);
     const program = toPortable(launch, options, workers!);
-    worker.post({ kind: "jobs", command, program, mainClass: launch.mainClass ?? "", startsAtMs });
+    const { mainClass = "", args = [] } = launch;
+    worker.post({ kind: "jobs", command, program, mainClass, args, startsAtMs });
     return worker;
   });
   return work(pool).finally(() => void pool.close());

@@ -27,7 +27,7 @@ const RUNNERS: Record<JobAssignment["command"], (launch: Launch, options: RunOpt
 
 export function serveJobs(
   owner: Channel<Offer<never>, Delivery<unknown>>,
-  { command, program, mainClass, startsAtMs }: JobAssignment,
+  { command, program, mainClass, args, startsAtMs }: JobAssignment,
   platform: WorkerPlatform,
 ): void {
   const readStdin = (): never => {
@@ -35,5 +35,5 @@ export function serveJobs(
   };
   const [launch, options] = fromPortable(program, { ...platform, host: { ...platform.host, readStdin } });
   const ready = platform.host.sleep(Math.max(0, startsAtMs - Date.now()));
-  takeJobs(owner, ready, RUNNERS[command]({ ...launch, mainClass }, options));
+  takeJobs(owner, ready, RUNNERS[command]({ ...launch, mainClass, args }, options));
 }

@@ -76,7 +76,7 @@ export function runFactory(launch: Launch, options: CompareOptions): RunFactory 
         timeoutMs,
       },
     );
-    const run = (): Promise<number> => vm.runMain(launch.mainClass, [...(options.args ?? [])]);
+    const run = (): Promise<number> => vm.runMain(launch.mainClass, launch.args);
     return { vm, run, output, digest: () => bytesToHex(hash.digest()) };
   };
 }

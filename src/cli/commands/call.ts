@@ -28,8 +28,9 @@ const DEFAULT_TIMEOUT_MS = 30_000;
 
 const HELP = `
 An ARG is read as its parameter's type: a number, true, false, null, text, or JSON for an
-array, a collection or an object. Bytes are hex:00ff, base64:AP8= or utf8:text. string: before
-a word keeps it text. A Context parameter is left out, and gets the app's.
+array, a collection or an object. Bytes are hex:00ff, base64:AP8=, utf8:text or, as for a
+stream, a file that --input grants. string: before a word keeps it text. A Context parameter is
+left out, and gets the app's.
 
 A string or number is printed bare, bytes in hex, and all else as JSON. --timeout is for each
 call, and 30 seconds by default.

@@ -4,9 +4,11 @@ import { compare } from "../../api/memory/compare.ts";
 import { comparisonPage, comparisonText, problemOf } from "../../report/comparison.ts";
 import { blamingCollector } from "../collector-flags.ts";
 import type { CommandLine } from "../command-line.ts";
-import { checkWritable, writeFiles } from "../files.ts";
-import { print, printError, printJson, progressPrinter } from "../terminal.ts";
-import { addVmOptions, jobsOption, runOptionsOf, type VmFlags } from "../vm-flags.ts";
+import { ExitCode } from "../failure.ts";
+import { writeFile } from "../files.ts";
+import { checkOutputs } from "../outputs.ts";
+import { print, printError, printGuestOutput, printJson, progressPrinter } from "../terminal.ts";
+import { addVmOptions, inputPathsOf, jobsOption, runOptionsOf, type VmFlags } from "../vm-flags.ts";
 
 export interface CompareFlags extends VmFlags {
   jobs?: number;
@@ -42,14 +44,13 @@ export async function compareCommand(paths: string[], flags: CompareFlags, line:
     sweepsSizes: report !== undefined,
     onProgress: progressPrinter(),
   };
-  if (report !== undefined) checkWritable(report);
+  checkOutputs({ "--report": report }, inputPathsOf(paths, flags));
   const comparison = await blamingCollector(flags.collector, () => compare(options));
   const { outcome, collectors, output } = comparison;
-  printError(output === "" || output.endsWith("\n") ? output : `${output}\n`);
+  printGuestOutput(output);
   if (outcome === "failed") printError(`dexheap: ${problemOf(collectors[0])} There is nothing to compare.\n`);
-  else if (report !== undefined)
-    writeFiles(new Map([[report, Buffer.from(comparisonPage(flags.main ?? basename(paths[0]), comparison))]]));
+  else if (report !== undefined) writeFile(report, comparisonPage(flags.main ?? basename(paths[0]), comparison));
   if (json) printJson({ outcome, collectors: collectors.map(({ timeline: _, ...figures }) => figures) });
   else if (outcome !== "failed") print(comparisonText(comparison));
-  return outcome === "agree" ? 0 : 1;
+  return outcome === "agree" ? ExitCode.Success : ExitCode.No;
 }

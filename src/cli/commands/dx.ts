@@ -1,12 +1,13 @@
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { zipSync } from "fflate/browser";
 import { type Conversion, convertToDex } from "../../api/convert.ts";
 import type { ConversionStats } from "../../dexer/convert.ts";
 import { dexPath } from "../../formats/apk/file-tree.ts";
 import { InputError } from "../../formats/errors.ts";
 import { fs } from "../builtins.ts";
-import { readInput, writeFiles } from "../files.ts";
-import { print } from "../terminal.ts";
+import { readInput, writeFile, writeFiles } from "../files.ts";
+import { checkOutputs } from "../outputs.ts";
+import { print, printJson } from "../terminal.ts";
 
 export interface DxFlags {
   output?: string;
@@ -24,19 +25,17 @@ export function dxCommand(paths: string[], { output, stats, json }: DxFlags): vo
   if (!output && !stats && !json) {
     throw new InputError("usage", { problem: "dx has nowhere to write.", remedy: "Add -o OUT, or --stats." });
   }
-  if (output && ARCHIVE.test(output) && paths.some((path) => resolve(path) === resolve(output))) {
-    throw new InputError("usage", { problem: `${output} is also an input.`, remedy: "Give -o another name." });
-  }
+  if (output && ARCHIVE.test(output)) checkOutputs({ "-o": output }, paths);
   const conversion = convertToDex(paths.map(readInput));
   if (output) write(conversion, output);
-  if (json) print(`${JSON.stringify(conversion.stats, undefined, 2)}\n`);
+  if (json) printJson(conversion.stats);
   else if (stats) print(formatStats(conversion.stats));
 }
 
 function write({ dexFiles, resources }: Conversion, output: string): void {
   if (ARCHIVE.test(output)) {
     const archive = zipSync(Object.fromEntries([...dexFiles, ...resources()]), { mtime: ARCHIVE_TIME });
-    writeFiles(new Map([[output, archive]]));
+    writeFile(output, archive);
   } else if (DEX.test(output)) {
     if (dexFiles.size > 1) {
       throw new InputError("dex-overflow", {
@@ -44,7 +43,7 @@ function write({ dexFiles, resources }: Conversion, output: string): void {
         remedy: `Give -o a .jar or a directory in place of ${output}.`,
       });
     }
-    writeFiles(new Map([[output, dexFiles.get(dexPath(0))!]]));
+    writeFile(output, dexFiles.get(dexPath(0))!);
   } else {
     writeFiles(new Map([...dexFiles].map(([name, bytes]) => [join(output, name), bytes])));
     // What an earlier, larger conversion left would be loaded as a part of this one.

@@ -9,11 +9,13 @@ import { fitText, verdictOf } from "../../report/fit-text.ts";
 import { formatGrowth } from "../../report/tests.ts";
 import { oneLine } from "../../report/text-table.ts";
 import type { CommandLine } from "../command-line.ts";
-import { checkWritable, writeFiles } from "../files.ts";
+import { ExitCode } from "../failure.ts";
+import { writeFile } from "../files.ts";
 import { addGrowthOptions, type GrowthFlags, prepareGrowth } from "../growth-flags.ts";
 import { FIT_HELP } from "../help.ts";
-import { print, printError, printJson, printWarnings, progressPrinter } from "../terminal.ts";
-import { addVmOptions, entryMethodOption, jobsOption, runOptionsOf, type VmFlags } from "../vm-flags.ts";
+import { checkOutputs } from "../outputs.ts";
+import { print, printError, printGuestOutput, printJson, printWarnings, progressPrinter } from "../terminal.ts";
+import { addVmOptions, entryMethodOption, inputPathsOf, jobsOption, runOptionsOf, type VmFlags } from "../vm-flags.ts";
 
 export interface FitFlags extends VmFlags, GrowthFlags {
   test?: string;
@@ -22,8 +24,6 @@ export interface FitFlags extends VmFlags, GrowthFlags {
   json?: boolean;
   report?: string;
 }
-
-const [YES, NO] = [0, 1];
 
 /** For what a first try tends to leave out. */
 const HINTS: readonly (readonly [cause: RegExp, hint: string])[] = [
@@ -47,7 +47,7 @@ export function describeFit(command: Command): Command {
 
 export async function fitCommand(paths: string[], flags: FitFlags, line: CommandLine): Promise<number> {
   const options = runOptionsOf(paths, flags, line);
-  if (flags.report !== undefined) checkWritable(flags.report);
+  checkOutputs({ "--report": flags.report, "--save": flags.save }, inputPathsOf(paths, flags));
   const finishGrowth = prepareGrowth(flags, MIN_BYTES);
   const printProgress = progressPrinter();
   const result = await fit({
@@ -58,27 +58,25 @@ export async function fitCommand(paths: string[], flags: FitFlags, line: Command
     onProgress: ({ activity }) => printProgress(activity),
   });
   const { output, ...data } = result;
-  printError(output === "" || output.endsWith("\n") ? output : `${output}\n`);
+  printGuestOutput(output);
   if (result.outcome === "failed") {
     const size = result.inputSize === undefined ? "" : ` with n = ${result.inputSize}`;
     printError(`dexheap: the program fails${size}, and not for want of memory: ${oneLine(result.reason)}\n`);
     for (const [cause, hint] of HINTS) if (cause.test(result.reason)) printError(`dexheap: ${hint}\n`);
     if (flags.json) printJson(data);
-    return NO;
+    return ExitCode.No;
   }
   printWarnings(result.warnings);
   if (flags.report !== undefined) {
-    writeFiles(
-      new Map([[flags.report, Buffer.from(fitPage(options.method ?? flags.main ?? basename(paths[0]), result))]]),
-    );
+    writeFile(flags.report, fitPage(options.method ?? flags.main ?? basename(paths[0]), result));
   }
   const name = `${flags.test ?? options.method ?? "main"} on ${result.device}`;
   const grown = finishGrowth({ [name]: footprintOf(result.peakLiveBytes, result.sites) });
   if (flags.json) printJson({ verdict: verdictOf(result), ...data, timeline: undefined, grown });
   else print(fitText(result) + formatGrowth(grown ?? []));
-  if (grown?.length) return NO;
+  if (grown?.length) return ExitCode.No;
   const fitsAnywhere = result.devices.some((device) => device.fits || device.fitsWithLargeHeap);
-  return (namesDevice(options) ? result.outcome === "fits" : fitsAnywhere) ? YES : NO;
+  return (namesDevice(options) ? result.outcome === "fits" : fitsAnywhere) ? ExitCode.Success : ExitCode.No;
 }
 
 function parseRange(text: string): Range {

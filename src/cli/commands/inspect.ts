@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import type { Command } from "commander";
 import { builtInDevices } from "../../android/catalog.ts";
 import { type InspectInput, inspect, inspectionPage, inspectionText } from "../../api/memory/inspect.ts";
@@ -7,9 +6,10 @@ import { squashed } from "../../formats/gc-log/gc-lines.ts";
 import { OOM_MARK } from "../../formats/gc-log/oom-lines.ts";
 import { describeFlaws } from "../../report/dump/dump-report.ts";
 import { fs } from "../builtins.ts";
-import { checkWritable, writeFiles } from "../files.ts";
+import { writeFile } from "../files.ts";
 import { readLibrary } from "../library.ts";
 import { openSource } from "../memory/sources.ts";
+import { checkOutputs } from "../outputs.ts";
 import { print, printError, printJson, printWarnings } from "../terminal.ts";
 import { deviceOf, parseCount } from "../vm-flags.ts";
 
@@ -58,7 +58,7 @@ async function inspectCommand(first: string, later: string | undefined, flags: I
   if (flags.top !== undefined && flags.top > MAX_TOP) {
     throw new InputError("usage", { problem: `--top is at most ${MAX_TOP}.`, remedy: "--json lists every class." });
   }
-  if (report !== undefined) checkReportPath(report, [first, later, flags.mapping]);
+  checkOutputs({ "--report": report }, [first, later, flags.mapping, flags.device]);
   const inspection = inspect(await openOperand(later ?? first), {
     earlier: later === undefined ? undefined : await openOperand(first),
     mapping: flags.mapping === undefined ? undefined : await openSource(flags.mapping),
@@ -68,7 +68,7 @@ async function inspectCommand(first: string, later: string | undefined, flags: I
     values,
     tree: report !== undefined,
   });
-  if (report !== undefined) writeFiles(new Map([[report, Buffer.from(inspectionPage(inspection, readLibrary()))]]));
+  if (report !== undefined) writeFile(report, inspectionPage(inspection, readLibrary()));
   if (!flags.json) {
     print(inspectionText(inspection, flags.top));
   } else if (inspection.kind === "dump") {
@@ -83,16 +83,6 @@ async function inspectCommand(first: string, later: string | undefined, flags: I
     printJson({ ...inspection, outOfMemory });
   }
   if (report !== undefined) printError(`dexheap: report saved to ${report}\n`);
-}
-
-function checkReportPath(report: string, inputs: readonly (string | undefined)[]): void {
-  if (inputs.some((input) => input !== undefined && resolve(input) === resolve(report))) {
-    throw new InputError("usage", {
-      problem: `The report would replace ${report}.`,
-      remedy: "Give it a name of its own.",
-    });
-  }
-  checkWritable(report);
 }
 
 async function openOperand(operand: string): Promise<InspectInput> {

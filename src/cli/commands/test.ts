@@ -7,10 +7,11 @@ import { formatGrowth, formatTestResult, formatTestSummary, junitXml } from "../
 import { fs } from "../builtins.ts";
 import type { CommandLine } from "../command-line.ts";
 import { exitCodeOfOutcomes } from "../failure.ts";
-import { checkWritable, writeFiles } from "../files.ts";
+import { writeFile } from "../files.ts";
 import { addGrowthOptions, type GrowthFlags, prepareGrowth } from "../growth-flags.ts";
+import { checkOutputs } from "../outputs.ts";
 import { print, printJson, printWarnings } from "../terminal.ts";
-import { addVmOptions, collect, deviceOf, jobsOption, runOptionsOf, type VmFlags } from "../vm-flags.ts";
+import { addVmOptions, collect, deviceOf, inputPathsOf, jobsOption, runOptionsOf, type VmFlags } from "../vm-flags.ts";
 
 export interface TestFlags extends VmFlags, GrowthFlags {
   class?: string[];
@@ -53,7 +54,7 @@ export async function testCommand(paths: string[], flags: TestFlags, line: Comma
   const devices = deviceNames?.map(deviceOf);
   const showsDevice = (devices?.length ?? 0) > 1;
   const finishGrowth = prepareGrowth(flags, PEAK_PRECISION.bytes);
-  if (flags.junitXml !== undefined) checkWritable(flags.junitXml);
+  checkOutputs({ "--junit-xml": flags.junitXml, "--save": flags.save }, inputPathsOf(paths, flags));
   const tests = await runTests({
     ...options,
     host: { ...options.host, writeStdout: options.host.writeStderr },
@@ -76,7 +77,7 @@ export async function testCommand(paths: string[], flags: TestFlags, line: Comma
     const growth = test.outcome === "passed" ? grown?.find(({ name }) => name === keyOf(test)) : undefined;
     return growth ? { ...test, outcome: "failed" as const, error: formatGrowth([growth]).trim() } : test;
   });
-  if (flags.junitXml !== undefined) writeFiles(new Map([[flags.junitXml, Buffer.from(junitXml(judged, showsDevice))]]));
+  if (flags.junitXml !== undefined) writeFile(flags.junitXml, junitXml(judged, showsDevice));
   if (flags.json) printJson({ tests: judged, grown });
   else print(formatGrowth(grown ?? []) + formatTestSummary(judged));
   return exitCodeOfOutcomes(judged.map(({ outcome }) => outcome));

@@ -7,11 +7,10 @@ import { HEAP_DUMP_FORMATS, type HeapDumpFormat } from "../../analysis/dump/writ
 import { Dominators } from "../../analysis/graph/dominators.ts";
 import { readGraph } from "../../analysis/graph/read-graph.ts";
 import type { HeapDumpChance, HeapDumpListener } from "../../api/memory/heap-dumps.ts";
-import type { ByteSink } from "../../formats/byte-source.ts";
 import { InputError } from "../../formats/errors.ts";
 import { describeFlaws } from "../../report/dump/dump-report.ts";
 import { fs } from "../builtins.ts";
-import { checkWritable, writeFiles } from "../files.ts";
+import { checkWritable, writeFile } from "../files.ts";
 import { printError, printWarnings } from "../terminal.ts";
 import { openSource } from "./sources.ts";
 
@@ -47,10 +46,10 @@ export function heapDumpListenerOf(flags: HeapDumpFlags): HeapDumpListener {
   const format = flags.heapDumpFormat ?? (/\.heapsnapshot$/i.test(heapDump ?? "") ? "heapsnapshot" : "android");
   const extension = format === "heapsnapshot" ? ".heapsnapshot" : ".hprof";
   const ownPath = heapDump ?? join(heapDumpDir ?? ".", `dexheap-${process.pid}${extension}`);
-  if (heapDump !== undefined || heapDumpOnOom) checkWritable(ownPath);
+  if (heapDumpOnOom) checkWritable(ownPath);
   if (heapDumpDir !== undefined) checkWritable(join(heapDumpDir, extension));
   const save = (chance: HeapDumpChance, path: string): void => {
-    writeFiles(new Map([[path, (sink: ByteSink) => chance.write(sink, format)]]));
+    writeFile(path, (sink) => chance.write(sink, format));
     printError(`dexheap: heap dump saved to ${path}\n`);
   };
   let hasSaved = false;

@@ -18,6 +18,10 @@ export function readStandardInput({ host, pacer, scheduler }: Vm, into: Uint8Arr
       scheduler.park(RETRY_MS);
       throw RETRY_LATER;
     }
+    if (scheduler.attendant) {
+      scheduler.interrupt();
+      throw RETRY_LATER;
+    }
     const exceeded = scheduler.limits.exceeded();
     if (exceeded) throw exceeded;
   }

@@ -18,15 +18,18 @@ export class HostTurns implements Attendant {
   awaitsMail = false;
   detains: (thread: GuestThread) => boolean = () => false;
 
+  private maxGapMs = Number.POSITIVE_INFINITY;
   private lastRequestMs = Number.NEGATIVE_INFINITY;
   private nextTurnMs = 0;
   private pause: Promise<void> | undefined;
   private endWait: (() => void) | undefined;
 
-  /** All the tools of a VM share one. */
-  static of(vm: Vm): HostTurns {
+  /** All the tools of a VM share one, whose gaps suit the least patient. */
+  static of(vm: Vm, maxGapMs = MAX_GAP_MS): HostTurns {
     vm.scheduler.attendant ??= new HostTurns(vm);
-    return vm.scheduler.attendant as HostTurns;
+    const turns = vm.scheduler.attendant as HostTurns;
+    turns.maxGapMs = Math.min(turns.maxGapMs, maxGapMs);
+    return turns;
   }
 
   private constructor(private readonly vm: Vm) {
@@ -51,7 +54,7 @@ export class HostTurns implements Attendant {
     await (this.pause ?? (idleMs > 0 ? undefined : this.vm.host.workers?.nextTurn()) ?? this.sleep(idleMs));
     this.pause = undefined;
     const nowMs = performance.now();
-    this.nextTurnMs = nowMs + Math.min(MAX_GAP_MS, MIN_GAP_MS + GAP_PER_QUIET_MS * (nowMs - this.lastRequestMs));
+    this.nextTurnMs = nowMs + Math.min(this.maxGapMs, MIN_GAP_MS + GAP_PER_QUIET_MS * (nowMs - this.lastRequestMs));
   }
 
   /** May end early: the scheduler then asks again. */
