@@ -57,14 +57,42 @@ const flood: Mutation = (bytes, at, choices) => {
   return piece.length === 0 ? bytes : spliced(bytes, at, 0, Buffer.alloc(FLOOD_BYTES, piece));
 };
 
+const JSON_VALUES = [
+  "null",
+  "true",
+  "0",
+  "-1",
+  "1.5",
+  "2147483648",
+  "1e999",
+  '""',
+  '"__proto__"',
+  "[]",
+  "[null]",
+  "{}",
+  `${"[".repeat(9999)}${"]".repeat(9999)}`,
+];
+const JSON_SCALAR = /"[^"]*"|\d+|true/g;
+
+/** Keeps the syntax whole, as most other changes do not: a key or a value becomes an odd value, or one of a seed's. */
+const changeJsonValue: Mutation = (bytes, _, choices, seeds) => {
+  const scalarsOf = (text: Uint8Array): RegExpExecArray[] => [
+    ...Buffer.from(text).toString("latin1").matchAll(JSON_SCALAR),
+  ];
+  const old = choices.pickIfAny(scalarsOf(bytes));
+  const value = choices.oneIn(3) ? choices.pick(scalarsOf(choices.pick(seeds)))[0] : choices.pick(JSON_VALUES);
+  return old ? spliced(bytes, old.index, old[0].length, Buffer.from(value)) : bytes;
+};
+
 export interface Shape {
   readonly isText?: boolean;
+  readonly isJson?: boolean;
   /** The parts of a seed to change, all of which keep their sizes. By default any part may change. */
   readonly ranges?: (seed: Uint8Array) => readonly (readonly [start: number, end: number])[];
 }
 
 /** One of the seeds, with a few changes. */
-export function mutate(seeds: readonly Uint8Array[], choices: Choices, { isText, ranges }: Shape): Uint8Array {
+export function mutate(seeds: readonly Uint8Array[], choices: Choices, { isText, isJson, ranges }: Shape): Uint8Array {
   const seed = choices.pick(seeds);
   const range = ranges && choices.pick(ranges(seed));
   let bytes: Uint8Array = new Uint8Array(seed);
@@ -72,7 +100,12 @@ export function mutate(seeds: readonly Uint8Array[], choices: Choices, { isText,
     const resizes = !range && choices.oneIn(isText ? 2 : 12);
     const mutation = resizes ? (choices.oneIn(100) ? flood : choices.pick(RESIZING)) : choices.pick(IN_PLACE);
     const [start, end] = range ?? [0, bytes.length];
-    bytes = mutation(bytes, choices.between(start, end - 1), choices, seeds);
+    bytes = (isJson && choices.oneIn(2) ? changeJsonValue : mutation)(
+      bytes,
+      choices.between(start, end - 1),
+      choices,
+      seeds,
+    );
   }
   return bytes;
 }

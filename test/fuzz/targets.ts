@@ -1,4 +1,4 @@
-// What is fuzzed. A target may refuse its input with an InputError; anything else that it throws is a fault.
+// What is fuzzed.
 
 import { strToU8, zipSync } from "fflate";
 import { findGrowth, readFootprints, writeFootprints } from "../../src/analysis/growth.ts";
@@ -23,7 +23,7 @@ import { Access } from "../../src/formats/dex/access-flags.ts";
 import { u32At } from "../../src/formats/dex/cursor.ts";
 import { type ClassDef, DexFile } from "../../src/formats/dex/dex-file.ts";
 import type { MethodDef } from "../../src/formats/dex/records.ts";
-import { InputError, LimitError, UnsupportedError } from "../../src/formats/errors.ts";
+import { LimitError, UnsupportedError } from "../../src/formats/errors.ts";
 import { nodeHost } from "../../src/host/node.ts";
 import { analyseMethod } from "../../src/linker/flow/method-code.ts";
 import type { ClassFacts, TypeOracle } from "../../src/linker/verifier/oracle.ts";
@@ -31,20 +31,14 @@ import { verifyMethod } from "../../src/linker/verifier/verify-method.ts";
 import { library } from "../embed/guest.ts";
 import { idOf, signed } from "../formats/apk/resource-builder.ts";
 import { resealed } from "../formats/dex/sample.ts";
-import type { Shape } from "./mutate.ts";
+import { JDWP_COMMANDS, JDWP_PACKETS } from "./jdwp.ts";
+import { JSON_RPC } from "./json-rpc.ts";
+import { GUEST_MESSAGES, SCRIPT_MESSAGES } from "./messages.ts";
 import * as seeds from "./seeds.ts";
-
-export interface Target extends Shape {
-  seeds(): Uint8Array[] | Promise<Uint8Array[]>;
-  read(bytes: Uint8Array): unknown;
-  /** A target that starts a VM for its inputs gets one input in this many. */
-  readonly cost?: number;
-}
+import { refusal, type Target } from "./target.ts";
 
 const name = "fuzz";
 const decode = (bytes: Uint8Array): string => new TextDecoder().decode(bytes);
-
-const refusal = (problem: string): InputError => new InputError(name, { problem, remedy: "" });
 
 const DEX_HEADER_BYTES = 0x70;
 const sizeOfDex = (dex: Uint8Array): number => u32At(dex, 0x20);
@@ -246,4 +240,9 @@ export const TARGETS: Readonly<Record<string, Target>> = {
     read: (bytes) =>
       findGrowth(readFootprints(name, bytes), { a: { peakBytes: 9, sites: { m: 9 } } }, { share: 0, bytes: 0 }),
   },
+  "jdwp-packets": JDWP_PACKETS,
+  "jdwp-commands": JDWP_COMMANDS,
+  "json-rpc": JSON_RPC,
+  "guest-messages": GUEST_MESSAGES,
+  "script-messages": SCRIPT_MESSAGES,
 };

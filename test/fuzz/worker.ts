@@ -9,7 +9,7 @@ import { TARGETS } from "./targets.ts";
 const { name, seeds, first, end, progress } = workerData as Job;
 const target = TARGETS[name];
 const ranges = target.ranges && new Map(seeds.map((seed) => [seed, target.ranges!(seed)]));
-const shape = { isText: target.isText, ranges: ranges && ((seed: Uint8Array) => ranges.get(seed)!) };
+const shape = { ...target, ranges: ranges && ((seed: Uint8Array) => ranges.get(seed)!) };
 
 for (let number = first; number < end; number++) {
   Atomics.store(progress, 0, number);

@@ -71,6 +71,12 @@ test("messages come back from a guest as they went", async (context) => {
     guest.send({ list: [1, { when: new Date() }] } as never),
     /message\.list\[1\]\.when cannot be sent: it is a Date/,
   );
+  const [first, second] = [new ArrayBuffer(1), new ArrayBuffer(1)].map((buffer) =>
+    [buffer, buffer].map((each) => new TransferableBytes(each)),
+  );
+  await assert.rejects(guest.send(first), /message\[1\] cannot be sent: it is a second TransferableBytes/);
+  await echo(second[0]);
+  await assert.rejects(guest.send(second[1]), /a detached buffer/);
   await guest.send("stop");
   assert.equal(await echoing, null);
 });

@@ -141,15 +141,14 @@ describe("one busy program", async () => {
     await assert.rejects(ask("getMemoryUsage", { isolateId: "isolates/9" }), /No live isolate/);
     await assert.rejects(ask("constructor" as "getVM"), { code: -32601 });
     const samples = ["[null]", "null", "[]", "{", "\0", ...fc.sample(fc.json(), { seed: 1, numRuns: 40 })];
-    for (const messages of [
-      samples,
-      ["x".repeat(100_000)],
-      [`{"jsonrpc":"2.0","method":"x","id":${"[".repeat(3e4)}${"]".repeat(3e4)}}`],
-    ]) {
+    for (const messages of [samples, ["x".repeat(100_000)]]) {
       const { socket } = await connect(run.url);
       for (const message of messages) socket.send(message);
       await once(socket, "close");
     }
+    const odd = await connect(run.url);
+    odd.socket.send(`{"jsonrpc":"2.0","method":"getVM","id":${"[".repeat(3e4)}${"]".repeat(3e4)}}`);
+    assert.match(String((await once(odd.socket, "message"))[0]), /"id":null,"error":{"code":-32600/);
     const raw = connectTcp(Number(new URL(run.url).port), "127.0.0.1").end("\x16\x03 no HTTP\r\n\r\n");
     await once(raw.resume(), "close");
     const vanishing = await connect(run.url);

@@ -42,7 +42,8 @@ async function invoke(vm: GuestVm, { isolate }: Resident, { method, args }: Call
     held.push(result);
     return vm.scope(() => {
       const flatten = bridge.vm.linker.bootClass("Ldexheap/isolate/Plain;").method("flatten");
-      return packNodes(bridge.vm, heldBytes, (bridge.invoke(flatten, undefined, [result]) as JavaObject).ref);
+      const nodes = bridge.invoke(flatten, undefined, [result]) as JavaObject;
+      return bridge.guarded(() => packNodes(bridge.vm, heldBytes, nodes.ref));
     });
   } finally {
     for (const object of held) object.release();

@@ -146,7 +146,8 @@ export function packMessage(message: unknown, root?: string): PlainParcel {
   });
   // Only now is it sure that the message goes.
   for (const each of moved) each.take();
-  return parcel;
+  // It may wait for room, and no later message must find the same buffers.
+  return moved.length === 0 ? parcel : structuredClone(parcel, { transfer: parcel.buffers });
 }
 
 export const unpackMessage = (parcel: PlainParcel): Message =>

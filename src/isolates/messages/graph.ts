@@ -8,7 +8,12 @@ export type Recipe =
   | { readonly kind: "class"; readonly descriptor: string }
   /** The receiver's own constant: a static field of that class, or an element of it. */
   | { readonly kind: "constant"; readonly descriptor: string; readonly field: string; readonly element?: number }
-  | { readonly kind: "bytes"; readonly descriptor: string; readonly bytes: Uint8Array<ArrayBuffer> };
+  | {
+      readonly kind: "bytes";
+      readonly descriptor: string;
+      readonly bytes: Uint8Array<ArrayBuffer>;
+      readonly lock: number;
+    };
 
 export interface Graph {
   readonly recipes: readonly Recipe[];

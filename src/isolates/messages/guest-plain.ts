@@ -1,15 +1,18 @@
 // Between plain nodes and the Object[] that dexheap.isolate.Plain makes of a guest's collections, or builds them from.
+
 import { primitiveOf, wrapperOf } from "../../formats/classfile/code-builder.ts";
 import { descriptorOf } from "../../formats/classfile/descriptors.ts";
 import { arrayDataOffset } from "../../heap/shape.ts";
 import { NULL, type Ref } from "../../heap/views.ts";
 import type { RuntimeClass } from "../../runtime/classes/class.ts";
+import { GuestError } from "../../runtime/guest-error.ts";
 import { ObjectLayout } from "../../runtime/layout.ts";
 import type { Value } from "../../runtime/natives.ts";
 import { STRING_DESCRIPTOR } from "../../runtime/strings.ts";
 import { type PrimitiveArray, TYPED_ARRAYS } from "../../runtime/typed-arrays.ts";
 import type { Vm } from "../../runtime/vm.ts";
 import type { PortAddress } from "../protocol.ts";
+import { UNSENDABLE } from "./graph.ts";
 import type { HeldBytes } from "./held-bytes.ts";
 import { BRANCH_KINDS, isBranch, type PlainNode, type PlainParcel, parcelOf } from "./plain.ts";
 import { TRANSFERABLE_BYTES } from "./sendable.ts";
@@ -31,6 +34,12 @@ export function addressOf(vm: Vm, sendPort: Ref): PortAddress {
 
 export function packNodes(vm: Vm, heldBytes: HeldBytes, nodes: Ref): PlainParcel {
   const { objects, views } = vm;
+  // Guest code has run since the nodes were made.
+  const isEmptied = (node: Ref): boolean =>
+    node !== NULL && vm.classOf(node).descriptor === TRANSFERABLE_BYTES && !heldBytes.peek(node);
+  if (objects.elementsOf(nodes).some(isEmptied)) {
+    throw new GuestError(UNSENDABLE, "Cannot send a TransferableBytes whose bytes were taken meanwhile");
+  }
   const nodeOf = (node: Ref): PlainNode => {
     if (node === NULL) return null;
     const cls = vm.classOf(node);

@@ -14,6 +14,9 @@ import { constantFieldsNear, findConstants, TRANSFERABLE_BYTES, whyUnknown, whyU
 /** No lock word has this state otherwise. It marks an object as seen, and the payload is then its position. */
 const SEEN = LockWord.StateMask;
 
+/** Of a copy, which keeps the identity hash and no lock. */
+const lockWordOf = (hash: number): number => hash && (hash << LockWord.PayloadShift) | LockWord.Hashed;
+
 /** What holds for a class in every message. */
 interface Traits {
   readonly refusal: string | undefined;
@@ -122,8 +125,7 @@ class Trace {
       else for (let i = 2; i < count; i++) words[at + i] = i32[first + i];
       const hash = vm.monitors.hashIn(i32[first + 1]);
       words[at] = count;
-      words[at + 1] =
-        (i32[first + 1] & LockWord.StringFlags) | (hash && (hash << LockWord.PayloadShift) | LockWord.Hashed);
+      words[at + 1] = (i32[first + 1] & LockWord.StringFlags) | lockWordOf(hash);
       forEachSlot(views, object, clear);
       at += count;
     }
@@ -171,7 +173,7 @@ class Trace {
     if (cls.descriptor === TRANSFERABLE_BYTES) {
       const bytes = this.packer.heldBytes.peek(object) ?? this.refuse("its bytes have already been sent or taken");
       this.transferred.push(object);
-      return { kind: "bytes", descriptor: cls.descriptor, bytes };
+      return { kind: "bytes", descriptor: cls.descriptor, bytes, lock: lockWordOf(this.hashOf(object)) };
     }
     if (refusal !== undefined) this.refuse(refusal);
     const named = this.vm.classOfMirror(object);

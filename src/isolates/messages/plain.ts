@@ -29,6 +29,16 @@ const TYPED_ARRAY = /^(Uint(8|16)|Int(8|16|32)|BigInt64|Float(32|64))Array$/;
 export const isBranch = (node: PlainNode): node is Branch =>
   typeof node === "object" && node !== null && "children" in node;
 
+/** Node 20 lacks `ArrayBuffer.detached`. */
+function isDetached({ buffer }: ArrayBufferView): boolean {
+  try {
+    if (buffer.byteLength === 0) buffer.slice(0);
+    return false;
+  } catch {
+    return true;
+  }
+}
+
 /** The nodes' arrays must be theirs alone. */
 export function parcelOf(nodes: PlainNode[]): PlainParcel {
   const buffers: ArrayBuffer[] = [];
@@ -53,6 +63,7 @@ export function packPlain(
   const holders = [-1];
   const nodes: PlainNode[] = [];
   const indices = new Map<unknown, number>([[message, 0]]);
+  const moved = new Set<ArrayBuffer>();
 
   function branch(kind: Branch["kind"], items: Iterable<unknown>): Branch {
     const children = Array.from(items, (item) => {
@@ -72,12 +83,21 @@ export function packPlain(
     if (Array.isArray(value)) return branch("list", value);
     if (value instanceof Set) return branch("set", value);
     if (value instanceof Map) return branch("map", [...value].flat());
+    if (ArrayBuffer.isView(value) && isDetached(value)) return refuse("a view of a detached buffer");
     // A Buffer's `slice` would not copy.
     if (value instanceof Uint8Array) return new Uint8Array(value);
     const type = Object.getPrototypeOf(value)?.constructor ?? Object;
     if (ArrayBuffer.isView(value) && TYPED_ARRAY.test(type.name)) return (value as PrimitiveArray).slice();
     if (type === Object) return branch("record", Object.entries(value).flat());
-    return capabilityOf?.(value) ?? refuse(`a ${type.name}`);
+    const capability = capabilityOf?.(value) ?? refuse(`a ${type.name}`);
+    if (capability.kind === "bytes") checkMovable(capability.bytes);
+    return capability;
+  }
+
+  function checkMovable(bytes: Uint8Array<ArrayBuffer>): void {
+    if (isDetached(bytes)) refuse("a TransferableBytes of a detached buffer");
+    if (moved.has(bytes.buffer)) refuse("a second TransferableBytes of one buffer");
+    moved.add(bytes.buffer);
   }
 
   function refuse(what: string): never {

@@ -1,9 +1,11 @@
 // Builds a message in the receiver's heap.
+
 import { LAMBDA_INFIX } from "../../dexer/desugar/desugarer.ts";
 import { forEachSlot, kindOfShape, ShapeKind } from "../../heap/shape.ts";
 import { type Address, NULL, type Ref } from "../../heap/views.ts";
 import type { RuntimeClass } from "../../runtime/classes/class.ts";
 import { GuestError } from "../../runtime/guest-error.ts";
+import { ObjectLayout } from "../../runtime/layout.ts";
 import type { Vm } from "../../runtime/vm.ts";
 import { BULK_WORDS, type Graph, type Recipe } from "./graph.ts";
 import type { HeldBytes } from "./held-bytes.ts";
@@ -30,7 +32,11 @@ export function unpack(vm: Vm, heldBytes: HeldBytes, { recipes, objectCount, wor
   function obtain(recipe: Recipe, cls: RuntimeClass): Ref {
     if (recipe.kind === "copy") return copy(cls);
     if (recipe.kind === "class") return cls.mirror;
-    if (recipe.kind === "bytes") return heldBytes.wrap(recipe.bytes);
+    if (recipe.kind === "bytes") {
+      const wrapper = heldBytes.wrap(recipe.bytes);
+      i32[(wrapper + ObjectLayout.Lock) >> 2] = recipe.lock;
+      return wrapper;
+    }
     const value = views.loadRef(cls.field(recipe.field).offset);
     return recipe.element === undefined ? value : views.loadRef(objects.slotOf(value, recipe.element));
   }

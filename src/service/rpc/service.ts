@@ -1,5 +1,11 @@
 // JSON-RPC for the clients of one VM. The host calls it only between turns, while every guest thread is suspended.
-import { createJSONRPCErrorResponse, JSONRPCErrorException, type JSONRPCResponse, JSONRPCServer } from "json-rpc-2.0";
+import {
+  createJSONRPCErrorResponse,
+  isJSONRPCID,
+  JSONRPCErrorException,
+  type JSONRPCResponse,
+  JSONRPCServer,
+} from "json-rpc-2.0";
 import { HEAP_DUMP_FORMATS, writeHeapDump } from "../../analysis/dump/write-dump.ts";
 import type { GcEvent } from "../../heap/binding.ts";
 import type { Peer, PeerListener } from "../../host/peer.ts";
@@ -23,6 +29,9 @@ interface Client {
   /** Its messages since the last that a method answered. */
   failures: number;
 }
+
+const invalidRequest = (): JSONRPCResponse =>
+  createJSONRPCErrorResponse(null, RpcError.InvalidRequest, "Invalid Request");
 
 const notification = (streamId: StreamId, event: object): string =>
   JSON.stringify({
@@ -63,6 +72,10 @@ export class Service {
         return result;
       });
     }
+    // The library would echo an id of any kind and depth.
+    this.rpc.applyMiddleware(async (next, request, client) =>
+      isJSONRPCID(request.id ?? null) ? next(request, client) : invalidRequest(),
+    );
     this.rpc.mapErrorToJSONRPCErrorResponse = (id, error: Error) =>
       createJSONRPCErrorResponse(
         id,
@@ -105,8 +118,7 @@ export class Service {
   private async answer(client: Client, text: string): Promise<void> {
     const { peer } = client;
     if (++client.failures > MAX_FAILURES) return peer.drop();
-    const invalid = (): JSONRPCResponse => createJSONRPCErrorResponse(null, RpcError.InvalidRequest, "Invalid Request");
-    const response = await this.rpc.receiveJSON(text, client).then(undefined, invalid);
+    const response = await this.rpc.receiveJSON(text, client).then(undefined, invalidRequest);
     if (response) peer.send(JSON.stringify(response));
     // Turns come sooner after a request, which slows the program, so one that failed does not count.
     if (client.failures === 0) this.turns.noteRequest();
