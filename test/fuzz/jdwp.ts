@@ -7,8 +7,17 @@ import { commandPacket, HANDSHAKE, PacketReader, PacketWriter } from "../../src/
 import { sharingVm, startSubject } from "./subject.ts";
 import { refusal, type Target } from "./target.ts";
 
-/** No packet is shorter, so the program gets a turn after each. */
-const CHUNK_BYTES = 11;
+/** A call that the client makes is answered only once the program has run it. */
+const MAX_TURNS_PER_REPLY = 1000;
+
+/** By their length fields, as far as those are sound. */
+function* packetsOf(bytes: Uint8Array): Generator<Uint8Array> {
+  for (let [rest, length] = [bytes, HANDSHAKE.length]; rest.length > 0; ) {
+    yield rest.subarray(0, length);
+    rest = rest.subarray(length);
+    length = rest.length < 4 ? 4 : Math.max(4, new PacketReader(rest).int());
+  }
+}
 
 /** It has an agent of its own, so its ids start from 1. */
 class Client {
@@ -28,18 +37,14 @@ class Client {
     }));
   }
 
-  send(bytes: Uint8Array): void {
-    this.sent.push(bytes);
-    for (
-      let at = 0;
-      at < bytes.length && !this.isDropped && this.vm.scheduler.exitCode === undefined;
-      at += CHUNK_BYTES
-    ) {
-      const count = this.replies.length;
-      this.receive(bytes.subarray(at, at + CHUNK_BYTES));
-      if (this.replies.length > count) this.vm.scheduler.runUntilIdle();
-    }
-    this.vm.scheduler.runUntilIdle();
+  send(packet: Uint8Array): void {
+    const count = this.replies.length;
+    this.sent.push(packet);
+    this.receive(packet.subarray(0, 6));
+    this.receive(packet.subarray(6));
+    let turnsLeft = this.sent.length === 1 ? 1 : MAX_TURNS_PER_REPLY;
+    do this.vm.scheduler.runUntilIdle();
+    while (this.replies.length === count && !this.isDropped && --turnsLeft > 0);
   }
 
   /** A bigint is sent as a long or an id, a number as an int, and an array as its bytes. */
@@ -51,10 +56,8 @@ class Client {
       else out[typeof part === "bigint" ? "long" : "int"](part as number);
     }
     const [set, number] = command.split(".").map(Number);
-    const count = this.replies.length;
     this.send(commandPacket(0, (set << 8) | number, out.finish()));
-    for (let turns = 0; this.replies.length === count && turns < 1000; turns++) this.vm.scheduler.runUntilIdle();
-    const { error, data } = this.replies[count];
+    const { error, data } = this.replies.at(-1)!;
     if (error !== ErrorCode.None) throw new Error(`The seed's command ${command} got error ${error}.`);
     return data;
   }
@@ -189,7 +192,7 @@ async function seeds(): Promise<Uint8Array[]> {
 
 const converse = sharingVm(start, ({ vm }, bytes) => {
   const client = new Client(vm);
-  client.send(bytes);
+  for (const packet of packetsOf(bytes)) if (!client.isDropped) client.send(packet);
   client.end();
   const errors = client.replies.map(({ error }) => error);
   if (errors.includes(ErrorCode.Internal))
@@ -201,11 +204,10 @@ async function read(bytes: Uint8Array): Promise<void> {
   if (!(await converse(bytes))) throw refusal("A command was refused.");
 }
 
-export const JDWP_PACKETS: Target = { seeds, read };
+export const JDWP_PACKETS: Target = { seeds, read, quickCount: 50 };
 
 /** Most of a packet is zeros, and a change to one of those only makes an id or a length that is refused at once. */
 export const JDWP_COMMANDS: Target = {
-  seeds,
-  read,
+  ...JDWP_PACKETS,
   ranges: (seed) => [...seed.keys()].filter((at) => at >= HANDSHAKE.length && seed[at] !== 0).map((at) => [at, at + 1]),
 };

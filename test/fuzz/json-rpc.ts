@@ -66,6 +66,7 @@ const answer = sharingVm(start, ({ vm, service }, bytes) => {
 export const JSON_RPC: Target = {
   isText: true,
   isJson: true,
+  quickCount: 200,
   seeds: () => texts(...REQUESTS.map((each) => JSON.stringify(each))),
   async read(bytes) {
     if ((await answer(bytes)).length > 0) throw refusal("The request was refused.");

@@ -132,6 +132,7 @@ const echoFromScript = sharingVm(start, ({ guest, send, received }, bytes) => {
 });
 
 const targetOf = (send: (bytes: Uint8Array) => Promise<unknown>, ...seeds: number[][]): Target => ({
+  quickCount: 150,
   seeds: () => seeds.map((seed) => Uint8Array.from(seed)),
   async read(bytes) {
     if (!(await send(bytes))) throw refusal("It cannot be sent.");

@@ -7,6 +7,8 @@ export interface Target extends Shape {
   read(bytes: Uint8Array): unknown;
   /** A target that starts a VM for its inputs gets one input in this many. */
   readonly cost?: number;
+  /** How many inputs `npm test` tries, if 500 would take too long. */
+  readonly quickCount?: number;
 }
 
 export const refusal = (problem: string): InputError => new InputError("fuzz", { problem, remedy: "" });
