@@ -23,7 +23,7 @@ const FLAGS_WHILE_BUSY = [
 const FIXED_YOUNG_GENERATION = "--semi-space-growth-factor=1";
 
 /** Optimising every warm function of the linker takes the core that Wasm needs. Later versions lack the flag. */
-const LATE_SCRIPT_OPTIMISATION = { version: 11, flag: "--interrupt-budget=600000" };
+const LATE_SCRIPT_OPTIMISATION = { version: 11, flag: "--interrupt-budget=350000" };
 
 /** A run that `startsBusy`, converting and verifying an archive's classes, gains by the settings before the JIT starts. */
 export function withTunedEngine(host: Host, startsBusy: boolean): Host {
