@@ -48,8 +48,12 @@ export const DISCOVERED_BYTES = 4232;
 export const DISCOVERED_LIST = 32 * KIB;
 /** What a scavenge must do for the old space, as `Watch` bits. */
 export const SCAVENGE_WATCH = 4236;
+/** The same for the object or range that it is reading. */
+export const HOLDER_WATCH = 4256;
 /** A scavenge reads the cards that have one of these bits. */
 export const SCAVENGED_CARDS = 4240;
+/** How many kinds of page, from PageKind.Old up, the generational collector's mark enters. */
+export const MARKED_KINDS = 4608;
 /** Whether helpers may mark, and how many are doing so. Each has its own cache line. */
 export const MARKING_IS_OPEN = 4352;
 export const BUSY_HELPERS = 4416;

@@ -41,6 +41,37 @@ test("what lives a short while is given a nursery to die in", () => {
   assert.ok(t.events.at(-1)!.usedBytesBefore - t.events.at(-2)!.usedBytes > 16 * MIB);
 });
 
+test("a whole collection does not copy the young objects that only dead old ones hold", () => {
+  const t = new TestHeap();
+  const [dead, live] = [t.root(t.node()), t.root(t.node())];
+  t.heap.collect("explicit");
+  for (const holder of [dead, live]) {
+    const child = t.bytes(100);
+    t.heap.storeRef(t.at(holder) + LEFT, child);
+  }
+  t.release(dead);
+  assert.equal(t.heap.collect("explicit").copiedBytes, 112);
+});
+
+test("a queue's dead nodes do not have all that passes through it copied", () => {
+  const t = new TestHeap(256 * MIB, { verifyHeap: false });
+  const head = t.root(t.node());
+  const tail = t.root(t.at(head));
+  const enqueue = (): void => {
+    const node = t.node();
+    t.heap.storeRef(t.at(tail) + RIGHT, node);
+    t.fill(tail, node);
+    const payload = t.bytes(1000);
+    t.heap.storeRef(t.at(tail) + LEFT, payload);
+  };
+  for (let count = 0; count < 8000; count++) enqueue();
+  while (t.heap.allocatedBytes < 1000 * MIB) {
+    enqueue();
+    t.fill(head, t.at(t.at(head) + RIGHT));
+  }
+  assert.ok(t.events.reduce((sum, { copiedBytes }) => sum + copiedBytes, 0) < 500 * MIB);
+});
+
 test("a reproducible heap's nursery grows while much survives, and shrinks when little does", () => {
   const t = new TestHeap(64 * MIB, { verifyHeap: false, reproducible: true });
   const lastNurseryBytes = (): number => t.events.at(-1)!.usedBytesBefore - t.events.at(-2)!.usedBytes;

@@ -2,7 +2,6 @@
  * The default collector: a copying nursery in front of an old space that is marked in slices, swept lazily, and
  * compacted when sparse. A reproducible heap marks in one pause instead.
  */
-import type { GcReason } from "../binding.ts";
 import { Card, LARGE_OBJECT_BYTES, PAGE_BYTES } from "../layout.ts";
 import { ShapeKind } from "../shape.ts";
 import { Nursery } from "../spaces/nursery.ts";
@@ -140,7 +139,8 @@ class Generational implements Collector {
     }
     if (!old.isMarking) {
       old.dropCycle();
-      this.startMark("allocation", order === undefined ? [] : old.pagesToCompact(order.isEager));
+      this.noteMarkStart();
+      old.startMark(order === undefined ? [] : old.pagesToCompact(order.isEager));
       return { name: "start-mark", size: MARK_TABLES_SHARE * old.usedBytes };
     }
     const workBefore = old.marker.work;
@@ -157,7 +157,8 @@ class Generational implements Collector {
   }
 
   collect(request: CollectionRequest): CollectionResult {
-    const result = request.kind === "young" ? this.collectYoung(request) : this.collectAll(request);
+    const marksFirst = request.reason === "allocation" && this.policy.marksFirst && !this.marksInSlices;
+    const result = request.kind === "young" && !marksFirst ? this.collectYoung(request) : this.collectAll(request);
     this.tenuredBytes = this.old.usedBytes;
     return result;
   }
@@ -230,7 +231,9 @@ class Generational implements Collector {
       return { kind: "young", compacted: compacts, copiedBytes, task: { name, size } };
     }
     const finish: Task = { name: "finish-mark", size: size + MARK_TABLES_SHARE * old.usedBytes };
-    this.finishMark("allocation");
+    const tenuredBytes = old.usedBytes;
+    old.finishMark("allocation");
+    this.noteMarkEnd(tenuredBytes, tenuredBytes - old.usedBytes);
     // An allocation is waiting for these pages, and would otherwise touch fresh ones.
     if (task === undefined) old.sweepUntil(mustFinish ? Number.POSITIVE_INFINITY : performance.now() + SLICE_MS);
     return { kind: "full", compacted: false, copiedBytes, isConcurrent: true, task: finish };
@@ -248,44 +251,44 @@ class Generational implements Collector {
   private collectAll({ reason, compacts }: CollectionRequest): CollectionResult {
     const { old } = this;
     old.dropCycle();
+    const tenuredBytes = old.usedBytes;
+    this.noteMarkStart();
+    old.markWhole(reason);
+    const freedBytes = tenuredBytes - old.usedBytes;
     const copiedBytes = this.scavenge(true, []).promotedBytes;
-    this.startMark(reason, []);
-    this.finishMark(reason);
-    old.small.sweepPages();
+    this.noteMarkEnd(tenuredBytes, freedBytes);
     if (!compacts && !this.isFragmented()) return { kind: "full", compacted: false, copiedBytes };
     return { kind: "full", compacted: true, copiedBytes: copiedBytes + old.slide() };
   }
 
-  private startMark(reason: GcReason, sparsePages: readonly Address[]): void {
+  private noteMarkStart(): void {
     this.schedule.onStart(this.old.usedBytes);
-    this.old.startMark(reason, sparsePages);
     this.sliceDueBytes = 0;
     this.wasIdleThisCycle = false;
   }
 
-  private finishMark(reason: GcReason): void {
-    const tenuredBytes = this.old.usedBytes;
-    this.old.finishMark(reason);
+  /** `tenuredBytes` is as it was just before the verdict. */
+  private noteMarkEnd(tenuredBytes: number, freedBytes: number): void {
     this.schedule.onFinish(tenuredBytes, this.old.usedBytes, this.old.marker.work);
-    this.policy.afterMark(tenuredBytes - this.old.usedBytes, this.old.usedBytes);
+    this.policy.afterMark(freedBytes, this.old.usedBytes);
   }
 
-  /** Before a whole mark, it empties the nursery and leaves every verdict on references and finalizers to the mark. */
-  private scavenge(precedesMark: boolean, sparsePages: readonly Address[]): ScavengeFigures {
+  /** After a whole mark, it empties the nursery and repeats no verdict on references and finalizers. */
+  private scavenge(followsMark: boolean, sparsePages: readonly Address[]): ScavengeFigures {
     const { nursery, old, scavenger, newBytes } = this;
     const { pool, roots, references, isReproducible } = this.context;
     const compacts = sparsePages.length > 0;
     const agedBytes = nursery.survivorBytes;
     const oldBytesBefore = old.small.usedBytes;
-    nursery.flip(precedesMark || this.policy.tenuresEarly ? "all" : "aged");
+    nursery.flip(followsMark || this.policy.tenuresEarly ? "all" : "aged");
     for (const page of sparsePages) nursery.addToFromSpace(page);
     old.postWatch();
-    scavenger.begin(precedesMark ? ALL_STRONG : ShapeKind.Weak);
+    scavenger.begin(followsMark ? ALL_STRONG : ShapeKind.Weak);
     scavenger.visitCards(compacts);
     if (compacts) roots.dirtyTables();
     roots.traceForYoung(scavenger);
     if (compacts) references.relocate((object) => (pool.isYoung(object) ? scavenger.keepAlive(object) : object));
-    if (precedesMark) references.retainYoung(scavenger);
+    if (followsMark) references.retainYoung(scavenger);
     references.settle(scavenger, true);
     roots.sweepWeak(scavenger, false);
     nursery.releaseFromSpace();

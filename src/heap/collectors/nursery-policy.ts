@@ -6,6 +6,8 @@ const MAX_CAPACITY_BYTES = 64 * MIB;
 /** These aim at scavenges that take a few percent of the time spent filling the nursery. */
 const CAPACITY_BYTES_PER_WORK = 768;
 const CAPACITY_BYTES_PER_SURVIVED_BYTE = 8;
+/** What even an empty scavenge costs, most of it in TypeScript. */
+const FIXED_WORK = 4096;
 const MAX_GROWTH = 4;
 const MAX_SHRINKAGE = 15 / 16;
 
@@ -24,6 +26,11 @@ const MIN_OBJECT_BYTES = 16;
 const UNBOUNDED_TRANSIENT_SHARE = 0.6;
 /** It is also lifted if this share of the nursery survives, only to be freed by the next mark. */
 const WASTED_SHARE = 1 / 10;
+
+/** A mark costs about this share of what copying the same objects does. */
+const MARK_COST = 1 / 3;
+/** Marking first hides what a scavenge would copy, so the estimate fades with each mark. */
+const ESTIMATE_KEPT = 15 / 16;
 
 /** Between two idle gaps, the nursery should not fill. */
 const CAPACITY_PER_BURST = 3;
@@ -57,6 +64,9 @@ export class NurseryPolicy {
   private transientBytes = 0;
   /** Whether the last mark found that what is promoted would mostly have died in the largest nursery. */
   private promotesInVain = false;
+  /** What the next scavenge should copy, and what the last mark found alive in the whole heap. */
+  private expectedCopyBytes = 0;
+  private liveBytes = 0;
 
   /** Without `boundsPauses`, the nursery grows with all that survives. */
   constructor(private readonly boundsPauses: boolean) {}
@@ -71,6 +81,11 @@ export class NurseryPolicy {
     return !this.boundsPauses || (isWasteful && this.smoothScavengesLeft === 0);
   }
 
+  /** Whether a scavenge would copy so much more than lives, for dead old objects, that marking first would cost less. */
+  get marksFirst(): boolean {
+    return this.boundsPauses && this.favoursThroughput && this.expectedCopyBytes > (1 + MARK_COST) * this.liveBytes;
+  }
+
   /** The program has idle time, and allocates up to `burstBytes` between two gaps. */
   onIdle(burstBytes: number, limitBytes: number): void {
     this.smoothScavengesLeft = SCAVENGES_AFTER_IDLE;
@@ -80,6 +95,8 @@ export class NurseryPolicy {
 
   afterMark(freedBytes: number, liveBytes: number): void {
     this.promotesInVain = liveBytes < MAX_CAPACITY_BYTES && freedBytes > liveBytes / 4;
+    this.liveBytes = liveBytes;
+    this.expectedCopyBytes *= ESTIMATE_KEPT;
   }
 
   afterScavenge(figures: ScavengeFigures, limitBytes: number): void {
@@ -98,12 +115,13 @@ export class NurseryPolicy {
     }
     const highest = Math.min(MAX_GROWTH * this.capacityBytes, MAX_CAPACITY_BYTES, limitBytes / 4);
     this.capacityBytes = Math.max(MIN_CAPACITY_BYTES, Math.floor(Math.min(this.wantedBytes(figures), highest)));
+    this.expectedCopyBytes = this.survivalRate * this.capacityBytes;
   }
 
   private wantedBytes({ work, newBytes, survivedBytes, largeBytes, agedBytes }: ScavengeFigures): number {
     const repaying = (work: number, bytes: number): number =>
       Math.max(
-        CAPACITY_BYTES_PER_WORK * work + CAPACITY_BYTES_PER_SURVIVED_BYTE * bytes,
+        CAPACITY_BYTES_PER_WORK * (this.boundsPauses ? FIXED_WORK + work : work) + CAPACITY_BYTES_PER_SURVIVED_BYTE * bytes,
         MAX_SHRINKAGE * this.capacityBytes,
       );
     if (this.favoursThroughput) return repaying(work, survivedBytes);

@@ -1,6 +1,6 @@
 /** The generational collector's old, pinned and large objects, and the cycle that frees them: mark, sweep, compact. */
 import type { GcReason } from "../binding.ts";
-import { Card, MARK_BITMAP, REACHED_BITMAP, SCAVENGE_WATCH, Watch } from "../layout.ts";
+import { Card, HOLDER_WATCH, MARK_BITMAP, REACHED_BITMAP, SCAVENGE_WATCH, Watch } from "../layout.ts";
 import { OldMarker } from "../marking/old-marker.ts";
 import { isReferentSlot } from "../shape.ts";
 import { LargeObjectSpace } from "../spaces/large-object-space.ts";
@@ -56,7 +56,8 @@ export class OldGeneration {
   /** Call before each scavenge. */
   postWatch(): void {
     const watch = (this.isMarking ? Watch.Marks : 0) | (this.small.hasSparsePages ? Watch.SparsePages : 0);
-    this.context.pool.views.i32[SCAVENGE_WATCH >> 2] = watch;
+    const { i32 } = this.context.pool.views;
+    i32[SCAVENGE_WATCH >> 2] = i32[HOLDER_WATCH >> 2] = watch;
   }
 
   /** Gives up the mark and the compaction that are under way, and ends the sweep. */
@@ -68,13 +69,20 @@ export class OldGeneration {
   }
 
   /** Call after `dropCycle`. `sparsePages` can be emptied once this mark has ended. */
-  startMark(reason: GcReason, sparsePages: readonly Address[] = []): void {
+  startMark(sparsePages: readonly Address[]): void {
     if (sparsePages.length > 0) this.small.setAside(sparsePages);
-    this.marker.start(firstWeakKindFor(this.context, reason));
+    this.marker.start(firstWeakKindFor(this.context, "allocation"), false);
     this.isMarking = true;
   }
 
-  /** No program code may have run since the last scavenge, or since a `startMark` that found the nursery empty. */
+  /** Call after `dropCycle`. It traces young objects too, so that a scavenge after it copies only those that live. */
+  markWhole(reason: GcReason): void {
+    this.marker.start(firstWeakKindFor(this.context, reason), true);
+    this.finishMark(reason);
+    this.small.sweepPages();
+  }
+
+  /** No program code may have run since the last scavenge, or since the mark began. */
   finishMark(reason: GcReason): void {
     const { small, pinned, marker, context } = this;
     settleHeap(context, marker, reason);

@@ -1,16 +1,18 @@
 /**
  * How the generational collector marks its old space, as Wasm. The same phrases serve the whole mark, its slices, the
- * helper threads and the scavenges that run meanwhile. They leave young and immortal objects alone.
+ * helper threads and the scavenges that run meanwhile. They leave immortal objects alone, and in slices young ones.
  */
-import { block, brIf, type Code, drop, type Local, rarely, when, whileLoop } from "../../wasm/code.ts";
-import { atomic, i32, plus, wordAt } from "../../wasm/instructions.ts";
+import { type Code, drop, type Local, rarely, select, when, whileLoop } from "../../wasm/code.ts";
+import { atomic, i32, plus, setWordAt, wordAt } from "../../wasm/instructions.ts";
 import type { WasmFunction } from "../../wasm/module.ts";
 import {
   BITMAP_SHIFT,
   CARD_SHIFT,
   CARD_TABLE,
   Card,
+  HOLDER_WATCH,
   MARK_BITMAP,
+  MARKED_KINDS,
   markerState,
   PAGE_OWNERS,
   PAGE_SHIFT,
@@ -38,10 +40,11 @@ import { addLiveBytes, countLiveBytes } from "../tracing/marker.ts";
 const MAIN_STATE = markerState(0);
 
 const isOldKind = (kind: Code): Code => i32.le_u(plus(kind, -PageKind.Old), constant(PageKind.Large - PageKind.Old));
+const isMarkedKind = (kind: Code): Code => i32.lt_u(plus(kind, -PageKind.Old), wordAt(MARKED_KINDS));
 const byteIndexOf = (object: Code): Code => shiftRight(object, BITMAP_SHIFT);
 const reachedByteOf = (object: Code): Code => i32.load8_u(byteIndexOf(object), REACHED_BITMAP);
 const isUnreached = (object: Code): Code =>
-  i32.and(isOldKind(pageKindAt(object)), i32.eqz(i32.and(reachedByteOf(object), markBitOf(object))));
+  i32.and(isMarkedKind(pageKindAt(object)), i32.eqz(i32.and(reachedByteOf(object), markBitOf(object))));
 const isWatching = (watch: Watch): Code => i32.and(wordAt(SCAVENGE_WATCH), constant(watch));
 
 /** Runs `then` once for each object. Of threads that race for one, only an atomic operation can pick the winner. */
@@ -72,7 +75,7 @@ export function markMacros(isRacing: boolean): TraceMacros {
       const [object, kind] = [owner.local(I32), owner.local(I32)];
       return when(
         object.tee(i32.load(slot)),
-        when(isOldKind(kind.tee(pageKindAt(object))), [
+        when(isMarkedKind(kind.tee(pageKindAt(object))), [
           noteIfSparse(slot, kind),
           reach(owner, object, isRacing, pushObject(top, object)),
         ]),
@@ -98,23 +101,35 @@ function findHolder(owner: WasmFunction, slot: Local, holder: Local): Code {
 }
 
 /**
- * For a scavenge that leaves `slot` holding `object`. If that is old, the mark and the compaction hear of it. A holder
- * that is unreached itself is left to the marker: it may be a dead neighbour on a dirty card, and in a queue one dead
+ * A holder that is unreached is left to the marker: it may be a dead neighbour on a dirty card, and in a queue one dead
  * node leads to all the others.
  */
+const watchIfReached = (holder: Local): Code =>
+  setWordAt(HOLDER_WATCH, select(isUnreached(holder), constant(0), wordAt(SCAVENGE_WATCH)));
+
+/** Before a scavenge reads an object's slots. */
+export const watchObject = (_: WasmFunction, object: Local): Code =>
+  rarely(isWatching(Watch.Marks), watchIfReached(object));
+
+/** Before it reads a range of slots. */
+export function watchRange(owner: WasmFunction, start: Local): Code {
+  const holder = owner.local(I32);
+  return rarely(isWatching(Watch.Marks), [
+    when(isOldKind(pageKindAt(start)), findHolder(owner, start, holder), holder.set(constant(0))),
+    watchIfReached(holder),
+  ]);
+}
+
+/** For a scavenge that leaves `slot` holding `object`. If that is old, the mark and the compaction hear of it. */
 export function watchSlot(owner: WasmFunction, slot: Local, object: Local): Code {
-  const [top, holder] = [owner.local(I32), owner.local(I32)];
+  const top = owner.local(I32);
   const pushForMarker = [
     i32.store(top.tee(wordAt(MAIN_STATE + WORK_STACK_TOP)), object),
     i32.store(constant(MAIN_STATE), plus(top, 4), WORK_STACK_TOP),
   ];
-  const reachIfHeld = block((done) => [
-    when(isOldKind(pageKindAt(slot)), [findHolder(owner, slot, holder), brIf(done, isUnreached(holder))]),
-    reach(owner, object, false, pushForMarker),
-  ]);
-  return rarely(wordAt(SCAVENGE_WATCH), [
+  return rarely(wordAt(HOLDER_WATCH), [
     noteIfSparse(slot, pageKindAt(object)),
-    when(isWatching(Watch.Marks), when(isUnreached(object), reachIfHeld)),
+    when(isWatching(Watch.Marks), when(isOldKind(pageKindAt(object)), reach(owner, object, false, pushForMarker))),
   ]);
 }
 

@@ -5,6 +5,7 @@
 import type { CollectorContext } from "../collectors/collector.ts";
 import {
   BITMAP_SHIFT,
+  MARKED_KINDS,
   markerState,
   markStackStart,
   PAGE_LIVE_BYTES,
@@ -33,6 +34,7 @@ export class OldMarker extends Tracer {
 
   /** The tables are still zero for the pages from here on. */
   private writtenEnd: Address = PAGES_START;
+  private lastKind = PageKind.Large;
 
   constructor(private readonly context: CollectorContext) {
     super(context.pool, markerState(0), markStackStart(context.pool.end, 0));
@@ -46,7 +48,7 @@ export class OldMarker extends Tracer {
   /** Whether the mark has yet to reach an object that it could free. */
   isUnreached(object: Ref): boolean {
     const kind = this.pool.kindAt(object);
-    return kind >= PageKind.Old && kind <= PageKind.Large && !isMarked(this.views, object, REACHED_BITMAP);
+    return kind >= PageKind.Old && kind <= this.lastKind && !isMarked(this.views, object, REACHED_BITMAP);
   }
 
   survivorOf(object: Ref): Ref {
@@ -54,8 +56,10 @@ export class OldMarker extends Tracer {
   }
 
   /** Drops any mark that is under way, and finds the first work for a new one without doing it. */
-  start(firstWeakKind: ShapeKind): void {
+  start(firstWeakKind: ShapeKind, entersYoung: boolean): void {
     const { views, context } = this;
+    this.lastKind = entersYoung ? PageKind.Aged : PageKind.Large;
+    views.i32[MARKED_KINDS >> 2] = this.lastKind - PageKind.Old + 1;
     this.begin(firstWeakKind);
     this.clearTables();
     this.pushCards();

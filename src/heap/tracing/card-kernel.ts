@@ -1,5 +1,17 @@
 /** Finds the cards that a trace must read, and pushes what overlaps them on the work stack. As Wasm. */
-import { block, br, brIf, type Code, type Local, loop, select, ValueType, when, whileLoop } from "../../wasm/code.ts";
+import {
+  block,
+  br,
+  brIf,
+  type Code,
+  drop,
+  type Local,
+  loop,
+  select,
+  ValueType,
+  when,
+  whileLoop,
+} from "../../wasm/code.ts";
 import { i8x16, i32, i64, plus, v128 } from "../../wasm/instructions.ts";
 import type { ModuleBuilder } from "../../wasm/module.ts";
 import {
@@ -55,6 +67,7 @@ export type PushCards = (page: number, end: number, state: number) => number;
 const CARDS_PER_VECTOR = 16;
 const VECTOR_SPAN_BYTES = CARDS_PER_VECTOR * CARD_BYTES;
 const BATCH_STACK_BYTES = 1024;
+const CACHE_LINE_BYTES = 64;
 
 /** Exports `pushCards`. A card is exactly one 64-bit word of the mark bitmap. */
 export function addCardScan(module: ModuleBuilder, name: string, macros: CardMacros): void {
@@ -96,9 +109,14 @@ export function addCardScan(module: ModuleBuilder, name: string, macros: CardMac
       brIf(next, i32.eqz(i64.eqz(starts.tee(i64.and(starts, i64.sub(starts, i64.const(1n))))))),
     ]),
   );
+  // Loads that nothing waits for: the card's cache misses overlap, and are over by the time that its slots are read.
+  const prefetchCard = Array.from({ length: CARD_BYTES / CACHE_LINE_BYTES }, (_, line) =>
+    drop(i32.load(card, line * CACHE_LINE_BYTES)),
+  );
   const scanCard = [
     card.set(i32.add(span, shiftLeft(i32.ctz(selected), CARD_SHIFT))),
     macros.beforeCard(shiftRight(card, CARD_SHIFT), kind),
+    prefetchCard,
     when(
       object.tee(i32.load(shiftRight(page, PAGE_SHIFT - 2), PAGE_OWNERS)),
       when(i32.and(markByteOf(object), markBitOf(object)), pushOverlap),

@@ -95,6 +95,8 @@ export interface TraceMacros {
   /** `retryLater` leaves the kernel. The slot is visited again by its next call, perhaps with those before it. */
   visitSlot(owner: WasmFunction, slot: Local, top: Local, retryLater: Code): Code;
   beforeScan(owner: WasmFunction, object: Local, shape: Local): Code;
+  /** Runs when a range is popped. All its slots have one holder, if any. */
+  beforeRange?(owner: WasmFunction, start: Local): Code;
   /** Whether this trace has yet to settle a reference object's non-null referent. */
   isUnsettled(referent: Local): Code;
   /** Runs first, for the same referent. */
@@ -174,7 +176,11 @@ export function addDrain(module: ModuleBuilder, name: string, macros: TraceMacro
         increase(top, -4),
         when(
           i32.and(object, constant(RANGE_TAG)),
-          [slot.set(plus(object, -RANGE_TAG)), end.set(i32.load(top.tee(plus(top, -4))))],
+          [
+            slot.set(plus(object, -RANGE_TAG)),
+            end.set(i32.load(top.tee(plus(top, -4)))),
+            macros.beforeRange?.(drain, slot) ?? NOTHING,
+          ],
           [
             shape.set(i32.load(object)),
             macros.beforeScan(drain, object, shape),

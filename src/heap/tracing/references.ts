@@ -106,7 +106,7 @@ export class ReferenceProcessor {
     }
   }
 
-  /** Keeps every young finalizable object alive, leaving the verdict to the full trace that follows. */
+  /** Keeps every young finalizable object alive, for a full trace has just judged them. */
   retainYoung(tracer: Reachability): void {
     relocateAll(this.registeredYoung, 0, tracer.keepAlive);
   }

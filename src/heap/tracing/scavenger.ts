@@ -3,7 +3,7 @@
  * leaves holding a young object gets a dirty card. It reads every slot that changed, so it is also the barrier of the
  * old space's mark and of its compaction.
  */
-import { block, br, type Code, choose, type Local, NOTHING, rarely, when } from "../../wasm/code.ts";
+import { block, br, type Code, choose, type Local, rarely, when } from "../../wasm/code.ts";
 import { i8x16, i32, v128, wordAt } from "../../wasm/instructions.ts";
 import type { WasmFunction } from "../../wasm/module.ts";
 import { emitRememberSlot } from "../fast-paths.ts";
@@ -17,7 +17,7 @@ import {
   SURVIVOR_BUFFER,
   WANTED_BYTES,
 } from "../layout.ts";
-import { reachPromoted, watchSlot } from "../marking/mark-kernel.ts";
+import { reachPromoted, watchObject, watchRange, watchSlot } from "../marking/mark-kernel.ts";
 import { type MarkSweepSpace, SMALL_OBJECT_BYTES } from "../spaces/mark-sweep-space.ts";
 import type { Nursery } from "../spaces/nursery.ts";
 import { PageKind, type PagePool } from "../spaces/page-pool.ts";
@@ -72,7 +72,8 @@ function scavengeSlot(owner: WasmFunction, slot: Local, top: Local, retryLater: 
 function compileScavenger(): TraceModule {
   return traceModule("scavenge", {
     visitSlot: scavengeSlot,
-    beforeScan: () => NOTHING,
+    beforeScan: watchObject,
+    beforeRange: watchRange,
     beforeReferent: watchSlot,
     isUnsettled: (referent) => i32.ge_u(pageKindAt(referent), constant(PageKind.ToSpace)),
     isPageScanned: (kind) => i32.and(i32.ne(kind, constant(PageKind.Free)), i32.lt_u(kind, constant(PageKind.ToSpace))),
