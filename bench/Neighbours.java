@@ -8,10 +8,12 @@ import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.locks.LockSupport;
 
-/** The guest of bench/isolates.ts. Each part alternates its two cases, and prints the figure of each. */
+/** The guest of bench/isolates.ts. Each part alternates its cases, and prints the figure of each. */
 public final class Neighbours {
     private static final long FRAME_NANOS = 1_000_000_000L / 60;
     private static final int ROUNDS = 3;
+    private static final int FRAME_ROUNDS = 4;
+    private static final long WARM_UP_NANOS = 500_000_000;
 
     private static Scene scene;
 
@@ -22,29 +24,50 @@ public final class Neighbours {
         else messages(count);
     }
 
-    /** The p99 of a paced frame's time in ms, alone and beside an isolate that collects; and its collections. */
+    /** The controls take a processor, or that and the cache, and never collect. */
+    private enum Neighbour { NONE, SPINS, READS_MEMORY, COLLECTS }
+
+    /** A line for each neighbour: its name, then the p50 and p99 in ms of frames, of waking and of drawing. */
     private static void frames(int count) throws Exception {
         scene = new Scene(50);
         draw(3000);
-        double[] alone = new double[ROUNDS * count];
-        double[] beside = new double[ROUNDS * count];
-        int collections = 0;
-        for (int round = 0; round < ROUNDS; round++) {
-            drawPaced(alone, round * count, count);
-            ReceivePort news = new ReceivePort(1_000_000);
-            SendPort parent = news.sendPort();
-            Isolate collector = Isolate.spawn(() -> {
-                scene = new Scene(50);
-                for (Runtime.getRuntime().gc(); ; Runtime.getRuntime().gc()) parent.send(null);
-            });
-            for (int i = 0; i < 10; i++) news.receive();
-            drawPaced(beside, round * count, count);
-            collector.kill();
-            collector.join();
-            news.sendPort().send("end");
-            while (news.receive() == null) collections++;
+        Neighbour[] neighbours = Neighbour.values();
+        double[][][] millis = new double[neighbours.length][3][FRAME_ROUNDS * count];
+        for (int round = 0; round < FRAME_ROUNDS; round++) {
+            for (Neighbour neighbour : neighbours) {
+                ReceivePort news = new ReceivePort();
+                SendPort parent = news.sendPort();
+                Isolate isolate = Isolate.spawn(() -> live(neighbour, parent));
+                news.receive();
+                drawPaced(millis[neighbour.ordinal()], round * count, count);
+                isolate.kill();
+                isolate.join();
+            }
         }
-        System.out.println(p99(alone) + " " + p99(beside) + " " + collections);
+        for (Neighbour neighbour : neighbours) {
+            StringBuilder line = new StringBuilder(neighbour.name());
+            for (double[] values : millis[neighbour.ordinal()]) {
+                Arrays.sort(values);
+                line.append(' ').append(values[values.length / 2]).append(' ').append(values[values.length * 99 / 100]);
+            }
+            System.out.println(line);
+        }
+    }
+
+    /** Tells the parent once it has warmed up, so that its compilers are not what is measured. */
+    private static void live(Neighbour neighbour, SendPort parent) {
+        if (neighbour == Neighbour.COLLECTS) scene = new Scene(50);
+        long[] words = new long[neighbour == Neighbour.READS_MEMORY ? (50 << 20) / 8 : 1024];
+        Arrays.fill(words, 1);
+        for (long end = System.nanoTime() + WARM_UP_NANOS; System.nanoTime() < end; ) act(neighbour, words);
+        parent.send(null);
+        while (true) act(neighbour, words);
+    }
+
+    private static void act(Neighbour neighbour, long[] words) {
+        if (neighbour == Neighbour.NONE) LockSupport.parkNanos(WARM_UP_NANOS);
+        else if (neighbour == Neighbour.COLLECTS) Runtime.getRuntime().gc();
+        else for (int i = 0; i < words.length; i += 8) words[0] += words[i];
     }
 
     /** Frames a second of one isolate, and of two together. */
@@ -108,18 +131,17 @@ public final class Neighbours {
         return scene.checksum;
     }
 
-    /** From when each frame was due until it was drawn. */
-    private static void drawPaced(double[] millis, int first, int count) {
-        for (int i = 0; i < count; i++) {
+    /** Records the time from when each frame was due until it was drawn, and the two parts of that. */
+    private static void drawPaced(double[][] millis, int first, int count) {
+        for (int i = first; i < first + count; i++) {
             long due = (System.nanoTime() / FRAME_NANOS + 1) * FRAME_NANOS;
             while (System.nanoTime() < due) LockSupport.parkNanos(due - System.nanoTime());
+            long woken = System.nanoTime();
             scene.drawFrame();
-            millis[first + i] = (System.nanoTime() - due) / 1e6;
+            long drawn = System.nanoTime();
+            millis[0][i] = (drawn - due) / 1e6;
+            millis[1][i] = (woken - due) / 1e6;
+            millis[2][i] = (drawn - woken) / 1e6;
         }
-    }
-
-    private static double p99(double[] values) {
-        Arrays.sort(values);
-        return values[values.length * 99 / 100];
     }
 }

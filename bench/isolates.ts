@@ -11,15 +11,19 @@ import { median } from "./statistics.ts";
 
 const SOURCES = ["bench/Neighbours.java", "bench/frames/Scene.java"];
 const SPAWNS = 15;
+const FRAME_COLUMNS = ["frame", "waking", "drawing"].flatMap((part) => [`${part} p50`, `${part} p99`]);
 
 const sources = new Map(SOURCES.map((path) => [basename(path), readFileSync(path, "utf8")]));
 const jar = await compileJava(sources, ["-cp", join(DIST, ISOLATE_JAR)]);
 
-async function figuresOf(part: string, count: number): Promise<number[]> {
+async function outputOf(part: string, count: number): Promise<string> {
   const { exit, stdout, stderr } = await runProcess(process.execPath, [CLI, "run", jar, "--", part, String(count)]);
   if (exit !== 0) throw new Error(stderr);
-  return stdout.split(" ").map(Number);
+  return stdout;
 }
+
+const figuresOf = async (part: string, count: number): Promise<number[]> =>
+  (await outputOf(part, count)).split(" ").map(Number);
 
 function judge(figures: string, ratio: number, target: string, isMet: boolean): void {
   console.log(
@@ -39,8 +43,17 @@ async function millisecondsFor(start: () => Promise<() => unknown>): Promise<num
 
 const PARTS: Record<string, () => Promise<void>> = {
   async frames() {
-    const [alone, beside, collections] = await figuresOf("frames", 400);
-    const figures = `p99 frame time ${alone.toFixed(2)} ms alone, ${beside.toFixed(2)} ms beside ${collections} full collections`;
+    const lines = (await outputOf("frames", 300)).trim().split("\n");
+    const rows = Object.fromEntries(
+      lines.map((line) => {
+        const [neighbour, ...figures] = line.split(" ");
+        const millis = figures.map((figure) => Number(Number(figure).toFixed(2)));
+        return [neighbour, Object.fromEntries(FRAME_COLUMNS.map((column, index) => [column, millis[index]]))];
+      }),
+    );
+    console.table(rows);
+    const [alone, beside] = [rows.NONE, rows.COLLECTS].map((row) => row["frame p99"]);
+    const figures = `p99 frame time ${alone} ms beside an isolate that sleeps, ${beside} ms beside one that collects`;
     judge(figures, beside / alone, "under 1.2", beside / alone < 1.2);
   },
 
