@@ -10,9 +10,13 @@ const RUNS = 7;
 const TARGET_SPEED_UP = 1.5;
 const TREE_DEPTH = 16;
 const RECORD_BYTES = 256;
-const CHAPTER_RECORDS = 512;
+const BRANCHES = 32;
 
-function writeHistory(t: TestHeap, count: number, slotOf: (index: number) => Address): void {
+/** Returns the root of their table. */
+function writeHistory(t: TestHeap, bytes: number): Address {
+  const count = Math.floor(bytes / RECORD_BYTES);
+  const table = t.root(t.references(count));
+  const slotOf = (index: number): Address => elementSlot(t.at(table), index);
   const random = randomSource();
   const payload = t.root(NULL);
   for (let index = 0; index < count; index++) {
@@ -22,6 +26,7 @@ function writeHistory(t: TestHeap, count: number, slotOf: (index: number) => Add
     t.fill(record + RIGHT, t.at(slotOf(random(index))));
     t.heap.storeRef(slotOf(index), record);
   }
+  return table;
 }
 
 const GRAPHS: Record<string, (t: TestHeap, bytes: number) => void> = {
@@ -42,21 +47,21 @@ const GRAPHS: Record<string, (t: TestHeap, bytes: number) => void> = {
     }
   },
   /** Each record links to an earlier one, which is already marked as long as they are met in order. */
-  history(t, bytes) {
-    const count = Math.floor(bytes / RECORD_BYTES);
-    const table = t.root(t.references(count));
-    writeHistory(t, count, (index) => elementSlot(t.at(table), index));
-  },
-  /** The same in a table of tables, so that no one array gives the order. */
-  chapters(t, bytes) {
-    const count = Math.floor(bytes / RECORD_BYTES);
-    const book = t.root(t.references(Math.ceil(count / CHAPTER_RECORDS)));
-    const chapterOf = (index: number) => elementSlot(t.at(book), Math.floor(index / CHAPTER_RECORDS));
-    for (let index = 0; index < count; index += CHAPTER_RECORDS) {
-      const chapter = t.references(CHAPTER_RECORDS);
-      t.heap.storeRef(chapterOf(index), chapter);
+  history: writeHistory,
+  /** The same records, held by a tree of short arrays. One thread meets them in order, but two start far apart. */
+  archive(t, bytes) {
+    const level = writeHistory(t, bytes);
+    for (let count = Math.floor(bytes / RECORD_BYTES); count > 1; count = Math.ceil(count / BRANCHES)) {
+      for (let first = 0; first < count; first += BRANCHES) {
+        const branch = t.references(BRANCHES);
+        // The mark pops an array's last element first.
+        for (let index = first; index < Math.min(count, first + BRANCHES); index++) {
+          t.fill(elementSlot(branch, first + BRANCHES - 1 - index), t.at(elementSlot(t.at(level), index)));
+        }
+        t.heap.storeRef(elementSlot(t.at(level), first / BRANCHES), branch);
+      }
     }
-    writeHistory(t, count, (index) => elementSlot(t.at(chapterOf(index)), index % CHAPTER_RECORDS));
+    t.fill(level, t.at(elementSlot(t.at(level), 0)));
   },
   /** Small nodes with two edges to anywhere, so that nearly every one misses the cache. */
   tangle(t, bytes) {

@@ -49,7 +49,7 @@ export const DISCOVERED_LIST = 32 * KIB;
 /** What a scavenge must do for the old space, as `Watch` bits. */
 export const SCAVENGE_WATCH = 4236;
 /** The same for the object or range that it is reading. */
-export const HOLDER_WATCH = 4256;
+export const HOLDER_WATCH = 4260;
 /** A scavenge reads the cards that have one of these bits. */
 export const SCAVENGED_CARDS = 4240;
 /** How many kinds of page, from PageKind.Old up, the generational collector's mark enters. */
@@ -81,6 +81,8 @@ export const enum MarkerField {
   StackLimit = 4248,
   /** Stack entries that it has popped in this round. */
   Work = 4252,
+  /** Higher than that of the thread that it last stole from, since one thread alone would do stolen work later. */
+  Lateness = 4256,
   /** Entries that any thread may take: their size in bytes, 0, or -1 while they are being taken. */
   ShelfBytes = 8192,
   Shelf = 8256,

@@ -121,7 +121,8 @@ export class NurseryPolicy {
   private wantedBytes({ work, newBytes, survivedBytes, largeBytes, agedBytes }: ScavengeFigures): number {
     const repaying = (work: number, bytes: number): number =>
       Math.max(
-        CAPACITY_BYTES_PER_WORK * (this.boundsPauses ? FIXED_WORK + work : work) + CAPACITY_BYTES_PER_SURVIVED_BYTE * bytes,
+        CAPACITY_BYTES_PER_WORK * (this.boundsPauses ? FIXED_WORK + work : work) +
+          CAPACITY_BYTES_PER_SURVIVED_BYTE * bytes,
         MAX_SHRINKAGE * this.capacityBytes,
       );
     if (this.favoursThroughput) return repaying(work, survivedBytes);

@@ -22,6 +22,8 @@ import { encodeStealingKernel, type MarkStep } from "./stealing-kernel.ts";
 
 /** The other half of a helper's stack holds what any one object can push. */
 const HELPER_STACK_LIMIT_BYTES = HELPER_STACK_BYTES / 2;
+/** A deeper stack stays where it is, below the rest. */
+const MAX_REORDERED_BYTES = 64 * 1024;
 
 type Helper = HostWorker<never, HelperOrders>;
 
@@ -89,6 +91,7 @@ export class MarkTeam {
     for (const state of this.states) {
       this.set(state, FIRST_WEAK_KIND, this.get(own, FIRST_WEAK_KIND));
       this.set(state, MarkerField.Work, 0);
+      this.set(state, MarkerField.Lateness, 0);
     }
     Atomics.store(i32, MARKING_IS_OPEN >> 2, 1);
     Atomics.notify(i32, MARKING_IS_OPEN >> 2);
@@ -98,7 +101,8 @@ export class MarkTeam {
     while (isAnyBusy());
     if (i32[HELPER_HAS_TRAPPED >> 2] !== 0) throw new HeapCorruptionError("A marking thread met a wild reference.");
 
-    for (const state of this.states) this.takeOver(state, discovered);
+    for (const state of this.states) takeDiscovered(this.views, state, discovered);
+    this.gatherWork();
     const [ownWork, ...others] = this.states.map((state) => this.get(state, MarkerField.Work));
     return { ownWork, helpersWork: others.reduce((sum, work) => sum + work, 0) };
   }
@@ -107,14 +111,29 @@ export class MarkTeam {
     for (const helper of this.helpers) dismiss(helper);
   }
 
-  private takeOver(state: Address, discovered: Ref[]): void {
-    takeDiscovered(this.views, state, discovered);
-    this.pushEntries(state + MarkerField.Shelf, this.get(state, MarkerField.ShelfBytes));
-    this.set(state, MarkerField.ShelfBytes, 0);
-    if (state === this.states[0]) return;
-    const base = this.get(state, MarkerField.StackBase);
-    this.pushEntries(base, this.get(state, WORK_STACK_TOP) - base);
-    this.set(state, WORK_STACK_TOP, base);
+  /**
+   * Puts the work back in the order in which one thread would have met it. That order can be much the fastest, and
+   * a round alone must find it again, or helpers would never be seen to lose.
+   */
+  private gatherWork(): void {
+    const [own] = this.states;
+    const [base, top] = [this.get(own, MarkerField.StackBase), this.get(own, WORK_STACK_TOP)];
+    const ownStart = top - base <= MAX_REORDERED_BYTES ? base : top;
+    const lateness = (state: Address): number => this.get(state, MarkerField.Lateness);
+    for (const state of this.states.toSorted((a, b) => lateness(b) - lateness(a))) {
+      this.pushEntries(state + MarkerField.Shelf, this.get(state, MarkerField.ShelfBytes));
+      this.set(state, MarkerField.ShelfBytes, 0);
+      if (state === own) {
+        this.pushEntries(ownStart, top - ownStart);
+        continue;
+      }
+      const start = this.get(state, MarkerField.StackBase);
+      this.pushEntries(start, this.get(state, WORK_STACK_TOP) - start);
+      this.set(state, WORK_STACK_TOP, start);
+    }
+    const gatheredBytes = this.get(own, WORK_STACK_TOP) - top;
+    this.set(own, WORK_STACK_TOP, ownStart);
+    this.pushEntries(top, gatheredBytes);
   }
 
   private pushEntries(start: Address, bytes: number): void {

@@ -1,6 +1,7 @@
 /**
  * What every thread of a parallel mark runs, as Wasm. Each has a private stack, and keeps some of its older entries,
- * which lead to the most work, on a shelf. A thread whose stack is empty takes the whole of any shelf.
+ * which lead to the most work, on a shelf. A thread whose stack is empty takes the whole of a shelf, its own
+ * if it can.
  */
 import { block, br, brIf, type Code, type Local, loop, ret, select, when } from "../../wasm/code.ts";
 import { atomic, i32, memory, plus } from "../../wasm/instructions.ts";
@@ -38,19 +39,24 @@ function steal(owner: WasmFunction, state: Local, top: Local): Code {
   const [victim, bytes] = [owner.local(I32), owner.local(I32)];
   const isWon = i32.eq(atomic.compareExchange(victim, bytes, constant(BEING_TAKEN), MarkerField.ShelfBytes), bytes);
   return block((done) => [
-    victim.set(constant(markerState(0))),
+    victim.set(state),
     loop((next) => [
       when(
         i32.gt_s(bytes.tee(atomic.load(victim, MarkerField.ShelfBytes)), constant(0)),
         when(isWon, [
           memory.copy(top, plus(victim, MarkerField.Shelf), bytes),
+          when(
+            i32.ne(victim, state),
+            i32.store(state, plus(i32.load(victim, MarkerField.Lateness), 1), MarkerField.Lateness),
+          ),
           atomic.store(victim, constant(0), MarkerField.ShelfBytes),
           i32.store(state, top.tee(i32.add(top, bytes)), WORK_STACK_TOP),
           br(done),
         ]),
       ),
       increase(victim, MARKER_STATE_BYTES),
-      brIf(next, i32.lt_u(victim, constant(markerState(MAX_MARK_THREADS)))),
+      when(i32.eq(victim, constant(markerState(MAX_MARK_THREADS))), victim.set(constant(markerState(0)))),
+      brIf(next, i32.ne(victim, state)),
     ]),
     ret(constant(0)),
   ]);
