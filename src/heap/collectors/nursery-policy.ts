@@ -119,10 +119,11 @@ export class NurseryPolicy {
   }
 
   private wantedBytes({ work, newBytes, survivedBytes, largeBytes, agedBytes }: ScavengeFigures): number {
+    // Where most survives, the fixed cost is a small share of a pause that is long enough already.
+    const fixedWork = this.boundsPauses ? FIXED_WORK * Math.max(0, 1 - 2 * this.survivalRate) : 0;
     const repaying = (work: number, bytes: number): number =>
       Math.max(
-        CAPACITY_BYTES_PER_WORK * (this.boundsPauses ? FIXED_WORK + work : work) +
-          CAPACITY_BYTES_PER_SURVIVED_BYTE * bytes,
+        CAPACITY_BYTES_PER_WORK * (fixedWork + work) + CAPACITY_BYTES_PER_SURVIVED_BYTE * bytes,
         MAX_SHRINKAGE * this.capacityBytes,
       );
     if (this.favoursThroughput) return repaying(work, survivedBytes);
