@@ -1,5 +1,6 @@
 import { type Code, Link, Local, NOTHING, unsigned, type ValueType } from "./code.ts";
 import { END, Encoder } from "./encoder.ts";
+import { i32 } from "./instructions.ts";
 import { MEMORY_IMPORT } from "./link.ts";
 
 export interface Signature {
@@ -56,6 +57,7 @@ export const enum Section {
   Import = 2,
   Function = 3,
   Export = 7,
+  Element = 9,
   Code = 10,
   Data = 11,
 }
@@ -67,6 +69,7 @@ export class ModuleBuilder {
   private readonly imported: WasmFunction[] = [];
   private readonly defined: WasmFunction[] = [];
   private readonly exported: [name: string, target: WasmFunction][] = [];
+  private readonly placed: [firstSlot: number, targets: readonly WasmFunction[]][] = [];
   private usesTable = false;
 
   /** Names are for profilers, and cost bytes. */
@@ -88,6 +91,12 @@ export class ModuleBuilder {
 
   exportFunction(target: WasmFunction, name: string = target.name): void {
     this.exported.push([name, target]);
+  }
+
+  /** Instantiating puts these in the table, which costs far less than exporting them. */
+  placeInTable(firstSlot: number, targets: readonly WasmFunction[]): void {
+    this.usesTable = true;
+    this.placed.push([firstSlot, targets]);
   }
 
   /** The type's index is a link, whose subject is the signature. */
@@ -114,6 +123,7 @@ export class ModuleBuilder {
         s.code([0x00, unsigned(target.index)]);
       }),
     );
+    if (this.placed.length > 0) out.section(Section.Element, (s) => this.encodeElements(s));
     out.section(Section.Custom, (s) => {
       s.name("metadata.code.branch_hint");
       s.list(bodies, ({ owner, encoded: { hints } }) => {
@@ -149,6 +159,13 @@ export class ModuleBuilder {
       out.name("env");
       out.name(name);
       out.code(description);
+    });
+  }
+
+  private encodeElements(out: Encoder): void {
+    out.list(this.placed, ([firstSlot, targets]) => {
+      out.code([0, i32.const(firstSlot), END]);
+      out.list(targets, ({ index }) => out.unsigned(index));
     });
   }
 

@@ -9,7 +9,7 @@ import { bundleRuntime } from "../../scripts/build/release-runtimes.ts";
 import { DIST } from "../../scripts/support/product.ts";
 import { librarySource } from "../../src/api/inputs/library-source.ts";
 import { buildRelease } from "../../src/api/release/build.ts";
-import { DEFLATED, RUNTIME_PATHS } from "../../src/api/release/payload.ts";
+import { RUNTIME_PATHS } from "../../src/api/release/payload.ts";
 import { Directory, readInput } from "../../src/cli/files.ts";
 import { nodeHost } from "../../src/host/node.ts";
 import { CUTS } from "../../src/linker/reachability/cuts.ts";
@@ -38,10 +38,8 @@ for (const [kind, { code, sources }] of Object.entries(runtimes)) {
 test("a module is a notice, that runtime and data, and none of the data is dex or the interpreter", () => {
   const [notice, rest] = hello.module.split(runtimes.small.code);
   assert.match(notice, /^\/\*!.*OpenJDK.*Classpath Exception.*MIT License.*\*\/\n$/s);
-  const parts = [...rest.matchAll(/^"(.*)",?$/gm)].map(([, text]) =>
-    text.startsWith(DEFLATED) ? inflateRawSync(Buffer.from(text.slice(1), "base64")) : Buffer.from(text, "base64"),
-  );
-  const statements = rest.replace(/^(".*",?|(manifest|descriptions): '.*',)$/gm, "");
+  const parts = [...rest.matchAll(/^"(.*)",?$/gm)].map(([, text]) => inflateRawSync(Buffer.from(text, "base64")));
+  const statements = rest.replace(/^".*",?$/gm, "");
   assert.ok(parts.length > 5 && statements.length < 250, statements);
   for (const part of parts) assert.ok(!part.includes("dex\n03"));
   const modules = parts.filter((part) => part.subarray(0, 4).toString() === "\0asm");

@@ -10,7 +10,6 @@ import { knownMethodsOf } from "../../linker/release/describe-classes.ts";
 import { findMethod } from "../../linker/resolution.ts";
 import type { RuntimeMethod } from "../../runtime/classes/members.ts";
 import { descriptorOfBinaryName } from "../../runtime/classes/names.ts";
-import { Part as CodePart } from "../../runtime/precompiled/format.ts";
 import type { LibraryFiles } from "../boot.ts";
 import { openInput } from "../inputs/class-path.ts";
 import type { Input } from "../inputs/input.ts";
@@ -20,7 +19,7 @@ import { bootLaunch, type ExecutionOptions } from "../run.ts";
 import { declarationsOf } from "./declarations.ts";
 import { type Export, findExports, keepForExports } from "./exports.ts";
 import { prepareImage, saveImage } from "./memory-image.ts";
-import { moduleText, type Part } from "./module-text.ts";
+import { moduleText } from "./module-text.ts";
 import { FIXED_OPTIONS, type FixedOptions, type Manifest } from "./payload.ts";
 import { saveSources } from "./sources.ts";
 
@@ -76,24 +75,23 @@ export function buildRelease(options: BuildOptions): ReleaseBuild {
   });
 
   const marks = prepareImage(program);
-  const parts: Part[] = compileRelease(vm, program.world, undefined, options.jit !== "off").map((bytes, part) => ({
-    bytes,
-    isDeflated: !isReadAtStart(part),
-  }));
+  const parts = compileRelease(vm, program.world, undefined, options.jit !== "off");
+  const addPart = (bytes: Uint8Array): number => parts.push(bytes) - 1;
   const known = knownMethodsOf(program);
   const { state, wasm } = saveImage(program, known, marks);
-  const memoryPart = parts.push({ bytes: wasm, isDeflated: false }) - 1;
-  const { sources, descriptions } = saveSources(program, known, (bytes) => parts.push({ bytes, isDeflated: true }) - 1);
-  const proxies = Object.fromEntries([...program.proxies.classes].map(([key, cls]) => [key, cls.record]));
-  const manifest: Manifest = { mainClass, binding, options: fixed, state, sources, proxies, memoryPart };
+  const { sources, descriptions } = saveSources(program, known, addPart);
+  const manifest: Manifest = {
+    mainClass,
+    binding,
+    options: fixed,
+    state,
+    sources,
+    proxies: Object.fromEntries([...program.proxies.classes].map(([key, cls]) => [key, cls.record])),
+    memoryPart: addPart(wasm),
+    descriptionsPart: addPart(new TextEncoder().encode(descriptions)),
+  };
   return {
-    module: moduleText(library, {
-      manifest,
-      descriptions,
-      parts,
-      exports,
-      reachedNames: program.world.reachedNames.all,
-    }),
+    module: moduleText(library, { manifest, parts, exports, reachedNames: program.world.reachedNames.all }),
     declarations: declarationsOf(mainClass !== undefined, exports),
     classCount: program.world.classes.size,
     methodCount: program.world.methods.size,
@@ -101,9 +99,6 @@ export function buildRelease(options: BuildOptions): ReleaseBuild {
     whyKept: (method) => whyKept(program, method),
   };
 }
-
-/** Decompressing takes longer than reading, but reading what is never used takes time too. */
-const isReadAtStart = (part: number): boolean => part === CodePart.Directory || part === CodePart.Core;
 
 function mainEntries({ world }: Exposure, mainClass: string): RuntimeMethod[] {
   const { vm } = world;

@@ -4,17 +4,11 @@ import { deflateSync } from "fflate/browser";
 import type { LibraryFiles } from "../boot.ts";
 import { readLibraryFile } from "../inputs/library-source.ts";
 import type { Export } from "./exports.ts";
-import { DEFLATED, type Manifest, RUNTIME_NAME, RUNTIME_PATHS } from "./payload.ts";
-
-export interface Part {
-  readonly bytes: Uint8Array;
-  readonly isDeflated: boolean;
-}
+import { type Manifest, RUNTIME_NAME, RUNTIME_PATHS } from "./payload.ts";
 
 export interface Contents {
   readonly manifest: Manifest;
-  readonly descriptions: string;
-  readonly parts: readonly Part[];
+  readonly parts: readonly Uint8Array[];
   readonly exports: readonly Export[];
   /** The qualified names of the methods that can run. */
   readonly reachedNames: ReadonlySet<string>;
@@ -23,28 +17,19 @@ export interface Contents {
 /** The natives that only the full runtime has. */
 const OPTIONAL_NATIVES = /^(java\.util\.zip\.ZlibStreams|dexheap\.android\.InstalledPackage)\./;
 
-/** ASCII, which engines read fastest, and which no server's charset can spoil. JSON's quotes need no escapes. */
+/** ASCII, which no server's charset can spoil. */
 function quoted(text: string): string {
   const escaped = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
   return `'${text.replace(/['\\]/g, "\\$&").replace(/[^ -~]|<(?=\/script|!--)/gi, escaped)}'`;
 }
 
-export function moduleText(
-  library: LibraryFiles,
-  { manifest, descriptions, parts, exports, reachedNames }: Contents,
-): string {
+export function moduleText(library: LibraryFiles, { manifest, parts, exports, reachedNames }: Contents): string {
   const isFull = exports.length > 0 || [...reachedNames].some((name) => OPTIONAL_NATIVES.test(name));
   const runtime = new TextDecoder().decode(readLibraryFile(library, RUNTIME_PATHS[isFull ? "full" : "small"]));
-  const encoded = parts.map(
-    ({ bytes, isDeflated }) => `"${isDeflated ? DEFLATED + toBase64(deflateSync(bytes)) : toBase64(bytes)}"`,
+  const encoded = [...parts, new TextEncoder().encode(JSON.stringify(manifest))].map(
+    (bytes) => `"${toBase64(deflateSync(bytes))}"`,
   );
-  const lines = [
-    runtime,
-    `const release = ${RUNTIME_NAME}.open({`,
-    `manifest: ${quoted(JSON.stringify(manifest))},`,
-    `descriptions: ${quoted(descriptions)},`,
-    `parts: [\n${encoded.join(",\n")}\n]});`,
-  ];
+  const lines = [runtime, `const release = ${RUNTIME_NAME}.open([\n${encoded.join(",\n")}\n]);`];
   if (exports.length > 0) {
     lines.push(
       `const exported = await ${RUNTIME_NAME}.exportsOf(release);`,

@@ -55,18 +55,15 @@ export interface Manifest {
   readonly proxies: Readonly<Record<string, Address>>;
   /** The compiler's parts come first, so that they keep its numbers. */
   readonly memoryPart: number;
-}
-
-export interface Payload {
-  /** JSON, which an engine reads faster than a literal. */
-  readonly manifest: string;
   /** The JSON of each class, one after another. */
-  readonly descriptions: string;
-  /** In base64. One that starts with `DEFLATED` has been compressed. */
-  readonly parts: readonly string[];
+  readonly descriptionsPart: number;
 }
 
-export const DEFLATED = "*";
+/**
+ * Parts, each deflated and in base64, since an engine inflates a byte sooner than it scans one. The last is the
+ * manifest's JSON.
+ */
+export type Payload = readonly string[];
 
 /** The runtimes, which lie with the class library. The full one adds compression, an app's resources and exports. */
 export const RUNTIME_PATHS = { small: "release-small.js", full: "release-full.js" } as const;

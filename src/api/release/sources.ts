@@ -17,7 +17,7 @@ const READS_RESOURCES = [
   "dexheap.android.InstalledPackage.describe",
 ];
 
-/** `addPart` stores bytes that no run needs at its start, and returns their number. */
+/** `addPart` stores bytes, and returns their number. */
 export function saveSources(
   program: Program,
   known: ReadonlySet<RuntimeMethod>,

@@ -13,13 +13,13 @@ import { instantiate } from "../../wasm/link.ts";
 import { deviceOptionsOf } from "../device-options.ts";
 import { newVm } from "../new-vm.ts";
 import { releaseNatives } from "./natives.ts";
-import { DEFLATED, type Manifest, type Payload, type ReleaseState } from "./payload.ts";
+import type { Manifest, Payload, ReleaseState } from "./payload.ts";
 
 /** What differs between Node and a browser. */
 export interface Platform {
   host(): Host;
-  fromBase64(text: string): Uint8Array<ArrayBuffer>;
-  inflate(bytes: Uint8Array): Uint8Array<ArrayBuffer>;
+  /** Of one of a payload's parts. */
+  decode(text: string): Uint8Array<ArrayBuffer>;
 }
 
 /** What the script that imports a release build may give it. */
@@ -38,7 +38,7 @@ export class Release {
     private readonly platform: Platform,
     private readonly moreNatives: NativeTable = {},
   ) {
-    this.manifest = JSON.parse(payload.manifest);
+    this.manifest = JSON.parse(this.readText(payload.length - 1));
   }
 
   /** Runs `main` in a new VM, and resolves to the exit code. */
@@ -52,7 +52,7 @@ export class Release {
   }
 
   start({ host: given, files }: StartOptions): Vm {
-    const { manifest, payload } = this;
+    const { manifest } = this;
     const { binding, state } = manifest;
     const readPart = (index: number): Uint8Array<ArrayBuffer> => this.readPart(index);
     const options = { ...manifest.options, files, host: { ...this.platform.host(), ...given } };
@@ -60,14 +60,10 @@ export class Release {
     const vm = newVm({ ...options, ...device }, { ...releaseNatives(manifest), ...this.moreNatives });
     instantiate(readPart(manifest.memoryPart), { memory: vm.views.memory });
     restore(vm, state);
+    const descriptions = this.readText(manifest.descriptionsPart);
     const [library, ...classPath] = manifest.sources.map(
       (contents) =>
-        new SavedSource(
-          contents,
-          payload.descriptions,
-          new LeftOutNames(() => readPart(contents.leftOutPart)),
-          readPart,
-        ),
+        new SavedSource(contents, descriptions, new LeftOutNames(() => readPart(contents.leftOutPart)), readPart),
     );
     const linker = new ReleaseLinker(vm, library, classPath, state.classes);
     vm.linker = linker;
@@ -82,9 +78,11 @@ export class Release {
   }
 
   private readPart(index: number): Uint8Array<ArrayBuffer> {
-    const { fromBase64, inflate } = this.platform;
-    const text = this.payload.parts[index];
-    return text.startsWith(DEFLATED) ? inflate(fromBase64(text.slice(DEFLATED.length))) : fromBase64(text);
+    return this.platform.decode(this.payload[index]);
+  }
+
+  private readText(index: number): string {
+    return new TextDecoder().decode(this.readPart(index));
   }
 }
 

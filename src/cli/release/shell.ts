@@ -8,20 +8,23 @@ import { failureOf } from "../failure.ts";
 import { guardTerminal, printError } from "../terminal.ts";
 import { IS_NODE } from "./node-module.ts";
 
+/** Bytes for each character of a part. Output that fits in one chunk is not copied, and spare room is never touched. */
+const OUTPUT_ROOM = 16;
+const MIN_CHUNK_BYTES = 64;
+
 const NODE: Platform = {
   host: () => guardTerminal(nodeHost()),
-  fromBase64: (text) => Buffer.from(text, "base64"),
-  inflate: (bytes) => loadZlib().inflateRawSync(bytes),
+  decode: (text) =>
+    loadZlib().inflateRawSync(Buffer.from(text, "base64"), { chunkSize: OUTPUT_ROOM * text.length + MIN_CHUNK_BYTES }),
 };
 
 const BROWSER: Platform = {
   host: webHost,
-  inflate: (bytes) => inflateSync(bytes),
-  fromBase64(text) {
+  decode(text) {
     const binary = atob(text);
     const bytes = new Uint8Array(binary.length);
     for (let i = 0; i < bytes.length; i++) bytes[i] = binary.charCodeAt(i);
-    return bytes;
+    return inflateSync(bytes);
   },
 };
 

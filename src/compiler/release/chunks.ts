@@ -49,18 +49,25 @@ export function planChunks(world: World): RuntimeMethod[][] {
   return chunks;
 }
 
-/** Returns its two parts, and tells each method's record where its code is. */
+/**
+ * Returns its two parts, and tells each method's record where its code is. The first chunk's methods get their slots
+ * now, from `firstSlot` on, so that a run starts without asking the runtime for each.
+ */
 export function writeChunk(
   world: World,
   chunk: number,
   methods: readonly RuntimeMethod[],
   crossings: ReadonlyMap<RuntimeMethod, Crossings>,
+  firstSlot: number,
 ): Uint8Array[] {
   const module = (chunk === 0 ? coreModule : moduleOverCore)(world.vm.heap.traits.barrier);
   const { builder } = module;
+  const owners = methods.map((_, line) => builder.addFunction(String(line), PLAIN_SIGNATURE));
+  if (chunk === 0) builder.placeInTable(firstSlot, owners);
   const tables = methods.map((method, line) => {
-    const owner = builder.addFunction(String(line), PLAIN_SIGNATURE);
-    builder.exportFunction(owner);
+    const owner = owners[line];
+    if (chunk === 0) method.setWord(MethodRecord.PlainSlot, firstSlot + line);
+    else builder.exportFunction(owner);
     method.setWord(MethodRecord.Code, codeWordOf({ chunk, line }));
     if (!world.hasBody(method)) return writeStub(world, module, owner, method);
     const writer = new PlainWriter(module, owner, method, codeOf(method), crossings.get(method));

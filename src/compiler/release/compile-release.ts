@@ -26,7 +26,7 @@ export function compileRelease(vm: Vm, reachable: Reachable, observe?: GraphObse
   const optimized = new OptimizedModule(vm, choices);
   const optimizedCode = optimized.module.encode();
   const directory: Directory = {
-    reservedSlots: optimized.nextSlot,
+    reservedSlots: optimized.nextSlot + chunks[0].length,
     warmSlices: choices.length > 0 ? Math.ceil(optimizedCode.length / BYTES_PER_SLICE) : undefined,
   };
   return [
@@ -34,7 +34,7 @@ export function compileRelease(vm: Vm, reachable: Reachable, observe?: GraphObse
     emitSupport(optimized.pollStride).encode(),
     optimizedCode,
     optimized.encodeTable(),
-    ...chunks.flatMap((methods, chunk) => writeChunk(world, chunk, methods, optimized.crossings)),
+    ...chunks.flatMap((methods, chunk) => writeChunk(world, chunk, methods, optimized.crossings, optimized.nextSlot)),
   ];
 }
 

@@ -23,7 +23,7 @@ export const chunkCodePart = (chunk: number): number => Part.FirstChunk + 2 * ch
 export const chunkTablePart = (chunk: number): number => chunkCodePart(chunk) + 1;
 
 export interface Directory {
-  /** The slots that optimised code will take, and those before them. */
+  /** The slots up to those of optimised code and, after them, of the first chunk. */
   readonly reservedSlots: number;
   /** The time slices after which optimised code is worth loading. Absent if there is none. */
   readonly warmSlices?: number | undefined;

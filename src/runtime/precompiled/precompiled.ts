@@ -51,7 +51,6 @@ export class Precompiled implements Interpreter, CompiledFrames {
     const shared = { memory: vm.views.memory, table: this.slots };
     const { exports } = instantiate(readPart(Part.Core), { ...shared, ...runtimeServices(vm), ...this.services() });
     this.core = { ...exports, ...shared };
-    this.chunks[0] = exports;
     this.slots.set(Slot.Native, exports.native);
     this.run = exports.run as (stop: Address) => void;
   }
