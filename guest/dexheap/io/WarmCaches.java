@@ -16,6 +16,7 @@ final class WarmCaches {
         String.format("%s %,d %.2f", "", 1000, 0.5);
         NumberFormat.getInstance().format(0.5);
         new DecimalFormat("0.00").format(0.5);
+        Locale.getDefault(Locale.Category.DISPLAY);
         DateFormatSymbols.getInstance();
         DecimalStyle.ofDefaultLocale();
         CalendarDataUtility.retrieveFirstDayOfWeek(Locale.getDefault());

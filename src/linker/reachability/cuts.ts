@@ -1,5 +1,6 @@
 // Calls in the class library that few programs take, and that would bring much of it into every build. Each such
 // method stays out until the program shows a sign of needing it. Without one, calling it ends the run.
+import type { Facts } from "./facts.ts";
 import type { World } from "./world.ts";
 
 interface Cut {
@@ -11,12 +12,19 @@ interface Cut {
   readonly text?: RegExp;
   /** Lifts the cut if the build sets a system property whose name matches. */
   readonly property?: RegExp;
+  /** Lifts the cut if the build keeps a language or a country that matches. */
+  readonly locale?: RegExp;
+  /** Lifts the cut if one of these methods is reachable. */
+  readonly reached?: readonly string[];
 }
 
 const USES_REGEX =
   /^java\.(util\.regex\.|util\.Scanner\.|lang\.String\.(split|matches|replace(All|First))$)|getPathMatcher$/;
 const USES_KEYS =
   /^java\.security\.(Signature|Key|AlgorithmParameter|cert\.)|^javax\.(net\.ssl\.|crypto\.KeyAgreement)|^java\.util\.jar\./;
+
+const MAKES_LOCALES =
+  /^java\.util\.Locale(\.(<init>|of|forLanguageTag|lookup|filter)$|\$Builder\.)|\.(getAvailableLocales|readObject)$/;
 
 const PARALLEL_STREAMS = [
   ...["ReduceOps$ReduceOp", "ForEachOps$ForEachOp", "FindOps$FindOp", "MatchOps$MatchOp"].map(
@@ -36,6 +44,7 @@ export const CUTS: readonly Cut[] = [
       "jdk.internal.math.FDBigInteger.toString",
       "java.util.Currency.getValidCurrencyData",
       "java.util.Currency$CurrencyProperty.info",
+      "java.util.Currency$1.run > java.io.FileReader",
       "java.util.stream.Tripwire.trip",
       "java.util.Tripwire.trip",
       "jdk.internal.icu.impl.ICUBinary.readHeader > format",
@@ -51,6 +60,25 @@ export const CUTS: readonly Cut[] = [
   { names: ["getProbe", "fullAddCount"].map((name) => `java.util.concurrent.ConcurrentHashMap.addCount > ${name}`) },
   { names: ["dexheap.io.Resources$Connection.getJarFile"], appCall: /JarURLConnection/ },
   { names: ["dexheap.io.Startup.run > java.util.Locale"], property: /^user\./ },
+  // A Formatter knows how numbers look in the United States, and asks for the data of any other locale.
+  {
+    names: [".zero", "$FormatSpecifier.getZero", "$FormatSpecifier.localizedMagnitude"].map(
+      (name) => `java.util.Formatter${name} > getInstance`,
+    ),
+    locale: /^(?!en$|US$)/,
+    appCall: MAKES_LOCALES,
+    property: /^user\./,
+    reached: ["java.text.DecimalFormatSymbols.getInstance"],
+  },
+  // Only three languages have rules of their own for case.
+  {
+    names: ["toUpperCaseEx", "toUpperCaseCharArray", "isAfterSoftDotted", "isMoreAbove", "isAfterI", "isBeforeDot"].map(
+      (name) => `java.lang.ConditionalSpecialCasing.${name}`,
+    ),
+    locale: /^(tr|az|lt)$/,
+    appCall: MAKES_LOCALES,
+    property: /^user\./,
+  },
   { names: ["java.text.CompactNumberFormat"], appCall: /getCompactNumberInstance$/ },
   {
     names: ["java.text.DecimalFormatSymbols.initializeCurrency"],
@@ -59,9 +87,17 @@ export const CUTS: readonly Cut[] = [
   { names: ["java.security.SecureRandom.getSeed"], appCall: /SecureRandom\.getSeed$/ },
   { names: ["sun.security.provider.CtrDrbg"], appCall: /Security\.setProperty$/ },
   { names: ["java.util.Formatter$FormatSpecifier.printDateTime"], text: /%(\d+\$)?[-#+ 0,(<]*([1-9]\d*)?[tT][A-Za-z]/ },
+  { names: ["java.util.Formatter$FormatSpecifier.hexDouble"], text: /%(\d+\$)?[-#+ 0<]*([1-9]\d*)?(\.\d+)?[aA]/ },
   {
-    names: ["forUnicodeScript", "forUnicodeBlock"].map((name) => `java.util.regex.CharPredicates.${name}`),
+    names: ["CharPredicates.forUnicodeScript", "CharPredicates.forUnicodeBlock", "Pattern.family > toLowerCase"].map(
+      (name) => `java.util.regex.${name}`,
+    ),
     appCall: USES_REGEX,
+  },
+  // The image's own patterns are compiled already.
+  {
+    names: ["java.util.regex.Pattern.matcher > compile"],
+    reached: ["java.util.regex.Pattern.<init>", "java.util.regex.Pattern.readObject"],
   },
   { names: ["java.util.regex.Pattern.N"], text: /\\N\{/ },
   {
@@ -79,7 +115,7 @@ export const CUTS: readonly Cut[] = [
   { names: ["sun.security.ec.SunEC$ProviderService.newInstance"], appCall: USES_KEYS },
   { names: ["java.util.jar.JarVerifier"], appCall: /^java\.util\.jar\.|JarURLConnection/ },
   {
-    names: ["java.net.InetAddress.getByName"],
+    names: ["java.net.InetAddress.getByName", "java.net.URL.getHostAddress > getByName"],
     appCall: /^java\.net\.(?!URI\.(?!toURL)|URL(En|De)coder)|^javax\.(net|xml)\./,
   },
   {
@@ -91,8 +127,8 @@ export const CUTS: readonly Cut[] = [
   },
 ];
 
-export function addCuts(world: World): void {
-  for (const { names, appCall, text, property } of CUTS) {
+export function addCuts(world: World, locales: Facts<string>): void {
+  for (const { names, appCall, text, property, locale, reached = [] } of CUTS) {
     const lift = (): void => {
       for (const name of names) world.lifted.add(name);
     };
@@ -102,6 +138,8 @@ export function addCuts(world: World): void {
     }
     if (Object.keys(world.vm.options.properties).some((name) => property?.test(name))) lift();
     if (appCall) world.app.calls.each((name) => appCall.test(name) && lift());
+    if (locale) locales.each((part) => locale.test(part) && lift());
+    world.reachedNames.whenAny(reached, lift);
     if (text) for (const { strings } of [world.app, world.library]) strings.each((each) => text.test(each) && lift());
   }
 }

@@ -48,7 +48,7 @@ export function findReachable(vm: Vm, { entries, keep }: Roots): Program {
 
   const { "user.language": language = "en", "user.country": country = "US" } = options.properties;
   for (const part of ["en", "US", language, country]) locales.add(part);
-  addCuts(world);
+  addCuts(world, locales);
   addVmRoots(world);
   addAppReflection(exposure);
   addAppBundles(exposure);
