@@ -34,9 +34,8 @@ export async function bundleRuntime(kind: RuntimeKind): Promise<{ code: string; 
     format: "iife",
     globalName: RUNTIME_NAME,
     minify: true,
-    // V8 parses a class again to compile its field initialisers, and an arrow in full even if it is never called.
+    // V8 parses a whole class again to compile its field initialisers, so they go into the constructor.
     tsconfigRaw: { compilerOptions: { useDefineForClassFields: false } },
-    supported: { arrow: false },
     legalComments: "none",
     sourcemap: "external",
     sourcesContent: false,
