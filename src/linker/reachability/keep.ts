@@ -43,9 +43,7 @@ function keepProxy({ exposure: { world }, proxies }: KeepTargets, list: string):
     .split(/\s*,\s*/)
     .flatMap((name) => (name ? (world.find(descriptorOfBinaryName(name)) ?? [undefined]) : []));
   if (!interfaces.every((type): type is RuntimeClass => type?.isInterface === true)) return false;
-  const { appLoader, bootLoader } = world.vm.linker;
-  proxies.add(interfaces, appLoader);
-  if (interfaces.every(({ loader }) => loader.isBoot)) proxies.add(interfaces, bootLoader);
+  proxies.add(interfaces);
   return true;
 }
 

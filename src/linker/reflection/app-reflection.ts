@@ -20,6 +20,12 @@ import {
 
 const isApp = (cls: RuntimeClass): boolean => !cls.loader.isBoot && !cls.isArray;
 
+const isContainer = (cls: RuntimeClass): boolean =>
+  [...cls.allInterfaces].some(({ name }) => name === "java.util.Collection" || name === "java.util.Map");
+
+/** Whether a serialiser would make one by reflection, as the type of a field or of a type token. */
+const isModel = (cls: RuntimeClass): boolean => isApp(cls) || (isConcrete(cls) && isContainer(cls));
+
 /** The class whose binary name the text is, if there is one. */
 export function classNamedBy(world: World, text: string): RuntimeClass | undefined {
   return /^(?:[\p{L}_$][\p{L}\d_$.]*|\[+(?:L[\p{L}\d_$.]+;|[ZBCSIJFD]))$/u.test(text)
@@ -76,6 +82,12 @@ export function addAppReflection(exposure: Exposure): void {
     }),
   );
   calls.whenAny(LISTS_FIELDS, () => exposed.each((cls) => exposeFields(exposure, cls)));
+  // A serialiser looks for the constructors of whatever collection it meets, even to write it.
+  calls.whenAny(LISTS_FIELDS, () =>
+    calls.whenAny(CONSTRUCTS, () =>
+      world.instantiated.each((cls) => isContainer(cls) && exposure.findConstructors(cls)),
+    ),
+  );
 }
 
 /** Code that must also run on an older Android gets at a newer class through a method that returns it. */
@@ -127,7 +139,7 @@ function exposeFields(exposure: Exposure, cls: RuntimeClass): void {
       if (field.isStatic) continue;
       for (const type of [field.type.replace(/^\[+/, ""), ...typesInSignatureOf(def!.fieldAnnotations(field.def))]) {
         const held = world.find(type, loader);
-        if (held && isApp(held)) exposed.add(held);
+        if (held && isModel(held)) exposed.add(held);
       }
     }
   }
@@ -147,7 +159,7 @@ function addNesting({ world, described, exposed }: Exposure): void {
       if (!isApp(cls)) return described.when(cls, () => keepTypes(cls, typesInSignatureOf));
       // A type token names, as its superclass's argument, what a literal cannot.
       for (const type of keepTypes(cls, typesInSignatureOf)) {
-        if (isApp(type) && cls.methods.every(isConstructor)) exposed.add(type);
+        if (isModel(type) && cls.methods.every(isConstructor)) exposed.add(type);
       }
     }),
   );

@@ -58,12 +58,14 @@ function addNamedLocales({ world }: Exposure, locales: Facts<string>): void {
 /** A bundle's classes are named by a string, with or without a locale after it. */
 export function addAppBundles(exposure: Exposure): void {
   const { world } = exposure;
-  world.app.calls.when("java.util.ResourceBundle.getBundle", () => {
+  const bundle = world.libraryClass("java.util.ResourceBundle");
+  // The library may be the one to ask, as a Logger does.
+  world.reachedNames.when("java.util.ResourceBundle.getBundleImpl", () => {
     for (const descriptor of world.vm.linker.appLoader.sources.flatMap((source) => [...source.classNames()])) {
       const baseName = binaryNameOf(descriptor).replace(/_[a-z]{2,3}(_\w+)?$/, "");
       world.app.strings.when(baseName, () => {
         const cls = world.find(descriptor);
-        if (cls) exposure.construct(cls, 0);
+        if (cls?.isSubtypeOf(bundle)) exposure.construct(cls, 0);
       });
     }
   });

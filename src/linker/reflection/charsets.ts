@@ -4,6 +4,10 @@ import { constantsOf } from "./constants.ts";
 import type { Exposure } from "./exposure.ts";
 
 const CHARSET_CLASS = /^Lsun\/nio\/cs\/(ext\/)?\w+;$/;
+const LOAD_ALL = [
+  "java.nio.charset.Charset.availableCharsets",
+  "com.sun.org.apache.xml.internal.serializer.Encodings$EncodingInfos.findCharsetNameFor",
+];
 
 export function addCharsets(exposure: Exposure, libraryClasses: readonly string[]): void {
   const { world } = exposure;
@@ -16,7 +20,7 @@ export function addCharsets(exposure: Exposure, libraryClasses: readonly string[
       if (!cls?.isSubtypeOf(charset)) continue;
       const keep = (): void => exposure.construct(cls, 0);
       lowerCase.whenAny(namesOf(exposure, cls), keep);
-      world.reachedNames.when("java.nio.charset.Charset.availableCharsets", keep);
+      world.reachedNames.whenAny(LOAD_ALL, keep);
     }
   });
 }

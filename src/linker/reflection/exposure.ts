@@ -53,6 +53,12 @@ export class Exposure {
     this.world.invoke(method);
   }
 
+  /** Lets reflection find them, but not call them. */
+  findConstructors(cls: RuntimeClass): void {
+    this.describe(cls);
+    for (const method of cls.methods.filter(isConstructor)) this.keepTypesOfMethod(method);
+  }
+
   /** Without `arity`, by any constructor. */
   construct(cls: RuntimeClass, arity?: number): void {
     if (!isConcrete(cls)) return;

@@ -9,6 +9,7 @@ import type { Exposure } from "./exposure.ts";
 import { CONSTRUCTS, FINDS_CLASS, FINDS_FIELD, FINDS_METHOD, INITIALIZES, SERIALIZES } from "./reflective-api.ts";
 
 const SERIALIZATION_METHODS = /^(readObject|readObjectNoData|writeObject|readResolve|writeReplace)$/;
+const LOGGING_CONFIGURATION = "system/java/conf/logging.properties";
 /** Casts to these say nothing about what a class that was found by name is wanted for. */
 const VAGUE_TYPES =
   /^java\.(lang\.(Object|Cloneable|Comparable|Throwable|\w*Exception|Error)|io\.Serializable|util\.(Map|Set|List|Collection))$/;
@@ -48,6 +49,7 @@ export function addLibraryReflection(exposure: Exposure): void {
     for (const { classLiterals } of [world.app, library]) classLiterals.each((cls) => addProviders(exposure, cls));
   });
   reachedNames.when("java.net.URL$DefaultFactory.createURLStreamHandler", () => addUrlHandlers(exposure));
+  reachedNames.when("java.util.logging.LogManager.readConfiguration", () => addLogHandlers(exposure));
   world.app.calls.whenAny(SERIALIZES, () => {
     for (const classes of [world.instantiated, exposure.exposed]) classes.each((cls) => addSerializable(exposure, cls));
   });
@@ -100,6 +102,19 @@ function addProviders(exposure: Exposure, service: RuntimeClass): void {
       if (provider) exposure.construct(provider, 0);
     }
   }
+}
+
+/** Handlers and formatters are named by the library's own configuration, or by one that the app has as a string. */
+function addLogHandlers(exposure: Exposure): void {
+  const { world } = exposure;
+  const addNamedIn = (text: string): void => {
+    for (const [name] of text.matchAll(/java\.util\.logging\.\w+(Handler|Formatter)/g)) {
+      const cls = classNamedBy(world, name);
+      if (cls) exposure.construct(cls, 0);
+    }
+  };
+  addNamedIn(new TextDecoder().decode(world.vm.linker.bootLoader.sources[0].resource(LOGGING_CONFIGURATION)));
+  world.app.strings.each(addNamedIn);
 }
 
 /** A parcel has the name of a class, which may inherit the field. */

@@ -20,12 +20,10 @@ export class Proxies {
 
   constructor(private readonly exposure: Exposure) {
     const { world, exposed, described } = exposure;
-    const { appLoader } = world.vm.linker;
     world.app.calls.whenAny(MAKES_PROXY, () => {
-      exposed.each((cls) => this.add([cls], appLoader));
+      exposed.each((cls) => this.add([cls]));
       world.reached.each((method) => {
-        if (!method.owner.loader.isBoot)
-          for (const list of classArraysOf(world.scans.get(method)!)) this.add(list, appLoader);
+        if (!method.owner.loader.isBoot) for (const list of classArraysOf(world.scans.get(method)!)) this.add(list);
       });
     });
     world.reachedNames.when("sun.reflect.annotation.AnnotationParser.annotationForMap", () => {
@@ -34,7 +32,14 @@ export class Proxies {
     });
   }
 
-  add(interfaces: readonly RuntimeClass[], loader: Loader): void {
+  /** In the loaders that a program would name: its own, and that of the interfaces. */
+  add(interfaces: readonly RuntimeClass[]): void {
+    const { appLoader, bootLoader } = this.exposure.world.vm.linker;
+    this.define(interfaces, appLoader);
+    if (interfaces.every(({ loader }) => loader.isBoot)) this.define(interfaces, bootLoader);
+  }
+
+  private define(interfaces: readonly RuntimeClass[], loader: Loader): void {
     const key = proxyKeyOf(loader, interfaces);
     if (this.classes.has(key) || !interfaces.every((type) => type.isInterface)) return;
     if (new Set(interfaces).size < interfaces.length) return;
@@ -69,7 +74,7 @@ export class Proxies {
     for (const type of annotations) {
       const annotation = world.keepType(type, cls.loader);
       if (!annotation) continue;
-      this.add([annotation], annotation.loader);
+      this.define([annotation], annotation.loader);
       exposed.add(annotation);
       // Comparing with another implementation calls its members by reflection.
       for (const method of annotation.methods) if (method.isAbstract) this.exposure.call(method);
