@@ -13,6 +13,8 @@ export interface ClosedWorld {
   expectsFaults(position: Position): boolean;
   /** What an instruction counts for in the size of a plan, since none is left out for never having run. */
   weightOf(position: Position): number;
+  /** Whether the method is so short, with all that it calls, that a call would cost more than its work. */
+  isLeaf(method: RuntimeMethod): boolean;
   keeps(cls: RuntimeClass): boolean;
 }
 

@@ -24,6 +24,8 @@ import { factsOfDeclared, factsOfType } from "./type-tests.ts";
 
 /** Where some receivers had no row in the profile, a target must have this share of the calls to be worth a test. */
 const MIN_SHARE = 0.1;
+/** A target that more classes share is told by the method that the receiver selects. No recorded profile has so many. */
+const MAX_CLASS_TESTS = 4;
 
 export function translateInvoke(scope: Scope, instruction: Instruction): void {
   const call = resolved(scope, () => resolve(scope, instruction));
@@ -113,8 +115,12 @@ function callByProfile(scope: Scope, method: RuntimeMethod, args: Node[]): Node 
   };
   let remaining = 1;
   for (const [i, { target, classes, share }] of candidates.entries()) {
-    // A null receiver has no class, so it fails every test.
-    const tests = classes.map((cls) => asm.compute(EQUAL, record, asm.recordOf(cls)));
+    const isShared = classes.length > MAX_CLASS_TESTS;
+    // A null receiver has no class, so it fails every test of one, but it cannot select a method.
+    if (isShared && !checkNonNull(scope, receiver)) break;
+    const tests = isShared
+      ? [asm.compute(EQUAL, asm.add(selectedMethod(method), [record]), recordOf(scope, target))]
+      : classes.map((cls) => asm.compute(EQUAL, record, asm.recordOf(cls)));
     const test = holds(tests.reduce((any, each) => asm.arithmetic("or-int", any, each)));
     const isLast = isComplete && i === candidates.length - 1;
     if (isLast) scope.assume(test);
@@ -130,10 +136,7 @@ function callByProfile(scope: Scope, method: RuntimeMethod, args: Node[]): Node 
   if (asm.block && checkNonNull(scope, receiver)) {
     const selected = asm.add(selectedMethod(method), [record]);
     if (method.owner.isInterface)
-      check(scope, holds(selected), Fault.Dispatch, () => [
-        record,
-        asm.graph.address(method.record, { kind: "method", method }),
-      ]);
+      check(scope, holds(selected), Fault.Dispatch, () => [record, recordOf(scope, method)]);
     arrive(
       addCall(
         scope,
@@ -146,6 +149,9 @@ function callByProfile(scope: Scope, method: RuntimeMethod, args: Node[]): Node 
   }
   return asm.merge(arrivals)[0];
 }
+
+const recordOf = ({ asm }: Scope, method: RuntimeMethod): Node =>
+  asm.graph.address(method.record, { kind: "method", method });
 
 const resultFacts = ({ compilation }: Scope, { proto, owner }: RuntimeMethod): Facts | undefined =>
   factsOfDeclared(compilation.vm.linker, proto.returnType, owner);

@@ -44,7 +44,8 @@ export function planInlining(scope: Scope, callee: RuntimeMethod, frequency: num
   const { instructions, registers } = codeOf(callee);
   const rules = compilation.speculates && compilation.compiledSizeOf(callee) < LARGE_CODE_NODES ? RULES : [TRIVIAL];
   const { importance = 1, closedWorld } = compilation;
-  const worth = frequency * importance;
+  // Code that looks cool may be hot, and a leaf is cheap insurance.
+  const worth = frequency * (closedWorld?.isLeaf(callee) ? 1 : importance);
   const spent = translation.size / Math.max(LEAST_BUDGET, Math.sqrt(importance));
   const limit = rules.find((rule) => worth >= rule.frequency && spent < rule.total)?.size ?? 0;
   if (instructions.length > limit * MAX_INSTRUCTIONS_PER_PLANNED || registers > MAX_REGISTERS) return undefined;

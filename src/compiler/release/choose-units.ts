@@ -19,7 +19,8 @@ export interface Choice {
 }
 
 /** It bounds the time of a build, and of loading the code. A node is about 25 bytes of Wasm. */
-const MAX_NODES = 150_000; /** The library's loops are mostly entered through their methods, so their own entries need not be as good. */
+const MAX_NODES = 150_000;
+/** The library's loops are mostly entered through their methods, so their own entries need not be as good. */
 const LIBRARY_LOOP_IMPORTANCE = 0.1;
 /** Even lukewarm code should inline the smallest accessors. */
 const LEAST_IMPORTANCE_PER_HEAT = 0.5;

@@ -16,6 +16,9 @@ const COOLING = 0.85;
 const LEAST_SHARE = 0.3;
 /** Collections can be hashed, compared and printed, but mostly it is values that are. */
 const UNUSUAL_RECEIVER = 0.05;
+/** Every concatenation makes a StringBuilder, and few of those are passed on as a CharSequence or a Comparable. */
+const BUILDER_AS_TEXT = 0.3;
+const STRING_BUILDER = "Ljava/lang/StringBuilder;";
 /** Any class may be the one in use: it may come from the boot image, or by a path that looks rare. */
 const ANY_RECEIVER = 0.012;
 /** Heat is spread again only when it has grown by this much. */
@@ -52,6 +55,7 @@ export class Heat {
   /** How likely a call of `method` is to meet the class. */
   ofReceiver(cls: RuntimeClass, method: RuntimeMethod): number {
     const heat = this.classes.get(cls) ?? 0;
+    if (method.owner.isInterface && cls.descriptor === STRING_BUILDER) return heat * BUILDER_AS_TEXT;
     if (method.owner.superclass) return heat;
     const isValue = (cls.isExact || !cls.loader.isBoot) && this.world.select(cls, method) !== method;
     return isValue ? heat : heat * UNUSUAL_RECEIVER;
@@ -86,8 +90,8 @@ export class Heat {
     const calls = dispatches.get(method.owner) ?? dispatches.set(method.owner, new Map()).get(method.owner)!;
     if (!raise(calls, method, heat)) return;
     // A receiver that came with the boot image, such as System.out, was made by no code that has heat.
-    const sole = this.world.soleTarget(method, undefined);
-    if (sole) return this.warm(sole, heat);
+    const targets = this.world.reachable.targetsOf(method);
+    if (targets.length === 1) return this.warm(targets[0], heat);
     for (const cls of this.world.instancesOf(method.owner)) this.dispatch(cls, method, heat);
   }
 

@@ -5,6 +5,7 @@ import { UnsupportedError } from "../../formats/errors.ts";
 import type { Address } from "../../heap/views.ts";
 import { codeOf, instructionAt } from "../../linker/method-bodies.ts";
 import type { Reachable } from "../../linker/reachability/reachable.ts";
+import type { Call } from "../../linker/resolution.ts";
 import type { RuntimeClass } from "../../runtime/classes/class.ts";
 import type { RuntimeMethod } from "../../runtime/classes/members.ts";
 import { intrinsicOf } from "../../runtime/emit/intrinsics.ts";
@@ -21,6 +22,10 @@ const MAX_INSTRUCTIONS = 12_000;
 const LEAST_WEIGHT = 0.3;
 /** A loop spreads the cost of a call over its iterations, so gains less from being inlined. */
 const LOOP_WEIGHT = 2;
+const MAX_LEAF_INSTRUCTIONS = 40;
+const NO_LEAF = Number.POSITIVE_INFINITY;
+/** A path that fewer of a method's calls take does not count against its being a leaf. */
+const USUAL_FREQUENCY = 0.02;
 /** What the VM throws when a check fails, and the types above them that still single them out. */
 const FAULTS = /^java\.lang\.(Runtime|NullPointer|(Array)?IndexOutOfBounds|Arithmetic|ClassCast|ArrayStore)Exception$/;
 
@@ -31,6 +36,7 @@ export class World implements ClosedWorld, Evidence {
   private readonly flows = new Map<RuntimeMethod, FlowEstimate | undefined>();
   private readonly arrayData = new Map<Instruction, Address>();
   private readonly instances = new Map<RuntimeClass, RuntimeClass[]>();
+  private readonly leafSizes = new Map<RuntimeMethod, number>();
   private readonly soleTargets = new Map<string, RuntimeMethod | undefined>();
 
   constructor(
@@ -84,6 +90,10 @@ export class World implements ClosedWorld, Evidence {
     return frequency > 1 ? LOOP_WEIGHT : Math.max(LEAST_WEIGHT, Math.min(1, 2 * frequency));
   }
 
+  isLeaf(method: RuntimeMethod | undefined): boolean {
+    return this.leafSizeOf(method) <= MAX_LEAF_INSTRUCTIONS;
+  }
+
   /** Itself included. */
   supertypesOf(cls: RuntimeClass): RuntimeClass[] {
     const types = [...cls.allInterfaces];
@@ -127,6 +137,32 @@ export class World implements ClosedWorld, Evidence {
       this.arrayData.set(instruction, address);
     }
     return address;
+  }
+
+  /** The instructions on its usual paths, with those of its callees. Infinite if it loops, throws or dispatches there. */
+  private leafSizeOf(method: RuntimeMethod | undefined): number {
+    if (!method) return NO_LEAF;
+    if (intrinsicOf(method)) return 1;
+    const known = this.leafSizes.get(method);
+    if (known !== undefined) return known;
+    // For recursion, and for what returns early.
+    this.leafSizes.set(method, NO_LEAF);
+    const flow = this.flowOf(method);
+    if (!flow || flow.loops.length > 0) return NO_LEAF;
+    let size = 0;
+    for (const [index, { operation }] of flow.code.instructions.entries()) {
+      if (flow.frequencyAt(index) < USUAL_FREQUENCY) continue;
+      if (operation === "throw" || !this.canRun({ method, index })) return NO_LEAF;
+      size += operation.startsWith("invoke") ? this.leafSizeOf(this.calleeAt({ method, index })) : 1;
+      if (size > MAX_LEAF_INSTRUCTIONS) return NO_LEAF;
+    }
+    this.leafSizes.set(method, size);
+    return size;
+  }
+
+  private calleeAt(position: Position): RuntimeMethod | undefined {
+    const { kind, method } = this.reachable.linkAt(position) as Call;
+    return kind === "virtual" || kind === "interface" ? this.soleTarget(method, undefined) : method;
   }
 
   private findSoleTarget(method: RuntimeMethod, bound: RuntimeClass | undefined): RuntimeMethod | undefined {

@@ -27,10 +27,10 @@ const MAKES_LOCALES =
   /^java\.util\.Locale(\.(<init>|of|forLanguageTag|lookup|filter)$|\$Builder\.)|\.(getAvailableLocales|readObject)$/;
 
 const PARALLEL_STREAMS = [
-  ...["ReduceOps$ReduceOp", "ForEachOps$ForEachOp", "FindOps$FindOp", "MatchOps$MatchOp"].map(
-    (op) => `${op}.evaluateParallel`,
-  ),
-  ...["Reference", "Int", "Long", "Double"].map((kind) => `${kind}Pipeline.evaluateToNode`),
+  "AbstractPipeline.evaluate > evaluateParallel",
+  "AbstractPipeline.evaluate > evaluateToNode",
+  "AbstractPipeline.evaluateToArrayNode > opEvaluateParallel",
+  "AbstractPipeline.sourceSpliterator > opEvaluateParallelLazy",
   ...["Ref", "Int", "Long", "Double"].map((kind) => `Nodes$ToArrayTask$Of${kind}`),
 ].map((name) => `java.util.stream.${name}`);
 
@@ -106,7 +106,7 @@ export const CUTS: readonly Cut[] = [
   },
   {
     names: PARALLEL_STREAMS,
-    appCall: /\.parallel(Stream)?$|^java\.util\.stream\.StreamSupport\./,
+    appCall: /\.parallel(Stream|SetAll)?$|^java\.util\.stream\.StreamSupport\./,
   },
   {
     names: ["java.security.Policy.getPolicyNoCheck", "java.security.ProtectionDomain.mergePermissions"],
