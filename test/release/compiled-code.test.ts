@@ -63,6 +63,28 @@ test("a program that sleeps before any time slice ends still moves to optimised 
   assert.ok(parts.has(Part.Optimized));
 });
 
+test("a target that many classes share is told from an override, and from a null receiver", async () => {
+  const heirs = [..."ABCDE"];
+  const source = `public class Heirs {
+    interface Sided { default int sides() { return 3; } }
+    static class Shape implements Sided { int corners() { return 5; } }
+    ${heirs.map((name) => `static class ${name} extends Shape {}`).join(" ")}
+    static class Odd extends Shape { public int sides() { return 70; } int corners() { return 1100; } }
+    public static void main(String[] args) {
+      Shape[] shapes = { ${heirs.map((name) => `new ${name}()`)}, new Odd(), null };
+      long sum = 0;
+      for (int i = 0; i < 20000; i++) {
+        Shape shape = shapes[i % (i % 100 == 0 ? 7 : 6)];
+        try { sum += ((Sided) shape).sides(); } catch (NullPointerException e) { sum *= 3; }
+        try { sum += shape.corners(); } catch (NullPointerException e) { sum ^= i; }
+      }
+      System.out.println(sum);
+    }
+  }`;
+  const parts = await assertSameOutput(await compileJava(new Map([["Heirs.java", source]]), []), "Heirs", 97);
+  assert.ok(parts.has(Part.Optimized));
+});
+
 test("a generated program prints the same", async () => {
   const parts = await assertSameOutput(await compileSeeds([7]), classNameFor(7), 97);
   assert.ok(parts.has(Part.Optimized));
