@@ -12,6 +12,8 @@ public final class Posix {
     public static final int TRUNCATE = 16;
     public static final int APPEND = 32;
     public static final int NO_FOLLOW = 64;
+    /** A channel may be opened on a directory, which is how databases flush one. A stream may not. */
+    public static final int OR_DIRECTORY = 128;
 
     public static final int MAY_READ = 4;
     public static final int MAY_WRITE = 2;

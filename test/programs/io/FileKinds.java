@@ -30,6 +30,15 @@ public class FileKinds {
         attempt("exists", () -> Files.copy(file, root.resolve("hard").resolveSibling("link")));
         attempt("missing", () -> Files.readString(root.resolve("none")));
         attempt("file as directory", () -> Files.list(file));
+        attempt("directory flushed", () -> {
+            try (FileChannel directory = FileChannel.open(root)) {
+                directory.force(true);
+                return directory.isOpen();
+            }
+        });
+        attempt("directory read", () -> Files.readAllBytes(root));
+        attempt("directory written", () -> FileChannel.open(root, StandardOpenOption.WRITE));
+        attempt("directory as a stream", () -> new FileInputStream(root.toFile()));
         attempt("time", () -> Files.getLastModifiedTime(Files.setLastModifiedTime(file, FileTime.fromMillis(86_400_000))));
         attempt("permissions", () -> PosixFilePermissions.toString(
                 Files.getPosixFilePermissions(Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-r-----")))));

@@ -54,7 +54,7 @@ final class MemoryFileSystemProvider extends AbstractFileSystemProvider {
     @Override
     public FileChannel newFileChannel(Path path, Set<? extends OpenOption> options, FileAttribute<?>... attributes)
             throws IOException {
-        int flags = flagsOf(options);
+        int flags = flagsOf(options) | Posix.OR_DIRECTORY;
         int mode = MemoryFileAttributes.initialMode(Posix.FILE_MODE, attributes);
         FileDescriptor descriptor = new FileDescriptor();
         Descriptors.adopt(descriptor, Errno.check(Posix.open(systemName(path), flags, mode), path, null), flags);

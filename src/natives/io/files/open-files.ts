@@ -4,7 +4,16 @@ import type { NameTree } from "./name-tree.ts";
 import { type Node, Permission, permits } from "./nodes.ts";
 
 /** As in dexheap.io.Posix. */
-export const OpenFlag = { Read: 1, Write: 2, Create: 4, Exclusive: 8, Truncate: 16, Append: 32, NoFollow: 64 } as const;
+export const OpenFlag = {
+  Read: 1,
+  Write: 2,
+  Create: 4,
+  Exclusive: 8,
+  Truncate: 16,
+  Append: 32,
+  NoFollow: 64,
+  OrDirectory: 128,
+} as const;
 /** As a position: use the descriptor's own, and advance it. */
 export const CURRENT = -1;
 /** Android's limit for a process. */
@@ -122,14 +131,15 @@ export class OpenFiles {
 function checkOpenable(node: Node, flags: number): void {
   if (flags & OpenFlag.Exclusive) fail(Errno.Exists);
   if (node.kind === "link") fail(Errno.Loop);
-  if (node.kind === "directory") fail(Errno.IsDirectory);
   const writes = (flags & (OpenFlag.Write | OpenFlag.Truncate)) !== 0;
+  if (node.kind === "directory" && (writes || !(flags & OpenFlag.OrDirectory))) fail(Errno.IsDirectory);
   if (writes && node.isSystem && node.kind === "file") fail(Errno.ReadOnly);
   if (!permits(node, (flags & OpenFlag.Read ? Permission.Read : 0) | (writes ? Permission.Write : 0)))
     fail(Errno.Access);
 }
 
-const contentOf = (node: Node): Content => (node.kind === "file" ? node.content : fail(Errno.Invalid));
+const contentOf = (node: Node): Content =>
+  node.kind === "file" ? node.content : fail(node.kind === "directory" ? Errno.IsDirectory : Errno.Invalid);
 
 function startOf(file: OpenFile, position: number): number {
   if (position === CURRENT) return file.position;
