@@ -16,12 +16,32 @@ function crcOfByte(byte: number): number {
   return crc;
 }
 
+/** Row N has the CRC of each byte followed by N zeros, so that eight bytes can be looked up side by side. */
+function makeCrcTable(): Int32Array {
+  const table = new Int32Array(8 * 256);
+  for (let i = 0; i < 256; i++) table[i] = crcOfByte(i);
+  for (let i = 256; i < table.length; i++) table[i] = table[table[i - 256] & 0xff] ^ (table[i - 256] >>> 8);
+  return table;
+}
+
 /** @param previous The CRC of whatever came before these bytes. */
 export function crc32(bytes: Uint8Array, previous = 0): number {
-  crcTable ??= Int32Array.from({ length: 256 }, (_, byte) => crcOfByte(byte));
+  crcTable ??= makeCrcTable();
   const table = crcTable;
   let crc = ~previous;
-  for (let i = 0; i < bytes.length; i++) crc = table[(crc ^ bytes[i]) & 0xff] ^ (crc >>> 8);
+  let i = 0;
+  for (const last = bytes.length - 8; i <= last; i += 8) {
+    crc =
+      table[0x700 + ((crc ^ bytes[i]) & 0xff)] ^
+      table[0x600 + (((crc >>> 8) ^ bytes[i + 1]) & 0xff)] ^
+      table[0x500 + (((crc >>> 16) ^ bytes[i + 2]) & 0xff)] ^
+      table[0x400 + ((crc >>> 24) ^ bytes[i + 3])] ^
+      table[0x300 + bytes[i + 4]] ^
+      table[0x200 + bytes[i + 5]] ^
+      table[0x100 + bytes[i + 6]] ^
+      table[bytes[i + 7]];
+  }
+  for (; i < bytes.length; i++) crc = table[(crc ^ bytes[i]) & 0xff] ^ (crc >>> 8);
   return ~crc >>> 0;
 }
 

@@ -52,6 +52,10 @@ public class Compression {
         for (Checksum sum : List.of(new CRC32(), new Adler32(), new CRC32C())) {
             sum.update(0xff);
             sum.update(text, 3, 100_000);
+            for (int length = 0; length < 300; length++) {
+                sum.update(text, length, length % 19);
+                sum.update(length * -77);
+            }
             sum.update(ByteBuffer.allocateDirect(50).put(text, 0, 50).position(7));
             System.out.println(sum.getValue());
         }

@@ -9,7 +9,6 @@ type Checksum = (bytes: Uint8Array, previous: number) => number;
 /** `suffix` is what the JDK adds to the names of that class's natives. */
 function checksumNatives(className: string, suffix: string, checksum: Checksum): NativeTable {
   return {
-    [`${className}.update`]: (_vm, previous: number, byte: number) => checksum(Uint8Array.of(byte), previous),
     [`${className}.updateBytes${suffix}`]: (vm, previous: number, bytes: Ref, offset: number, length: number) =>
       checksum(arrayRange(vm, bytes, offset, length), previous),
     [`${className}.updateByteBuffer${suffix}`]: (
