@@ -15,6 +15,21 @@ const RETRY_MS = 1;
 /** A longer delay makes `setTimeout` fire at once. Callers check their deadline and sleep again. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
+const ENTROPY_POOL_BYTES = 1024;
+
+/** A call of the system's generator costs about as much for a kilobyte as for one UUID. */
+function pooledEntropy(): Host["randomBytes"] {
+  let pool: Uint8Array = new Uint8Array(0);
+  return (into) => {
+    if (pool.length < into.length) {
+      const { randomFillSync } = require("node:crypto") as typeof import("node:crypto");
+      pool = randomFillSync(new Uint8Array(Math.max(into.length, ENTROPY_POOL_BYTES)));
+    }
+    into.set(pool.subarray(0, into.length));
+    pool = pool.subarray(into.length);
+  };
+}
+
 /** The Node process's clock, entropy and standard streams. */
 export function nodeHost(): Host {
   return {
@@ -23,7 +38,7 @@ export function nodeHost(): Host {
       return time[0] * 1e3 + time[1] / 1e6;
     },
     wallClockMs: () => Date.now(),
-    randomBytes: (into) => void (require("node:crypto") as typeof import("node:crypto")).randomFillSync(into),
+    randomBytes: pooledEntropy(),
     writeStdout: (bytes) => writeFully(STDOUT, bytes),
     writeStderr: (bytes) => writeFully(STDERR, bytes),
     readStdin,

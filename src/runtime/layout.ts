@@ -31,6 +31,10 @@ export const enum Global {
   HotThreshold = 176,
   /** The record of java.lang.String. */
   StringClass = 180,
+  /** While an object holds the spare monitor: its `LockOwner`, else 0. See `LockWord`. */
+  SpareMonitorOwner = 184,
+  /** The hashed lock word that the spare monitor has displaced. */
+  SpareMonitorWord = 188,
   /** The flags that a new string of ASCII gets: `LockWord.Padded` if the runtime compresses no strings. */
   PlainStringFlags = 200,
   /** Under a `Meter`: the iterations until a compiled loop polls. Calls hand it on, so that short loops poll too. */
@@ -52,8 +56,10 @@ export const WEAK_ROOTS_START = 17 * MIB;
 /** Class records, method records, primitive statics and interpreter code. */
 export const METADATA_START = 28 * MIB;
 export const EXIT_BUFFER_BYTES = 32 * 1024;
-/** Where compiled code puts its values as it leaves. It ends the weak roots. */
+/** Where compiled code puts its values as it leaves. */
 export const EXIT_BUFFER = METADATA_START - EXIT_BUFFER_BYTES;
+/** A cache that guest/dexheap/vm/Strings.java describes. It ends the weak roots, and no image saves it. */
+export const RECENTLY_INTERNED = EXIT_BUFFER - 32 * 1024;
 
 export const enum ObjectLayout {
   Class = 0,
@@ -70,6 +76,8 @@ export const enum ObjectLayout {
  *    |   depth    |   owner   | thin | string flags |
  *    |   identity hash        | hash | string flags |
  *    |   monitor index        | fat  | string flags |
+ *
+ * Monitor 0 is the spare, which lives in two globals so that Wasm alone can lock one hashed object, once.
  */
 export const enum LockWord {
   StringFlags = 0b11,

@@ -121,6 +121,10 @@ export class Natives {
         return (at) => native(vm, word(at));
       case 2:
         return (at) => native(vm, word(at), word(at + 4));
+      case 3:
+        return (at) => native(vm, word(at), word(at + 4), word(at + 8));
+      case 4:
+        return (at) => native(vm, word(at), word(at + 4), word(at + 8), word(at + 12));
       default:
         return (first) => {
           const args: Value[] = [];

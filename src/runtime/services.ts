@@ -96,6 +96,10 @@ export function runtimeServices(vm: Vm) {
     },
     exitMonitor: (object: Ref): boolean => monitors.tryExit(object),
     identityHash: (object: Ref): number => monitors.identityHash(object),
+    // Reading the virtual clock may switch threads, which only a native can do.
+    readClock(isWallClock: number, into: Address): void {
+      vm.views.f64[into >> 3] = vm.pacer ? Number.NaN : isWallClock ? vm.wallClockMs() : vm.now();
+    },
     rememberRange: (start: Address, bytes: number): void => vm.heap.rememberRange(start, bytes),
     remainder: (dividend: number, divisor: number): number => dividend % divisor,
     cacheSubtype(record: Address, target: Address): number {

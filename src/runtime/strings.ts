@@ -30,8 +30,9 @@ export class Strings {
     const end = start + i32[(string + ObjectLayout.Length) >> 2];
     const isUtf16 = (i32[(string + ObjectLayout.Lock) >> 2] & LockWord.Utf16) !== 0;
     const units = isUtf16 ? u16.subarray(start >> 1, end >> 1) : u8.subarray(start, end);
-    let text = "";
     // A TextDecoder would replace lone surrogates.
+    if (units.length <= CHARS_PER_CALL) return Reflect.apply(String.fromCharCode, undefined, units);
+    let text = "";
     for (let at = 0; at < units.length; at += CHARS_PER_CALL) {
       text += Reflect.apply(String.fromCharCode, undefined, units.subarray(at, at + CHARS_PER_CALL));
     }
@@ -43,15 +44,15 @@ export class Strings {
     return text === undefined ? NULL : this.build(text, false);
   }
 
-  /** `String.intern`. */
-  intern(string: Ref): Ref {
+  /** `String.intern`: answers with the root that holds the result. */
+  internedSlot(string: Ref): Address {
     const text = this.read(string);
     const slot = this.literals.get(text) ?? this.interned.get(text) ?? this.savedSlotOf?.(text);
-    if (slot !== undefined) return this.vm.views.loadRef(slot);
+    if (slot !== undefined) return slot;
     const handle = this.weakHandles.create(NULL);
     this.vm.heap.storeRef(handle, string);
     this.interned.set(text, handle);
-    return string;
+    return handle;
   }
 
   /** The interned string with this text, kept for ever. Never collects. */

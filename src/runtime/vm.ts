@@ -15,7 +15,7 @@ import type { RuntimeMethod } from "./classes/members.ts";
 import type { Debugger } from "./debugger.ts";
 import { Exceptions } from "./exceptions.ts";
 import { Handles } from "./handles.ts";
-import { EXIT_BUFFER, HANDLES_START, METADATA_START, ROOTS_START, WEAK_ROOTS_START } from "./layout.ts";
+import { HANDLES_START, METADATA_START, RECENTLY_INTERNED, ROOTS_START, WEAK_ROOTS_START } from "./layout.ts";
 import type { Meter } from "./meter.ts";
 import { Natives, type NativeTable, type Value, ValueAccess } from "./natives.ts";
 import { Objects } from "./objects.ts";
@@ -125,7 +125,7 @@ export class Vm implements VmBinding {
 
   constructor(readonly options: VmOptions) {
     const { maxHeapBytes: maxBytes, reproducible } = options;
-    const weakRoots = new Region("interned strings", WEAK_ROOTS_START, EXIT_BUFFER, 4);
+    const weakRoots = new Region("interned strings", WEAK_ROOTS_START, RECENTLY_INTERNED, 4);
     this.host = options.host;
     this.heap = new Heap(this.views, this, {
       ...options,

@@ -91,5 +91,8 @@ public final class Raw {
 
     public static native int identityHash(Object nonNull);
 
+    /** NaN in a run that has a virtual clock. */
+    public static native double hostClockMs(boolean isWallClock);
+
     public static native Thread currentThread();
 }

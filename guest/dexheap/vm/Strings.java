@@ -20,6 +20,10 @@ public final class Strings {
     private static final long UNIT_ONES = 0x0001000100010001L;
     private static final long HIGH_BITS = 0x8080808080808080L;
 
+    // These match src/runtime/layout.ts.
+    private static final int RECENTLY_INTERNED = (28 << 20) - (64 << 10);
+    private static final int RECENT_ENTRIES = 8192;
+
     private Strings() {}
 
     public static native int flags(String string);
@@ -33,6 +37,19 @@ public final class Strings {
     public static void setHash(String string, int hash) {
         Raw.putInt(string, Raw.length(string) + DATA + 3 & ~3, hash);
     }
+
+    /**
+     * Tries a table, indexed by hash, of the roots that recent calls ended at. An entry may be stale, but such a root
+     * only ever holds null or an interned string, so an equal one is the answer.
+     */
+    public static String intern(String string) {
+        int hash = string.hashCode();
+        int entry = RECENTLY_INTERNED + 4 * ((hash ^ hash >>> 16) & RECENT_ENTRIES - 1);
+        Object recent = Raw.getRef(null, Raw.getInt(null, entry));
+        return string.equals(recent) ? Raw.cast(recent) : internAndRemember(string, entry);
+    }
+
+    private static native String internAndRemember(String string, int entry);
 
     /** Made here, so that the trace starts at the caller. */
     public static StringIndexOutOfBoundsException noSuchIndex(int length, int index) {

@@ -14,6 +14,7 @@ public final class Threads {
     // These match src/runtime/layout.ts.
     private static final int LOCK_WORD = 4;
     private static final int STATE_AND_OWNER = 0xffffc;
+    private static final int INFLATED = 0b1000;
     private static final int OWNER_SHIFT = 4;
 
     static final double FOREVER = Double.POSITIVE_INFINITY;
@@ -88,9 +89,12 @@ public final class Threads {
 
     /** Object.notify and notifyAll. Nobody waits on a monitor that still fits its lock word. */
     public static void signal(Object monitor, boolean all) {
+        if (!isThinAndOurs(monitor)) notifyWaiters(monitor, all);
+    }
+
+    private static boolean isThinAndOurs(Object monitor) {
         int id = idOf(Raw.currentThread());
-        boolean isThinAndOurs = id != 0 && (Raw.getInt(monitor, LOCK_WORD) & STATE_AND_OWNER) == id << OWNER_SHIFT;
-        if (!isThinAndOurs) notifyWaiters(monitor, all);
+        return id != 0 && (Raw.getInt(monitor, LOCK_WORD) & STATE_AND_OWNER) == id << OWNER_SHIFT;
     }
 
     /** Returns false if an interrupt ended the wait. */
@@ -147,7 +151,8 @@ public final class Threads {
     }
 
     public static boolean holdsLock(Object monitor) {
-        return holds(Objects.requireNonNull(monitor));
+        if (isThinAndOurs(Objects.requireNonNull(monitor))) return true;
+        return (Raw.getInt(monitor, LOCK_WORD) & INFLATED) != 0 && holds(monitor);
     }
 
     public static Thread.State stateOf(Thread thread) {

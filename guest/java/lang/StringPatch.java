@@ -40,6 +40,11 @@ final class StringPatch {
     }
 
     @Replace
+    public String intern() {
+        return Strings.intern(Raw.cast(this));
+    }
+
+    @Replace
     byte coder() {
         return Strings.coder(Raw.cast(this));
     }

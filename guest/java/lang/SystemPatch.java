@@ -56,6 +56,23 @@ final class SystemPatch {
     }
 
     @Replace
+    public static long currentTimeMillis() {
+        return (long) Math.floor(clockMs(true));
+    }
+
+    @Replace
+    public static long nanoTime() {
+        return (long) Math.floor(clockMs(false) * 1e6 + 0.5);
+    }
+
+    private static double clockMs(boolean isWallClock) {
+        double millis = Raw.hostClockMs(isWallClock);
+        return millis == millis ? millis : virtualClockMs(isWallClock);
+    }
+
+    private static native double virtualClockMs(boolean isWallClock);
+
+    @Replace
     public static int identityHashCode(Object object) {
         return object == null ? 0 : Raw.identityHash(object);
     }

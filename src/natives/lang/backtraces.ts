@@ -68,6 +68,17 @@ function callerClass(vm: Vm): Ref {
 /** Names are literals: every trace shares them, and making one never collects. */
 const literalOrNull = (vm: Vm, text: string | undefined): Ref => (text === undefined ? NULL : vm.strings.literal(text));
 
+const linesByMethod = new WeakMap<RuntimeMethod, Map<number, number>>();
+
+/** The same positions recur in trace after trace, and finding a line decodes all those of its method. */
+function lineOf(vm: Vm, record: Address, index: number): number {
+  const method = vm.linker.methodAt(record);
+  if (!linesByMethod.has(method)) linesByMethod.set(method, new Map());
+  const lines = linesByMethod.get(method)!;
+  if (!lines.has(index)) lines.set(index, vm.linker.lineAt({ method, index }));
+  return lines.get(index)!;
+}
+
 export const BACKTRACE_NATIVES: NativeTable = {
   "jdk.internal.reflect.Reflection.getCallerClass": callerClass,
   "dexheap.vm.Backtrace.captureFor": captureFor,
@@ -78,6 +89,5 @@ export const BACKTRACE_NATIVES: NativeTable = {
     vm.strings.create(vm.linker.methodAt(method).proto.descriptor),
   "dexheap.vm.Backtrace.fileOf": (vm, method: Address) =>
     literalOrNull(vm, vm.linker.methodAt(method).owner.def?.sourceFile),
-  "dexheap.vm.Backtrace.lineOf": (vm, method: Address, index: number) =>
-    vm.linker.lineAt({ method: vm.linker.methodAt(method), index }),
+  "dexheap.vm.Backtrace.lineOf": lineOf,
 };

@@ -29,6 +29,21 @@ const loaded: Search = (vm, descriptor, loader) => vm.linker.findLoaded(descript
 const withoutGuestCode: Search = (vm, descriptor, loader) =>
   loader.isStandard ? vm.linker.findClass(descriptor, loader) : loaded(vm, descriptor, loader);
 
+const foundByName = new WeakMap<Loader, Map<string, Ref>>();
+
+/** A loader never changes its answer and a mirror never moves, so a repeated `Class.forName` is one look-up. */
+function findQuickly(vm: Vm, object: Ref, name: Ref): Ref {
+  const loader = vm.linker.loaderOf(object);
+  if (!foundByName.has(loader)) foundByName.set(loader, new Map());
+  const found = foundByName.get(loader)!;
+  const text = vm.strings.read(name);
+  const known = found.get(text);
+  if (known !== undefined) return known;
+  const mirror = find(vm, object, name, withoutGuestCode);
+  if (mirror !== NULL) found.set(text, mirror);
+  return mirror;
+}
+
 function attach({ linker }: Vm, object: Ref, parentObject: Ref, isStandard: number): void {
   const parent = linker.loaderOf(parentObject);
   linker.attach(linker.createLoader(parent, isStandard !== 0 && parent.isStandard), object);
@@ -96,9 +111,9 @@ export function loaderNatives(openSource: SourceOpener): NativeTable {
     "dexheap.vm.Loaders.noteMissing": noteMissing,
     "dexheap.vm.Loaders.classNames": classNames,
     "dexheap.vm.Loaders.defineFrom": defineFrom,
-    "dexheap.vm.Loaders.findBootClass": (vm, name: Ref) => find(vm, NULL, name, withoutGuestCode),
+    "dexheap.vm.Loaders.findBootClass": (vm, name: Ref) => findQuickly(vm, NULL, name),
     "dexheap.vm.Loaders.findLoaded": (vm, object: Ref, name: Ref) => find(vm, object, name, loaded),
-    "dexheap.vm.Loaders.findQuickly": (vm, object: Ref, name: Ref) => find(vm, object, name, withoutGuestCode),
+    "dexheap.vm.Loaders.findQuickly": findQuickly,
     "dexheap.vm.Loaders.findInSources": (vm, object: Ref, name: Ref) =>
       find(vm, object, name, (_vm, descriptor, loader) => vm.linker.findInSources(descriptor, loader)),
     "jdk.internal.loader.BootLoader.loadedPackages": loadedPackages,

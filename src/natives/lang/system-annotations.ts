@@ -7,8 +7,12 @@ type Found = EncodedValue | undefined;
 
 const annotationsByClass = new WeakMap<RuntimeClass, readonly EncodedAnnotation[]>();
 
+/** Kept, as a string that has just been joined is slow to compare. */
+const descriptors: Record<string, string> = {};
+
 export function systemValue(annotations: readonly EncodedAnnotation[], type: string, element = "value"): Found {
-  const descriptor = `Ldalvik/annotation/${type};`;
+  descriptors[type] ??= `Ldalvik/annotation/${type};`;
+  const descriptor = descriptors[type];
   return annotations.find((each) => each.type === descriptor)?.elements.find(({ name }) => name === element)?.value;
 }
 

@@ -1,13 +1,11 @@
 // The clock, the heap's figures, references, and the start and end of a run.
 import { Access } from "../../formats/dex/access-flags.ts";
 import { UnsupportedError } from "../../formats/errors.ts";
-import type { Ref } from "../../heap/views.ts";
+import type { Address, Ref } from "../../heap/views.ts";
 import { GuestError } from "../../runtime/guest-error.ts";
 import type { NativeTable } from "../../runtime/natives.ts";
 import type { Vm } from "../../runtime/vm.ts";
 import { newStrings } from "./reflected.ts";
-
-const NANOS_PER_MILLI = 1e6;
 
 function totalBytes(vm: Vm): number {
   vm.options.onHeapQuery?.("usage");
@@ -29,10 +27,15 @@ function callMain(vm: Vm, mirror: Ref): undefined {
   throw new GuestError("java.lang.NoSuchMethodError", `no public static void main(String[]) in ${cls.name}`);
 }
 
+function internAndRemember({ strings, views }: Vm, string: Ref, entry: Address): Ref {
+  const slot = strings.internedSlot(string);
+  views.i32[entry >> 2] = slot;
+  return views.loadRef(slot);
+}
+
 export const SYSTEM_NATIVES: NativeTable = {
-  "java.lang.System.currentTimeMillis": (vm) => Math.floor(vm.wallClockMs()),
-  "java.lang.System.nanoTime": (vm) => Math.round(vm.now() * NANOS_PER_MILLI),
-  "java.lang.String.intern": (vm, self: Ref) => vm.strings.intern(self),
+  "java.lang.System.virtualClockMs": (vm, isWallClock: number) => (isWallClock ? vm.wallClockMs() : vm.now()),
+  "dexheap.vm.Strings.internAndRemember": internAndRemember,
 
   "java.lang.Runtime.maxMemory": maxBytes,
   "java.lang.Runtime.totalMemory": totalBytes,

@@ -4,6 +4,7 @@ import { br, type Code, loop, ret, UNREACHABLE, ValueType, when, whileLoop } fro
 import { i8x16, i32, i64, type Load, memory, plus, type Store, v128 } from "../../wasm/instructions.ts";
 import type { ModuleBuilder, Signature, WasmFunction } from "../../wasm/module.ts";
 import { CACHE_KEY_SHIFT, ClassRecord } from "../layout.ts";
+import { enterSpareMonitor, exitSpareMonitor } from "./locks.ts";
 
 export function wordSignature(parameters: number, returnsWord: boolean): Signature {
   return { parameters: new Array(parameters).fill(ValueType.I32), result: returnsWord ? ValueType.I32 : undefined };
@@ -13,16 +14,19 @@ export function wordSignature(parameters: number, returnsWord: boolean): Signatu
 const FORWARDED = {
   allocate: wordSignature(3, true),
   allocateString: wordSignature(3, true),
-  enterMonitor: wordSignature(2, true),
-  exitMonitor: wordSignature(1, true),
+  readClock: wordSignature(2, false),
   identityHash: wordSignature(1, true),
   rememberRange: wordSignature(2, false),
   remainder: { parameters: [ValueType.F64, ValueType.F64], result: ValueType.F64 },
   fault: wordSignature(4, false),
 } satisfies Record<string, Signature>;
 
+/** These try the spare monitor before the service of the same name. */
+const LOCKING = { enterMonitor: wordSignature(2, true), exitMonitor: wordSignature(1, true) };
+
 export const HELPER_SIGNATURES = {
   ...FORWARDED,
+  ...LOCKING,
   findSubtype: wordSignature(2, true),
   findImplementation: wordSignature(2, true),
   copy: wordSignature(3, false),
@@ -42,13 +46,15 @@ export function declareAll<Name extends string>(
 /** Imports `runtimeServices`, then defines and exports the helpers. So every other import must come first. */
 export function addHelpers(module: ModuleBuilder): Helpers {
   const services = declareAll(
-    { ...FORWARDED, cacheSubtype: wordSignature(2, true), cacheImplementation: wordSignature(2, true) },
+    { ...FORWARDED, ...LOCKING, cacheSubtype: wordSignature(2, true), cacheImplementation: wordSignature(2, true) },
     (name, signature) => module.importFunction(name, signature),
   );
   const helpers = declareAll(HELPER_SIGNATURES, (name, signature) => module.addFunction(name, signature));
   for (const name of Object.keys(FORWARDED) as (keyof typeof FORWARDED)[]) {
     helpers[name].body = services[name].call(...helpers[name].parameters);
   }
+  helpers.enterMonitor.body = enterSpareMonitor(helpers.enterMonitor, services.enterMonitor);
+  helpers.exitMonitor.body = exitSpareMonitor(helpers.exitMonitor, services.exitMonitor);
   helpers.findSubtype.body = probeCache(helpers.findSubtype, services.cacheSubtype);
   helpers.findImplementation.body = probeCache(helpers.findImplementation, services.cacheImplementation);
   helpers.copy.body = copyBody(helpers.copy);

@@ -100,6 +100,14 @@ const RAW: Record<string, Intrinsic> = {
   cast: pure("LL", (object) => object),
   asBytes: pure("LL", (string) => string),
   identityHash: { kinds: "IL", effect: "reads", emit: identityHash },
+  hostClockMs: {
+    kinds: "DZ",
+    effect: "writes",
+    emit: ({ helpers }, isWallClock) => [
+      helpers.readClock.call(isWallClock, i32.const(Global.Result)),
+      f64.load(i32.const(Global.Result)),
+    ],
+  },
   currentThread: { kinds: "L", effect: "reads", emit: () => wordAt(Global.CurrentThread) },
 };
 

@@ -1,6 +1,6 @@
 import type { Ref } from "../../heap/views.ts";
 import { GuestError, RETRY_LATER } from "../guest-error.ts";
-import { LockWord, ObjectLayout } from "../layout.ts";
+import { Global, LockWord, ObjectLayout } from "../layout.ts";
 import type { Vm } from "../vm.ts";
 import { stableHashOf } from "./stable-hashes.ts";
 import { type GuestThread, ThreadState } from "./thread.ts";
@@ -15,13 +15,15 @@ interface Monitor {
 }
 
 const NO_OWNER = 0;
+const SPARE = 0;
 const HASH_MASK = 0x0fff_ffff;
 
 /** The slow paths of locking, `wait` and `notify`, and the identity hash, which shares the lock word. */
 export class Monitors {
   /** The state of the xorshift generator of identity hashes. */
   hashSeed = 0x2545_f491;
-  private readonly inflated: (Monitor | undefined)[] = [];
+  /** The spare has no entry: whatever needs more than its owner and hash moves it to another index. */
+  private readonly inflated: (Monitor | undefined)[] = [undefined];
   private readonly freeIndices: number[] = [];
 
   constructor(private readonly vm: Vm) {}
@@ -57,7 +59,10 @@ export class Monitors {
     const word = this.wordOf(object);
     const state = word & LockWord.StateMask;
     if (state === LockWord.Thin) return (word & LockWord.OwnerMask) >> LockWord.PayloadShift;
-    return state === LockWord.Inflated ? this.inflate(object).ownerId : NO_OWNER;
+    if (state === LockWord.Hashed) return NO_OWNER;
+    const index = word >>> LockWord.PayloadShift;
+    if (index !== SPARE) return this.inflated[index]!.ownerId;
+    return this.vm.views.i32[Global.SpareMonitorOwner >> 2] >> LockWord.PayloadShift;
   }
 
   /**
@@ -106,7 +111,9 @@ export class Monitors {
   hashIn(word: number): number {
     const state = word & LockWord.StateMask;
     const payload = word >>> LockWord.PayloadShift;
-    return state === LockWord.Hashed ? payload : state === LockWord.Inflated ? this.inflated[payload]!.hash : 0;
+    if (state !== LockWord.Inflated) return state === LockWord.Hashed ? payload : 0;
+    if (payload !== SPARE) return this.inflated[payload]!.hash;
+    return this.vm.views.i32[Global.SpareMonitorWord >> 2] >>> LockWord.PayloadShift;
   }
 
   private owned(object: Ref, action: string): Monitor {
@@ -129,8 +136,10 @@ export class Monitors {
   private inflate(object: Ref): Monitor {
     const word = this.wordOf(object);
     const state = word & LockWord.StateMask;
-    if (state === LockWord.Inflated) return this.inflated[word >>> LockWord.PayloadShift]!;
-    const ownerId = state === LockWord.Thin ? (word & LockWord.OwnerMask) >> LockWord.PayloadShift : NO_OWNER;
+    const index = word >>> LockWord.PayloadShift;
+    if (state === LockWord.Inflated && index !== SPARE) return this.inflated[index]!;
+    const ownerId = this.ownerIdOf(object);
+    if (state === LockWord.Inflated) this.vm.views.i32[Global.SpareMonitorOwner >> 2] = NO_OWNER;
     const monitor: Monitor = {
       ownerId,
       depth: ownerId === NO_OWNER ? 0 : (word >>> LockWord.DepthShift) + 1,
