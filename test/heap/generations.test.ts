@@ -72,6 +72,18 @@ test("a queue's dead nodes do not have all that passes through it copied", () =>
   assert.ok(t.events.reduce((sum, { copiedBytes }) => sum + copiedBytes, 0) < 500 * MIB);
 });
 
+test("scavenges are not replaced by whole collections where all that they copy is alive", () => {
+  const t = new TestHeap(256 * MIB, { verifyHeap: false });
+  const list = t.root(NULL);
+  for (let round = 0; round < 2; round++) {
+    t.events.length = 0;
+    while (t.heap.usedBytes < 20 * MIB) t.prepend(list);
+    assert.ok(t.events.every(({ kind }) => kind === "young"));
+    t.release(list);
+    t.heap.collect("explicit");
+  }
+});
+
 test("a reproducible heap's nursery grows while much survives, and shrinks when little does", () => {
   const t = new TestHeap(64 * MIB, { verifyHeap: false, reproducible: true });
   const lastNurseryBytes = (): number => t.events.at(-1)!.usedBytesBefore - t.events.at(-2)!.usedBytes;

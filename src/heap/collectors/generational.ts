@@ -233,7 +233,7 @@ class Generational implements Collector {
     const finish: Task = { name: "finish-mark", size: size + MARK_TABLES_SHARE * old.usedBytes };
     const tenuredBytes = old.usedBytes;
     old.finishMark("allocation");
-    this.noteMarkEnd(tenuredBytes, tenuredBytes - old.usedBytes);
+    this.noteMarkEnd(tenuredBytes, tenuredBytes - old.usedBytes, true);
     // An allocation is waiting for these pages, and would otherwise touch fresh ones.
     if (task === undefined) old.sweepUntil(mustFinish ? Number.POSITIVE_INFINITY : performance.now() + SLICE_MS);
     return { kind: "full", compacted: false, copiedBytes, isConcurrent: true, task: finish };
@@ -251,12 +251,12 @@ class Generational implements Collector {
   private collectAll({ reason, compacts }: CollectionRequest): CollectionResult {
     const { old } = this;
     old.dropCycle();
-    const tenuredBytes = old.usedBytes;
+    const [tenuredBytes, followsScavenge] = [old.usedBytes, this.newBytes === 0];
     this.noteMarkStart();
     old.markWhole(reason);
     const freedBytes = tenuredBytes - old.usedBytes;
     const copiedBytes = this.scavenge(true, []).promotedBytes;
-    this.noteMarkEnd(tenuredBytes, freedBytes);
+    this.noteMarkEnd(tenuredBytes, freedBytes, followsScavenge);
     if (!compacts && !this.isFragmented()) return { kind: "full", compacted: false, copiedBytes };
     return { kind: "full", compacted: true, copiedBytes: copiedBytes + old.slide() };
   }
@@ -268,9 +268,9 @@ class Generational implements Collector {
   }
 
   /** `tenuredBytes` is as it was just before the verdict. */
-  private noteMarkEnd(tenuredBytes: number, freedBytes: number): void {
+  private noteMarkEnd(tenuredBytes: number, freedBytes: number, followsScavenge: boolean): void {
     this.schedule.onFinish(tenuredBytes, this.old.usedBytes, this.old.marker.work);
-    this.policy.afterMark(freedBytes, this.old.usedBytes);
+    this.policy.afterMark(freedBytes, this.old.usedBytes, followsScavenge);
   }
 
   /** After a whole mark, it empties the nursery and repeats no verdict on references and finalizers. */

@@ -27,10 +27,9 @@ const UNBOUNDED_TRANSIENT_SHARE = 0.6;
 /** It is also lifted if this share of the nursery survives, only to be freed by the next mark. */
 const WASTED_SHARE = 1 / 10;
 
-/** A mark costs about this share of what copying the same objects does. */
-const MARK_COST = 1 / 3;
-/** Marking first hides what a scavenge would copy, so the estimate fades with each mark. */
-const ESTIMATE_KEPT = 15 / 16;
+/** Marking first pays if a scavenge copies this many times what lives. It hides whether one still would, so it lapses. */
+const MARKING_FIRST_EXCESS = 1.25;
+const MARKING_FIRST_MARKS = 16;
 
 /** Between two idle gaps, the nursery should not fill. */
 const CAPACITY_PER_BURST = 3;
@@ -64,9 +63,9 @@ export class NurseryPolicy {
   private transientBytes = 0;
   /** Whether the last mark found that what is promoted would mostly have died in the largest nursery. */
   private promotesInVain = false;
-  /** What the next scavenge should copy, and what the last mark found alive in the whole heap. */
-  private expectedCopyBytes = 0;
-  private liveBytes = 0;
+  /** By the last scavenge, if no mark has come since. */
+  private copiedBytes = 0;
+  private firstMarksLeft = 0;
 
   /** Without `boundsPauses`, the nursery grows with all that survives. */
   constructor(private readonly boundsPauses: boolean) {}
@@ -81,9 +80,9 @@ export class NurseryPolicy {
     return !this.boundsPauses || (isWasteful && this.smoothScavengesLeft === 0);
   }
 
-  /** Whether a scavenge would copy so much more than lives, for dead old objects, that marking first would cost less. */
+  /** Whether dead old objects make a scavenge copy so much that a whole collection, which marks first, costs less. */
   get marksFirst(): boolean {
-    return this.boundsPauses && this.favoursThroughput && this.expectedCopyBytes > (1 + MARK_COST) * this.liveBytes;
+    return this.boundsPauses && this.favoursThroughput && this.firstMarksLeft > 0;
   }
 
   /** The program has idle time, and allocates up to `burstBytes` between two gaps. */
@@ -93,15 +92,17 @@ export class NurseryPolicy {
     this.capacityBytes = Math.max(this.capacityBytes, wantedBytes);
   }
 
-  afterMark(freedBytes: number, liveBytes: number): void {
+  afterMark(freedBytes: number, liveBytes: number, followsScavenge: boolean): void {
     this.promotesInVain = liveBytes < MAX_CAPACITY_BYTES && freedBytes > liveBytes / 4;
-    this.liveBytes = liveBytes;
-    this.expectedCopyBytes *= ESTIMATE_KEPT;
+    const copiedDead = followsScavenge && this.copiedBytes > MARKING_FIRST_EXCESS * liveBytes;
+    this.firstMarksLeft = copiedDead ? MARKING_FIRST_MARKS : this.firstMarksLeft - 1;
+    this.copiedBytes = 0;
   }
 
   afterScavenge(figures: ScavengeFigures, limitBytes: number): void {
     const { newBytes, survivedBytes, largeBytes, agedBytes, promotedBytes } = figures;
-    this.survivalRate = (survivedBytes - largeBytes) / Math.max(1, newBytes + agedBytes);
+    this.copiedBytes = survivedBytes - largeBytes;
+    this.survivalRate = this.copiedBytes / Math.max(1, newBytes + agedBytes);
     this.promotionRate = (promotedBytes + largeBytes) / Math.max(1, newBytes + agedBytes);
     if (this.smoothScavengesLeft > 0) this.smoothScavengesLeft--;
     if (this.tenuresEarly) {
@@ -115,10 +116,9 @@ export class NurseryPolicy {
     }
     const highest = Math.min(MAX_GROWTH * this.capacityBytes, MAX_CAPACITY_BYTES, limitBytes / 4);
     this.capacityBytes = Math.max(MIN_CAPACITY_BYTES, Math.floor(Math.min(this.wantedBytes(figures), highest)));
-    this.expectedCopyBytes = this.survivalRate * this.capacityBytes;
   }
 
-  private wantedBytes({ work, newBytes, survivedBytes, largeBytes, agedBytes }: ScavengeFigures): number {
+  private wantedBytes({ work, newBytes, survivedBytes, agedBytes }: ScavengeFigures): number {
     // Where most survives, the fixed cost is a small share of a pause that is long enough already.
     const fixedWork = this.boundsPauses ? FIXED_WORK * Math.max(0, 1 - 2 * this.survivalRate) : 0;
     const repaying = (work: number, bytes: number): number =>
@@ -128,7 +128,7 @@ export class NurseryPolicy {
       );
     if (this.favoursThroughput) return repaying(work, survivedBytes);
     // What lives long is copied whatever the nursery's size, so growing for it would only lengthen the pause.
-    const copiedBytes = survivedBytes - largeBytes;
+    const { copiedBytes } = this;
     const copyWork = Math.min(work, copiedBytes / MIN_OBJECT_BYTES);
     const transientShare = Math.min(1, this.transientBytes / Math.max(1, copiedBytes));
     const lastingShare = 1 - transientShare;
