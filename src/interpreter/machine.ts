@@ -25,10 +25,15 @@ export const SERVICE_SIGNATURES = {
 
 export type Services = Readonly<Record<keyof typeof SERVICE_SIGNATURES, WasmFunction>>;
 
+const MAX_BELOW_BYTES = 64;
+
 /** The code of one operation. It must end by branching to one of the machine's labels. */
 export type Handler = (machine: Machine) => Code;
 
-/** The interpreter loop's variables and labels, and the phrases that handlers are written in. */
+/**
+ * The interpreter loop's variables and labels, and the phrases that handlers are written in. No two handlers may compute
+ * the same sum from those variables alone: V8 would compute it, and spill it, before every dispatch.
+ */
 export class Machine implements EmitContext {
   /** The frame below which this activation ends: its host caller's, or 0 for the outermost. */
   readonly stop: Local;
@@ -38,14 +43,13 @@ export class Machine implements EmitContext {
 
   /** Goes on at `Global.StackTop`, after seeing to whatever is pending. */
   readonly resume = new Label();
-  /** Runs `cell`. */
-  readonly fetch = new Label();
-  /** Runs `cell` as `op`. */
+  /** Runs the cell after `cell` as `op`. */
   readonly dispatch = new Label();
+  /** `frame` is a caller's, and `callee` has the table's slot and the method to call. */
+  readonly callsCompiled = new Label();
+  readonly callee: readonly [slot: Local, method: Local];
   /** A call from `frame` has returned. */
   readonly returned = new Label();
-  /** `frame` has been replaced by compiled code, which has ended in any way. */
-  readonly ranCompiled = new Label();
   /** `cell` is the target of a loop edge that has run out of its count. */
   readonly loopEdge = new Label();
   /** Throws the fault whose kind is in `op`. */
@@ -56,6 +60,7 @@ export class Machine implements EmitContext {
   ownsFrame = true;
   private readonly temps: Local[] = [];
   private busy = new Set<Local>();
+  private bias = 0;
 
   constructor(
     readonly module: ModuleBuilder,
@@ -69,11 +74,13 @@ export class Machine implements EmitContext {
     const word = (): Local => owner.local(ValueType.I32);
     [this.frame, this.cell, this.op] = [word(), word(), word()];
     this.faultFacts = [word(), word()];
+    this.callee = [word(), word()];
   }
 
   emit(handler: Handler): Code {
     this.busy = new Set();
     this.ownsFrame = true;
+    this.bias += 4;
     return handler(this);
   }
 
@@ -139,12 +146,17 @@ export class Machine implements EmitContext {
     return this.with(value, (object) => [rarely(i32.eqz(object), this.fault(Fault.NullPointer)), body(object)]);
   }
 
-  next(): Code {
-    return this.jump(plus(this.cell, CELL_BYTES));
+  /** A base and an offset for the address that lies this far below `frame`. No other handler has that base. */
+  below(bytes: number): [base: Code, offset: number] {
+    return [plus(this.frame, -MAX_BELOW_BYTES - this.bias), MAX_BELOW_BYTES + this.bias - bytes];
   }
 
-  jump(target: Code): Code {
-    return [this.cell.set(target), br(this.fetch)];
+  next(op: Code = i32.load16_u(this.cell, CELL_BYTES + Cell.Op)): Code {
+    return [this.op.set(op), br(this.dispatch)];
+  }
+
+  jump(target: Code, op?: Code): Code {
+    return [this.cell.set(plus(target, -CELL_BYTES)), this.next(op)];
   }
 
   popFrame(): Code {

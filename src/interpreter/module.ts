@@ -19,7 +19,7 @@ import {
 import { i32, plus, setWordAt, wordAt } from "../wasm/instructions.ts";
 import { ModuleBuilder, type WasmFunction } from "../wasm/module.ts";
 import { Cell } from "./cells.ts";
-import { callHandlers, countReceiverBody, runCompiled } from "./handlers/calls.ts";
+import { callHandlers, countReceiverBody, openWindow } from "./handlers/calls.ts";
 import { controlHandlers } from "./handlers/control.ts";
 import { objectHandlers } from "./handlers/objects.ts";
 import { valueHandlers } from "./handlers/values.ts";
@@ -76,14 +76,15 @@ function mainLoop(m: Machine, handlers: readonly Handler[]): Code {
   const tails = [
     [m.faulted, [m.helpers.fault.call(m.frame, m.op, ...m.faultFacts), br(m.resume)]],
     [m.loopEdge, m.emit(loopEdge)],
-    [m.ranCompiled, ranCompiled(m)],
+    [m.callsCompiled, callCompiled(m)],
     [m.returned, returned(m)],
   ] as const;
-  const dispatch = labelledLoop(m.dispatch, withCases(brTable(m.op, labels, labels[0]), [...cases, ...tails]));
-  return [
-    labelledLoop(m.resume, [resume(m), labelledLoop(m.fetch, [m.op.set(m.operand(Cell.Op)), dispatch])]),
-    UNREACHABLE,
-  ];
+  const dispatch = labelledLoop(m.dispatch, [
+    m.cell.set(plus(m.cell, CELL_BYTES)),
+    withCases(brTable(m.op, labels, labels[0]), [...cases, ...tails]),
+  ]);
+  // Each loop costs a check of the host's stack, so no other lies around the handlers.
+  return [labelledLoop(m.resume, [resume(m), dispatch]), UNREACHABLE];
 }
 
 export const isUnwinding = (): Code => i32.and(wordAt(Global.Pending), i32.const(Pending.Unwind));
@@ -94,6 +95,8 @@ function resume(m: Machine): Code {
     when(i32.or(i32.eq(m.frame.tee(wordAt(Global.StackTop)), m.stop), isUnwinding()), ret()),
     rarely(wordAt(Global.Pending), m.serve(m.services.findHandler, m.stop)),
     rarely(isCompiled(m.cell.tee(i32.load(m.frame))), m.serve(m.services.expand)),
+    m.op.set(m.operand(Cell.Op)),
+    m.cell.set(plus(m.cell, -CELL_BYTES)),
   ];
 }
 
@@ -104,25 +107,28 @@ function returned(m: Machine): Code {
       m.services.expand.call(m.frame),
       m.cell.set(i32.load(m.frame.tee(wordAt(Global.StackTop)))),
     ]),
-    m.jump(plus(m.cell, CELL_BYTES)),
+    m.next(),
   ];
 }
 
-/** Code that unwound has left its frames on the stack; code that threw has not. Falls through to `returned`. */
-function ranCompiled(m: Machine): Code {
-  return rarely(wordAt(Global.Pending), [
-    when(i32.eqz(isUnwinding()), setWordAt(Global.StackTop, m.frame)),
-    br(m.resume),
-  ]);
+/** Calls an adapter or a loop's entry, and falls through to `returned`. */
+function callCompiled(m: Machine): Code {
+  const [slot, method] = m.callee;
+  return [
+    when(i32.eqz(m.stop), openWindow(m.frame)),
+    m.module.callIndirect(wordSignature(2, false), slot, [m.frame, method]),
+    // Code that unwound has left its frames on the stack; code that threw has not.
+    rarely(wordAt(Global.Pending), [when(i32.eqz(isUnwinding()), setWordAt(Global.StackTop, m.frame)), br(m.resume)]),
+  ];
 }
 
+/** Falls through to `callCompiled`. */
 function loopEdge(m: Machine): Code {
-  const [slot, method] = [m.temp(), m.temp()];
+  const [slot, method] = m.callee;
   return [
     m.saveCell(),
     when(i32.eqz(slot.tee(m.services.loopEdge.call(m.frame, m.stop))), br(m.resume)),
     method.set(i32.load(m.frame, Frame.Method)),
     m.popFrame(),
-    runCompiled(m, slot, method),
   ];
 }

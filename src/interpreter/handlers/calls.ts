@@ -1,7 +1,6 @@
 // Calls, and the cells that a call can land on. A caller writes the arguments below its frame and jumps to the
 // method's first cell with `frame` still its own. That cell makes whatever frame the method needs.
 import { valueTypeOfKind } from "../../runtime/emit/context.ts";
-import { wordSignature } from "../../runtime/emit/helpers.ts";
 import { INTRINSICS, type Intrinsic } from "../../runtime/emit/intrinsics.ts";
 import { registerStorage } from "../../runtime/emit/storage.ts";
 import { implementationOf, recordOf } from "../../runtime/emit/types.ts";
@@ -25,10 +24,14 @@ const PASSINGS: Record<string, Passing> = {
   // Copying all five is quicker than counting. The surplus lands in registers that the callee has yet to write.
   "": {
     receiver: (m) => listed(m, Cell.Receiver),
-    pass: (m) =>
-      m.with(plus(m.frame, -4 * LISTED_ARGUMENTS), (first) =>
-        Array.from({ length: LISTED_ARGUMENTS }, (_, i) => i32.store(first, listed(m, Cell.Arguments + i), 4 * i)),
-      ),
+    pass(m) {
+      const [below, offset] = m.below(4 * LISTED_ARGUMENTS);
+      return m.with(below, (base) =>
+        Array.from({ length: LISTED_ARGUMENTS }, (_, i) =>
+          i32.store(base, listed(m, Cell.Arguments + i), offset + 4 * i),
+        ),
+      );
+    },
   },
   "/range": {
     receiver: (m) => m.get(Cell.A),
@@ -100,19 +103,11 @@ export function openWindow(frame: Code): Code {
   return setWordAt(Global.StackLimit, select(i32.gt_s(wanted, hard), wanted, hard));
 }
 
-/** Calls an adapter or a loop's entry, with `frame` the caller's. */
-export function runCompiled(m: Machine, slot: Code, method: Code): Code {
-  return [
-    when(i32.eqz(m.stop), openWindow(m.frame)),
-    m.module.callIndirect(wordSignature(2, false), slot, [m.frame, method]),
-    br(m.ranCompiled),
-  ];
-}
-
 /** X is the method, and Y the size of its frame. */
 function enter(polls: boolean): Handler {
   return (m) => {
-    const [method, bytes, word] = [m.temp(), m.temp(), m.temp()];
+    const [slot, method] = m.callee;
+    const [bytes, word] = [m.temp(), m.temp()];
     const isLow = i32.lt_s(i32.sub(m.frame, bytes), wordAt(Global.StackLimit));
     const check = (): Code => [pushStartFrame(m, method), m.serve(m.services.checkEntry, bytes, m.stop)];
     return [
@@ -120,7 +115,7 @@ function enter(polls: boolean): Handler {
       bytes.set(m.word(Cell.Y)),
       polls ? setWordAt(Global.PollBudget, word.tee(plus(wordAt(Global.PollBudget), -1))) : [],
       rarely(polls ? i32.or(isLow, i32.lt_s(word, i32.const(0))) : isLow, check()),
-      when(word.tee(i32.load(method, MethodRecord.Adapter)), runCompiled(m, word, method)),
+      brIf(m.callsCompiled, slot.tee(i32.load(method, MethodRecord.Adapter))),
       i32.store(method, word.tee(plus(i32.load(method, MethodRecord.Calls), 1)), MethodRecord.Calls),
       rarely(i32.ge_s(word, wordAt(Global.HotThreshold)), [pushStartFrame(m, method), m.serve(m.services.methodIsHot)]),
       pushFrame(m, method, bytes),
@@ -134,10 +129,10 @@ function intrinsic({ kinds, emit }: Intrinsic): Handler {
     m.ownsFrame = false;
     const [resultType, ...types] = [...kinds].map(valueTypeOfKind);
     const args = types.map((type) => m.temp(type));
-    let offset = -[...kinds.slice(1)].reduce((sum, kind) => sum + bytesOfKind(kind), 0);
+    let bytes = [...kinds.slice(1)].reduce((sum, kind) => sum + bytesOfKind(kind), 0);
     const loads = args.map((local, i) => {
-      const load = local.set(registerStorage(local.type).load(plus(m.frame, offset)));
-      offset += bytesOfKind(kinds[i + 1]);
+      const load = local.set(registerStorage(local.type).load(...m.below(bytes)));
+      bytes -= bytesOfKind(kinds[i + 1]);
       return load;
     });
     const value = emit(m, ...args);
@@ -154,7 +149,7 @@ function link(m: Machine): Code {
   return [
     m.saveCell(),
     m.services.link.call(m.frame, i32.load(m.frame, Frame.Method), m.cell),
-    brIf(m.dispatch, m.op.tee(wordAt(Global.LinkedOp))),
+    when(wordAt(Global.LinkedOp), m.jump(m.cell, wordAt(Global.LinkedOp))),
     br(m.resume),
   ];
 }
@@ -167,7 +162,8 @@ export function callHandlers(): Record<string, Handler> {
     enter: enter(true),
     "enter-uninterrupted": enter(false),
     native: (m) => [pushStartFrame(m, m.word(Cell.X)), m.serve(m.services.callNative)],
-    start: (m) => [m.cell.set(i32.load(i32.load(m.frame, Frame.Method), MethodRecord.Code)), m.popFrame(), br(m.fetch)],
+    start: (m) =>
+      m.with(i32.load(i32.load(m.frame, Frame.Method), MethodRecord.Code), (code) => [m.popFrame(), m.jump(code)]),
     continue: (m) => m.serve(m.services.continue),
     exit: (m) => m.serve(m.services.exit),
   };

@@ -2,7 +2,7 @@
 import { CONDITIONS } from "../../runtime/emit/arithmetic.ts";
 import { registerStorage } from "../../runtime/emit/storage.ts";
 import { Global, Pending } from "../../runtime/layout.ts";
-import { br, brIf, type Code, type Local, ValueType, when, whileLoop } from "../../wasm/code.ts";
+import { br, type Code, type Local, rarely, ValueType, when, whileLoop } from "../../wasm/code.ts";
 import { i32, plus, setWordAt, wordAt } from "../../wasm/instructions.ts";
 import { Cell, SwitchCase } from "../cells.ts";
 import type { Handler, Machine } from "../machine.ts";
@@ -11,14 +11,15 @@ const increment = (base: Code, offset: number): Code => i32.store(base, plus(i32
 
 /** Jumps to the cell at `base + targetOffset`, and counts that at `base + countOffset`. */
 function take(m: Machine, base: Local, targetOffset: number, countOffset: number): Code {
-  const [count, from] = [m.temp(), m.temp()];
+  const [count, target] = [m.temp(), m.temp()];
   const isDue = i32.eqz(i32.and(count, wordAt(Global.LoopMask)));
   return [
     i32.store(base, count.tee(plus(i32.load(base, countOffset), 1)), countOffset),
-    from.set(m.cell),
-    brIf(m.fetch, i32.gt_u(m.cell.tee(i32.load(base, targetOffset)), from)),
-    brIf(m.loopEdge, isDue, "unlikely"),
-    br(m.fetch),
+    when(
+      i32.le_u(target.tee(i32.load(base, targetOffset)), m.cell),
+      rarely(isDue, [m.cell.set(target), br(m.loopEdge)]),
+    ),
+    m.jump(target),
   ];
 }
 
