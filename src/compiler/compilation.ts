@@ -33,6 +33,7 @@ export interface Compilation {
   /** Scales the frequencies and budgets that decide inlining, for code that may not be hot. By default 1. */
   readonly importance?: number;
   readonly hoistsGuards: boolean;
+  readonly sharesExits: boolean;
   readonly replacesScalars: boolean;
   /** Filled by the compiler. */
   readonly inlined: Set<RuntimeMethod>;

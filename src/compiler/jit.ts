@@ -280,6 +280,8 @@ export class WasmJit implements Jit {
       speculates,
       prunes: speculates && discardedVersions < MAX_PRUNED_VERSIONS,
       hoistsGuards: speculates && hoistingFailures < MAX_HOISTING_FAILURES,
+      // From a shared exit the interpreter may call compiled code, and so never record the guess that was wrong.
+      sharesExits: speculates && discardedVersions === 0,
       // A reproducible run must be charged for every object.
       replacesScalars: speculates && !this.vm.options.reproducible,
       inlined: new Set(),

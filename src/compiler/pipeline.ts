@@ -37,7 +37,7 @@ export function optimizedGraph(compilation: Compilation, observe?: GraphObserver
   }
   const thinPolls = compilation.closedWorld ? removeSurePolls : compilation.vm.meter ? hoistPolls : removePolls;
   if (compilation.speculates) run(thinPolls);
-  if (compilation.speculates) run(shareExits);
+  if (compilation.sharesExits) run(shareExits);
   run(removeDeadCode);
   run(inferFloats);
   return graph;

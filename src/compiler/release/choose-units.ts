@@ -132,6 +132,7 @@ class Chooser {
       speculates: true,
       prunes: true,
       hoistsGuards: true,
+      sharesExits: true,
       replacesScalars: !world.vm.options.reproducible,
       importance: this.importanceOf(method, loopEntry),
       premises: new Premises(),
