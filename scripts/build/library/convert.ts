@@ -14,7 +14,7 @@ import { assemble } from "./assemble.ts";
 import { classMatcher } from "./config.ts";
 import { convertPart, convertUnchanged, type DexPart, usesByClass } from "./dex-part.ts";
 import { checkLinks } from "./link-check.ts";
-import { MODULES } from "./modules.ts";
+import { DESKTOP_CLASSES, MODULES } from "./modules.ts";
 
 export interface LibraryInputs {
   jdk: Jdk;
@@ -54,7 +54,9 @@ export async function convertLibrary(inputs: LibraryInputs): Promise<ConvertedLi
   const isDropped = classMatcher(inputs.dropped);
   const jdkClasses = new Map<string, Uint8Array>();
   const jdkResources = new Map<string, Uint8Array>();
-  for (const [path, bytes] of readJimage(join(jdk.home, "lib", "modules"), MODULES)) {
+  const image = join(jdk.home, "lib", "modules");
+  const desktop = [...readJimage(image, ["java.desktop"])].filter(([path]) => DESKTOP_CLASSES.test(path));
+  for (const [path, bytes] of [...readJimage(image, MODULES), ...desktop]) {
     if (path.endsWith(CLASS_SUFFIX)) jdkClasses.set(path.slice(0, -CLASS_SUFFIX.length), bytes);
     else if (!isDropped(path)) jdkResources.set(path, bytes);
   }

@@ -11,3 +11,6 @@ export const EXTRA_MODULES = [
   "jdk.localedata",
 ];
 export const MODULES = ["java.base", ...EXTRA_MODULES];
+
+/** The part of java.desktop that Android has: bound properties. */
+export const DESKTOP_CLASSES = /^java\/beans\/((Indexed)?PropertyChange|ChangeListenerMap)/;
