@@ -10,6 +10,7 @@ import { clamp, formatSize, KB, MB } from "./sizes.ts";
 
 const UTILIZATION_SCALE = 1024;
 const CONCURRENT_MARGIN_BYTES = 128 * KB;
+export const DALVIK_MIN_HEAP_BYTES = 2 * MB;
 const MIN_CONCURRENT_ALLOWANCE_BYTES = 256 * KB;
 const MIN_FREE_FLOOR_BYTES = 128 * KB;
 const MAX_OPTION_BYTES = 1024 * MB;
@@ -84,7 +85,7 @@ function checkDalvikSettings(settings: HeapSettings, overrides: Partial<HeapSett
     });
   };
   checkRange("-Xms", settings.startBytes, MB);
-  checkRange("-Xmx", heapSizeBytes, 2 * MB);
+  checkRange("-Xmx", heapSizeBytes, DALVIK_MIN_HEAP_BYTES);
   // A number that the user did not give yields to one that they did.
   const limit = overrides.growthLimitBytes ?? Math.min(settings.growthLimitBytes, heapSizeBytes);
   const start = overrides.startBytes ?? Math.min(settings.startBytes, limit);

@@ -20,6 +20,8 @@ export interface HeapSettings {
 
 export type RuntimeName = "art" | "dalvik";
 
+export const RUNTIME_TITLES: Readonly<Record<RuntimeName, string>> = { art: "ART", dalvik: "Dalvik" };
+
 /** The API levels at which a rule changed. */
 export const enum ApiLevel {
   Gingerbread = 10,

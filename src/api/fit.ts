@@ -1,12 +1,10 @@
-import { analyseFit, type FitMeasured, type FitPlan, type FitResult } from "../analysis/fit/fit.ts";
-import type { CodeLocation } from "../analysis/fit/locator.ts";
+import { analyseFit, type FitPlan, type FitResult } from "../analysis/fit/fit.ts";
 import type { Range } from "../analysis/fit/scale.ts";
 import type { TrialFactory } from "../analysis/fit/trial.ts";
 import type { Progress } from "../analysis/fit/trials.ts";
 import { builtInDevices } from "../android/catalog.ts";
 import { type Device, resolveDevice } from "../android/device.ts";
 import { InputError } from "../formats/errors.ts";
-import type { Mapping } from "../formats/r8-mapping.ts";
 import { SIZE_PLACEHOLDER } from "./entry-method.ts";
 import { type PoolingOptions, withJobPool } from "./isolates/job-pools.ts";
 import { bindClassPath, bindProcess, type DeviceOptions, type Launch, prepareLaunch } from "./launch.ts";
@@ -30,7 +28,7 @@ export const DEFAULT_SEED = 0;
  * on each built-in one. `run` with the same seed, 0 by default, agrees. The host's streams get no output.
  */
 export async function fit(options: FitOptions): Promise<FitResult> {
-  const { scale, args = [], onProgress, mapping, baselineBytes = 0 } = options;
+  const { scale, args = [], onProgress, baselineBytes = 0 } = options;
   checkScale(scale, args);
   const launch = options.test === undefined ? prepareLaunch(options) : testLaunch(options, options.test);
   const device = namesDevice(options) && !options.device ? { ...launch.device, name: "custom" } : launch.device;
@@ -39,39 +37,7 @@ export async function fit(options: FitOptions): Promise<FitResult> {
   const plan = { start, device, largeHeap: launch.largeHeap, devices, baselineBytes, scale, onProgress };
   const result = await withJobPool("fit", launch, options, (pool: FitPlan["pool"]) => analyseFit({ ...plan, pool }));
   if (result.outcome === "failed") return result;
-  return {
-    ...result,
-    ...(mapping && inSourceNames(result, mapping)),
-    warnings: [...launch.warnings, ...result.warnings],
-  };
-}
-
-function inSourceNames(
-  { classes, sites, peakRequest, failedRequest }: FitMeasured,
-  mapping: Mapping,
-): Partial<FitMeasured> {
-  const restore = <Location extends CodeLocation | undefined>(location: Location): Location => {
-    if (!location) return location;
-    const dot = location.method.lastIndexOf(".");
-    const [className, method] = [location.method.slice(0, dot), location.method.slice(dot + 1)];
-    const [frame] = mapping.retrace({ className, method, sourceFile: location.file ?? "", line: location.line ?? 0 });
-    const place = {
-      method: `${frame.className}.${frame.method}`,
-      file: frame.sourceFile || null,
-      line: frame.line || null,
-    };
-    return dot < 0 ? location : { ...location, ...place, calledFrom: restore(location.calledFrom) };
-  };
-  return {
-    classes: classes.map((each) => ({ ...each, name: mapping.className(each.name) })),
-    sites: sites.map((site) => ({ ...restore(site), classes: site.classes.map((name) => mapping.className(name)) })),
-    peakRequest: {
-      ...peakRequest,
-      className: mapping.className(peakRequest.className),
-      site: restore(peakRequest.site),
-    },
-    failedRequest: failedRequest && { ...failedRequest, site: restore(failedRequest.site) },
-  };
+  return { ...result, warnings: [...launch.warnings, ...result.warnings] };
 }
 
 /** Whether the user asked about one phone, by naming it or by giving its limits. */

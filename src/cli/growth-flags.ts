@@ -11,7 +11,8 @@ import {
 } from "../analysis/growth.ts";
 import { parseSize } from "../android/sizes.ts";
 import { InputError } from "../formats/errors.ts";
-import { readFile, writeFile } from "./files.ts";
+import { readFile } from "./files.ts";
+import { writeFile } from "./outputs.ts";
 import { printWarnings } from "./terminal.ts";
 
 export interface GrowthFlags {

@@ -43,36 +43,3 @@ Examples:
   dexheap run app.jar --debug 5005
   dexheap run app.jar --cpu-profile app.cpuprofile --allocation-profile app.pprof
   dexheap run app.apk --large-heap --timeout 30`;
-
-export const FIT_HELP = `
-It takes Android's options too: see dexheap run --help. The seed is 0 by default.
-
-Exit code 0 means that the program fits: on the device if --device or -Xmx names
-one, else on at least one. 1 means that it does not, or fails for another reason.
-
-Examples:
-  dexheap fit app.jar gson.jar --input export.json -- export.json
-  dexheap fit app.apk --method com.example.Importer.load --scale 1000..5000000 -- '{n}'
-  dexheap fit app.apk --device phone.txt --baseline 40m --report fit.html`;
-
-export const DUMP_HELP = `
-Examples:
-  dexheap dump classes.dex
-  dexheap dump app.apk --class com.example.Main`;
-
-export const DX_HELP = `
-Examples:
-  dexheap dx build/classes -o classes.dex
-  dexheap dx app.jar guava.jar -o app-dex.jar
-  dexheap dx gson.jar --stats`;
-
-export const DEVICES_HELP = `
-Examples:
-  dexheap devices
-  dexheap devices go-edition --json
-  adb shell getprop > phone.txt && dexheap devices phone.txt`;
-
-export const LAYOUT_HELP = `
-Examples:
-  dexheap layout app.apk com.example.Importer
-  dexheap layout app.apk 'int[100]' --runtime dalvik`;

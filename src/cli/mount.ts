@@ -2,7 +2,8 @@ import { basename, dirname, join, relative, sep } from "node:path";
 import { InputError } from "../formats/errors.ts";
 import type { Mount, MountEntry } from "../host/mount.ts";
 import { fs } from "./builtins.ts";
-import { attempt, readFile, writeFile } from "./files.ts";
+import { attempt, readFile } from "./files.ts";
+import { writeFile } from "./outputs.ts";
 
 /** Grants a directory of this machine. Each access is checked after resolving links, in case they have changed. */
 export function mountDirectory(directory: string, { isWritable = false } = {}): Mount {

@@ -7,11 +7,11 @@ import { InputError } from "../formats/errors.ts";
 import { type CommandLine, splitCommandLine } from "./command-line.ts";
 import { type BuildFlags, buildCommand, describeBuild } from "./commands/build.ts";
 import { type CallFlags, callCommand, describeCall } from "./commands/call.ts";
-import { type CheckFlags, checkGapsCommand, describeCheck } from "./commands/check.ts";
+import { type CheckFlags, checkCommand, describeCheck } from "./commands/check.ts";
 import { type CompareFlags, compareCommand, describeCompare } from "./commands/compare.ts";
 import { describeDevices, devicesCommand } from "./commands/devices.ts";
-import { dumpCommand } from "./commands/dump.ts";
-import { dxCommand } from "./commands/dx.ts";
+import { describeDump, dumpCommand } from "./commands/dump.ts";
+import { describeDx, dxCommand } from "./commands/dx.ts";
 import { describeFit, type FitFlags, fitCommand } from "./commands/fit.ts";
 import { addInspectCommand } from "./commands/inspect.ts";
 import { describeLayout, layoutCommand } from "./commands/layout.ts";
@@ -19,11 +19,11 @@ import { addPlaygroundCommand } from "./commands/playground.ts";
 import { runCommand } from "./commands/run.ts";
 import { describeTest, type TestFlags, testCommand } from "./commands/test.ts";
 import { ExitCode } from "./failure.ts";
-import { DUMP_HELP, DX_HELP, PROGRAM_HELP, RUN_HELP } from "./help.ts";
+import { PROGRAM_HELP, RUN_HELP } from "./help.ts";
 import { addHeapDumpOptions } from "./memory/dump-flags.ts";
 import { print, printError } from "./terminal.ts";
 import { addToolOptions } from "./tools/flags.ts";
-import { addMappingOption, addVmOptions, entryMethodOption, runsCode, type VmFlags } from "./vm-flags.ts";
+import { addVmOptions, entryMethodOption, runsCode, type VmFlags } from "./vm-flags.ts";
 
 /** True in the bundle that has `run` alone, and so starts sooner. */
 declare const IS_RUN_BUNDLE: boolean;
@@ -59,7 +59,7 @@ export async function execute(argv: readonly string[]): Promise<number> {
     });
 
     describeCheck(program.command("check")).action(async (paths: string[], flags: CheckFlags) => {
-      exitCode = await checkGapsCommand(paths, flags, line);
+      exitCode = await checkCommand(paths, flags, line);
     });
 
     describeTest(program.command("test")).action(async (paths: string[], flags: TestFlags) => {
@@ -78,25 +78,8 @@ export async function execute(argv: readonly string[]): Promise<number> {
     addPlaygroundCommand(program);
     describeDevices(program.command("devices")).action(devicesCommand);
     describeLayout(program.command("layout")).action(layoutCommand);
-
-    addMappingOption(program.command("dump"))
-      .description("disassemble a file")
-      .usage("FILE... [OPTION...]")
-      .argument("<FILE...>", "class files among them are converted to dex first")
-      .option("--class <CLASS>", "only this class")
-      .addHelpText("after", DUMP_HELP)
-      .action(dumpCommand);
-
-    program
-      .command("dx")
-      .description("convert class files to dex")
-      .usage("FILE... -o OUT [OPTION...]")
-      .argument("<FILE...>", "class files, jars, AARs and directories")
-      .option("-o, --output <OUT>", "a .dex file, a .jar or .zip archive, or a directory")
-      .option("--stats", "compare the stack code with the register code")
-      .option("--json", "print the comparison as JSON")
-      .addHelpText("after", DX_HELP)
-      .action(dxCommand);
+    describeDump(program.command("dump")).action(dumpCommand);
+    describeDx(program.command("dx")).action(dxCommand);
   }
 
   const line = await splitCommandLine(argv, (word) => takesValue(program, word));
@@ -113,7 +96,7 @@ async function parse(program: Command, argv: readonly string[], line: CommandLin
   const command = program.commands.find((candidate) => candidate.name() === line.words[0]);
   if (argv.length > 0 && line.words.length === 0)
     throw usageError(`There is no command in '${argv.join(" ")}'`, command);
-  checkCommand(line, command);
+  checkUsage(line, command);
   try {
     await program.parseAsync(line.words, { from: "user" });
     return undefined;
@@ -125,7 +108,7 @@ async function parse(program: Command, argv: readonly string[], line: CommandLin
   }
 }
 
-function checkCommand({ words, vmOptions, guestArguments }: CommandLine, command: Command | undefined): void {
+function checkUsage({ words, vmOptions, guestArguments }: CommandLine, command: Command | undefined): void {
   const [stray] = [...vmOptions, ...guestArguments];
   if (command !== undefined && !runsCode(command) && stray !== undefined) {
     throw usageError(`${command.name()} runs no code, so it does not take '${stray}'`, command);

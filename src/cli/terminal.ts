@@ -52,10 +52,12 @@ export function printWarnings(warnings: readonly string[]): void {
   for (const warning of warnings) printError(`dexheap: warning: ${warning}\n`);
 }
 
+const plainJson = (value: unknown, indent: number): string => JSON.stringify(value, undefined, indent);
+
 /** JSON's own escapes keep control characters from a terminal, where `printable`'s would spoil the JSON. */
-export function printJson(value: unknown): void {
+export function printJson(value: unknown, stringify: (value: unknown, indent: number) => string = plainJson): void {
   const escaped = (control: string): string => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  writeFully(STDOUT, Buffer.from(`${JSON.stringify(value, undefined, 2).replace(/[\x7f-\x9f]/g, escaped)}\n`));
+  writeFully(STDOUT, Buffer.from(`${stringify(value, 2).replace(/[\x7f-\x9f]/g, escaped)}\n`));
 }
 
 const QUIET_MS = 2000;

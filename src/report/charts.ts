@@ -20,6 +20,13 @@ export interface Series {
   readonly style?: "line" | "area" | "dashed" | "dots";
 }
 
+/** A limit, from 0 to `endX`. */
+export const limitSeries = (name: string, value: number, endX: number): Series => ({
+  name,
+  points: [0, endX].map((x) => [x, value]),
+  style: "dashed",
+});
+
 export interface Axis {
   readonly label?: string;
   readonly format: (value: number) => string;

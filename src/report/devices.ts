@@ -1,4 +1,5 @@
 import type { Device, HeapSettings, RuntimeName } from "../android/device.ts";
+import { RUNTIME_TITLES } from "../android/device.ts";
 import { HEAP_PROPERTIES } from "../android/device-file.ts";
 import { formatSetting, formatSize } from "../android/sizes.ts";
 import { oneLine, textTable } from "./text-table.ts";
@@ -64,6 +65,6 @@ export function deviceText(device: DeviceFacts): string {
   if (device.isLowRam) rows.push(["ro.config.low_ram", "true", "a low-RAM device"]);
   if (device.stackBytes) rows.push(["-Xss", formatSize(device.stackBytes), "stack size"]);
   const columns = ["Property", "Value", "Meaning"].map((title, at) => ({ title, cell: (row: string[]) => row[at] }));
-  const title = `${device.name}: ${device.description}, running ${device.runtime === "art" ? "ART" : "Dalvik"}`;
+  const title = `${device.name}: ${device.description}, running ${RUNTIME_TITLES[device.runtime]}`;
   return `${oneLine(title)}\n\n${textTable(columns, rows)}`;
 }

@@ -1,6 +1,6 @@
 import type { FitMeasured } from "../analysis/fit/fit.ts";
 import { formatSize } from "../android/sizes.ts";
-import { BYTES_AXIS, barChart, type LineChart, lineChart, type Series } from "./charts.ts";
+import { BYTES_AXIS, barChart, type LineChart, limitSeries, lineChart, type Series } from "./charts.ts";
 import { CENSUS_TITLE, classColumns, deviceColumns, factsOf, siteColumns, verdictOf } from "./fit-text.ts";
 import { factList, html, page, table } from "./page.ts";
 import { formatBytes } from "./units.ts";
@@ -15,14 +15,9 @@ function limitLines({ devices, peakLiveBytes, baselineBytes, allocatedBytes }: F
     (a, b) => a - b,
   );
   const below = limits.filter((limit) => limit < peakLiveBytes + baselineBytes);
-  return [...below.slice(-2), ...limits.slice(below.length, below.length + 2)].map((limit) => ({
-    name: `limit ${formatSize(limit)}`,
-    points: [
-      [0, limit],
-      [allocatedBytes, limit],
-    ],
-    style: "dashed",
-  }));
+  return [...below.slice(-2), ...limits.slice(below.length, below.length + 2)].map((limit) =>
+    limitSeries(`limit ${formatSize(limit)}`, limit, allocatedBytes),
+  );
 }
 
 export const fitChart = (result: FitMeasured): LineChart => ({

@@ -1,7 +1,9 @@
 // The answer of `fit` in words and columns, for a terminal and for the page.
+
 import type { DeviceFit, FitMeasured } from "../analysis/fit/fit.ts";
 import type { CodeLocation } from "../analysis/fit/locator.ts";
 import type { LiveClass, LiveSite } from "../analysis/fit/site-sampler.ts";
+import { RUNTIME_TITLES } from "../android/device.ts";
 import { formatSize } from "../android/sizes.ts";
 import type { Column } from "./columns.ts";
 import { oneLine, textTable } from "./text-table.ts";
@@ -62,7 +64,7 @@ export function factsOf(result: FitMeasured): [label: string, text: string][] {
     facts.push(["Largest input", `${largest}; the figures here are for ${formatCount(result.inputSize!)}`]);
   }
   if (minHeapBytes !== null) {
-    const rules = `${result.runtime === "art" ? "ART" : "Dalvik"}, API ${result.apiLevel}`;
+    const rules = `${RUNTIME_TITLES[result.runtime]}, API ${result.apiLevel}`;
     const spareBytes = limitBytes - minHeapBytes;
     facts.push(["Smallest heap", `${formatBytes(minHeapBytes)} (-Xmx${formatSize(minHeapBytes)}; ${rules})`]);
     facts.push([

@@ -1,4 +1,5 @@
 import type { RuntimeName } from "../android/device.ts";
+import { RUNTIME_TITLES } from "../android/device.ts";
 import type { ObjectLayout, Slot } from "../android/object-layout.ts";
 import { oneLine, textTable } from "./text-table.ts";
 import { formatCount } from "./units.ts";
@@ -24,5 +25,5 @@ export function layoutText(className: string, runtime: RuntimeName, layout: Obje
     withPadding(layout),
   );
   const sizes = `${formatCount(layout.sizeBytes)} bytes, charged ${formatCount(layout.chargeBytes)}`;
-  return `${oneLine(className)} on ${runtime === "art" ? "ART" : "Dalvik"}: ${sizes}\n${rows}`;
+  return `${oneLine(className)} on ${RUNTIME_TITLES[runtime]}: ${sizes}\n${rows}`;
 }

@@ -1,3 +1,4 @@
+import { group } from "d3-array";
 import type { Growth } from "../analysis/growth.ts";
 import { fullNameOf, type TestResult } from "../analysis/tests/result.ts";
 import { oneLine } from "./text-table.ts";
@@ -64,11 +65,7 @@ function element(name: string, attributes: Record<string, string | number | unde
 
 /** The format of Ant's JUnit task, which CI servers read. There is a suite for each class on each device. */
 export function junitXml(results: readonly TestResult[], showsDevice: boolean): string {
-  const suites = new Map<string, TestResult[]>();
-  for (const result of results) {
-    const name = result.className + (showsDevice ? ` [${result.device}]` : "");
-    suites.get(name)?.push(result) ?? suites.set(name, [result]);
-  }
+  const suites = group(results, ({ className, device }) => className + (showsDevice ? ` [${device}]` : ""));
   const totals = (members: readonly TestResult[]): Record<string, number> => {
     const count = (...outcomes: string[]): number => members.filter(({ outcome }) => outcomes.includes(outcome)).length;
     const time = members.reduce((sum, { timeMs }) => sum + timeMs, 0) / 1000;

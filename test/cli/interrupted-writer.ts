@@ -1,5 +1,5 @@
 // Is sent Ctrl-C in the middle of writing the file that it is given.
-import { writeFiles } from "../../src/cli/files.ts";
+import { writeFiles } from "../../src/cli/outputs.ts";
 import type { ByteSink } from "../../src/formats/byte-source.ts";
 
 function produce(sink: ByteSink): void {

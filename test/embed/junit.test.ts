@@ -48,6 +48,11 @@ describe("the test command", { skip: !JUNIT.every(existsSync) && "needs the syst
         @Test public void f() throws Exception { Thread.sleep(3_600_000); }
         @Test public void g() { net.bytebuddy.agent.ByteBuddyAgent.install(); }
       }`,
+      HoardTest: `${IMPORTS} @FixMethodOrder(org.junit.runners.MethodSorters.NAME_ASCENDING) public class HoardTest {
+        static Object[] list;
+        @Test public void fills() { for (int i = 0; i < 100_000; i++) list = new Object[] {list, null, null}; }
+        @Test public void inherits() { new Object().toString(); }
+      }`,
       RoboTest: `${IMPORTS} @RunWith(org.robolectric.RobolectricTestRunner.class) public class RoboTest { @Test public void a() {} }`,
       TableTest: `${IMPORTS} import org.junit.runners.*; @RunWith(Parameterized.class) public class TableTest {
         @Parameterized.Parameters public static List<Integer> rows() { return List.of(1, 2); }
@@ -90,6 +95,11 @@ describe("the test command", { skip: !JUNIT.every(existsSync) && "needs the syst
     assert.equal(status, 1);
   });
 
+  test("what an earlier test has left is put down to the line that allocated it", () => {
+    const [{ method, bytes }] = byName(run("--class", "HoardTest", "--json").stdout).inherits.sites!;
+    assert.deepEqual([method, Math.round(bytes / 24 / 50_000)], ["HoardTest.fills", 2]);
+  });
+
   test("a gap or an endless loop costs one test, and the XML says which", () => {
     const { stdout, status } = run("--class", "MixedTest", "--max-steps", "2e7", "--json", "--junit-xml", "out.xml");
     const results = byName(stdout);
@@ -110,11 +120,11 @@ describe("the test command", { skip: !JUNIT.every(existsSync) && "needs the syst
   });
 
   test("shards divide the classes, and Robolectric fails by name", () => {
-    assert.deepEqual(outcomes(byName(run("--shard", "4/4", "--json").stdout)), {
+    assert.deepEqual(outcomes(byName(run("--shard", "5/5", "--json").stdout)), {
       "positive[0]": "passed",
       "positive[1]": "passed",
     });
-    const { stdout, status } = run("--shard", "3/4");
+    const { stdout, status } = run("--shard", "4/5");
     assert.deepEqual([status, /RoboTest.*\n.*Robolectric/.test(stdout)], [69, true]);
   });
 

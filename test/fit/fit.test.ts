@@ -7,7 +7,7 @@ import { DIST } from "../../scripts/support/product.ts";
 import { nextBelow } from "../../src/analysis/fit/precision.ts";
 import { deviceNamed } from "../../src/android/catalog.ts";
 import { KB, MB } from "../../src/android/sizes.ts";
-import { type FitMeasured, type FitOptions, fit, type Host, run } from "../../src/api/index.ts";
+import { type FitMeasured, type FitOptions, fit, type Host, readMapping, run } from "../../src/api/index.ts";
 import { prepareLaunch } from "../../src/api/launch.ts";
 import { Directory } from "../../src/cli/files.ts";
 import { nodeHost } from "../../src/host/node.ts";
@@ -93,6 +93,16 @@ test("the verdict, the table and the failed request follow from the peak and the
 
   const refused = await measured({ args: ["kilobytes", "50000"], device: deviceNamed("phone-hdpi-512") });
   assert.deepEqual([refused.outcome, refused.failedRequest?.requestedBytes], ["does-not-fit", 50_000 * KB + 16]);
+});
+
+test("a mapping is applied once, also to a class that has kept its name", async () => {
+  const mapping = readMapping(
+    "mapping.txt",
+    Buffer.from("Shapes -> Shapes:\n    1:999:long kilobytes(int):101:1099 -> kilobytes\n"),
+  );
+  const options = { args: ["kilobytes", "900"], device: deviceNamed("phone-hdpi") };
+  const [plain, mapped] = [await measured(options), await measured({ ...options, mapping })];
+  assert.deepEqual([mapped.sites[0].method, mapped.sites[0].line], ["Shapes.kilobytes", plain.sites[0].line! + 100]);
 });
 
 test("run confirms each largest input", async () => {

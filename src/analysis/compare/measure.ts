@@ -1,9 +1,11 @@
 // One run of the program under one collector, and its figures.
-import { quantile, sum } from "d3-array";
+
+import { sum } from "d3-array";
 import { LimitError } from "../../formats/errors.ts";
 import type { AllocationFailure, Pause } from "../../heap/binding.ts";
 import type { CollectorDefinition } from "../../heap/collectors/collector.ts";
 import type { Vm } from "../../runtime/vm.ts";
+import { distributionOf } from "../timeline/summary.ts";
 
 export interface RunSetup {
   readonly collector: CollectorDefinition;
@@ -103,14 +105,14 @@ function pauseFigures(
   pauses: readonly Pause[],
 ): Omit<RunFigures, "outcome" | "limitBytes" | "timeMs" | "footprintBytes"> {
   const collections = pauses.filter(({ kind }) => kind !== "step");
-  const durations = pauses.map(({ pauseMs }) => pauseMs);
+  const { totalMs, worstMs, p99Ms } = distributionOf(pauses.map(({ pauseMs }) => pauseMs));
   const occupiedBytes = sum(collections, (pause) => pause.occupiedBytes);
   return {
-    gcTimeMs: sum(durations),
+    gcTimeMs: totalMs,
     collections: collections.length,
     pauses: pauses.length,
-    maxPauseMs: quantile(durations, 1) ?? 0,
-    p99PauseMs: quantile(durations, 0.99) ?? 0,
+    maxPauseMs: worstMs,
+    p99PauseMs: p99Ms,
     copiedBytes: sum(collections, (pause) => pause.copiedBytes),
     fragmentation: occupiedBytes === 0 ? null : sum(collections, (pause) => pause.unusedBytes) / occupiedBytes,
   };

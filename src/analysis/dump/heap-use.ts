@@ -1,5 +1,6 @@
 import type { Device } from "../../android/device.ts";
 import { HeapId } from "../../formats/hprof/tags.ts";
+import { usableShare } from "../fit/precision.ts";
 import type { Dominators } from "../graph/dominators.ts";
 import { forEachRun, shallowBytesOf } from "../graph/heap-graph.ts";
 
@@ -21,9 +22,6 @@ export interface DeviceFit {
   readonly fits: boolean;
   readonly fitsWithLargeHeap: boolean;
 }
-
-/** ART gives up on a heap that is fuller than this. */
-const USABLE_SHARE = 0.99;
 
 export function heapUseOf(dominators: Dominators): HeapUse {
   const { graph, reachableBytes } = dominators;
@@ -50,11 +48,15 @@ export function heapUseOf(dominators: Dominators): HeapUse {
 }
 
 export function fitOnDevices(chargedBytes: number, devices: readonly Device[]): DeviceFit[] {
-  return devices.map(({ name, heap: { growthLimitBytes, heapSizeBytes } }) => ({
-    name,
-    growthLimitBytes,
-    heapSizeBytes,
-    fits: chargedBytes <= USABLE_SHARE * growthLimitBytes,
-    fitsWithLargeHeap: chargedBytes <= USABLE_SHARE * heapSizeBytes,
-  }));
+  return devices.map((device) => {
+    const { growthLimitBytes, heapSizeBytes } = device.heap;
+    const fitsIn = (limitBytes: number): boolean => chargedBytes <= usableShare(device) * limitBytes;
+    return {
+      name: device.name,
+      growthLimitBytes,
+      heapSizeBytes,
+      fits: fitsIn(growthLimitBytes),
+      fitsWithLargeHeap: fitsIn(heapSizeBytes),
+    };
+  });
 }

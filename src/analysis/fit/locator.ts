@@ -1,5 +1,5 @@
-import type { StackFrame } from "../../formats/r8-mapping.ts";
 import type { RuntimeClass } from "../../runtime/classes/class.ts";
+import { framesInSource } from "../../runtime/inspection.ts";
 import type { Position } from "../../runtime/tiers.ts";
 import type { Vm } from "../../runtime/vm.ts";
 
@@ -58,7 +58,7 @@ export class Locator {
   }
 
   private describe(position: Position): CodeLocation {
-    const [frame] = sourceFramesOf(this.vm, position);
+    const [frame] = framesInSource(this.vm, position);
     return {
       method: `${frame.className}.${frame.method}`,
       file: frame.sourceFile || null,
@@ -69,11 +69,3 @@ export class Locator {
 
 /** The classes that lambdas are turned into have no lines of their own. */
 const hasSource = (cls: RuntimeClass): boolean => !/\$\$(External(Synthetic)?)?Lambda/.test(cls.descriptor);
-
-/** What a position is in the source, innermost first: several frames where R8 has inlined. */
-export function sourceFramesOf({ linker, options }: Vm, position: Position): StackFrame[] {
-  const { owner, name } = position.method;
-  const line = linker.lineAt(position);
-  const shrunk = { className: owner.name, method: name, sourceFile: owner.def?.sourceFile ?? "", line };
-  return options.mapping?.retrace(shrunk) ?? [shrunk];
-}

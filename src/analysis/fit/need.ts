@@ -1,6 +1,7 @@
 // Finds the smallest heap in which the program runs.
+import { DALVIK_MIN_HEAP_BYTES } from "../../android/dalvik.ts";
 import type { Device } from "../../android/device.ts";
-import { KB, MB } from "../../android/sizes.ts";
+import { KB } from "../../android/sizes.ts";
 import { alignUp, MAX_HEAP_BYTES } from "../../heap/layout.ts";
 import { Recovery } from "./handlers.ts";
 import { type Measurement, PeakMeter, type Strategy } from "./peak-meter.ts";
@@ -34,7 +35,6 @@ export class ProgramFailure extends Error {
 
 const STRATEGIES: readonly Strategy[] = ["survey", "guided", "strict"];
 const MIN_ROOM_BYTES = 4 * KB;
-const DALVIK_MIN_HEAP_BYTES = 2 * MB;
 const MIN_STEP_BYTES = 512 * KB;
 
 export class NeedFinder {

@@ -1,6 +1,6 @@
 import { type Address, NULL, type Ref } from "../../heap/views.ts";
 import type { AllocationWatcher } from "../../heap/watcher.ts";
-import { typeNameOf } from "../../runtime/classes/names.ts";
+import { classNameInSource } from "../../runtime/inspection.ts";
 import type { Vm } from "../../runtime/vm.ts";
 
 /** Stands for `bytes` of objects like it. */
@@ -84,7 +84,6 @@ export abstract class ObjectSampler<Place> implements AllocationWatcher {
   }
 
   classNameOf(shape: Address): string {
-    const name = typeNameOf(this.vm.linker.classAt(shape).descriptor);
-    return this.vm.options.mapping?.className(name) ?? name;
+    return classNameInSource(this.vm, this.vm.linker.classAt(shape));
   }
 }

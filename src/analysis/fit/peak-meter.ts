@@ -141,7 +141,7 @@ export class PeakMeter implements AllocationWatcher {
     const { samples = [], ...own } = this.peak ?? {};
     return {
       peak: this.peak
-        ? ({ ...own, ...sampler.censusOf(samples, this.peakBytes - this.baselineBytes) } as Peak)
+        ? ({ ...own, ...sampler.censusOf(samples, this.peakBytes - (this.vm.options.baselineBytes ?? 0)) } as Peak)
         : earlier!.peak,
       highestBytes: Math.max(this.highestBytes, usedBytes, this.peakBytes),
       allocatedBytes: mortalAllocatedBytes,

@@ -13,7 +13,8 @@ const ROUNDING_BYTES = 3 * KB;
 export const nextBelow = (limitBytes: number): number =>
   Math.floor((limitBytes - Math.max(SHARE * limitBytes, MIN_BYTES)) / KB) * KB;
 
-const usableShare = ({ runtime, apiLevel }: Device): number =>
+/** Of its limit, what a device lets a program keep. */
+export const usableShare = ({ runtime, apiLevel }: Device): number =>
   1 - (runtime === "art" ? requiredFreeShare(apiLevel) : 0);
 
 /** The smallest limit under which a program that never holds more than this is sure to run. */

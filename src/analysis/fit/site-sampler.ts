@@ -1,3 +1,4 @@
+import { groups, sum } from "d3-array";
 import { type CodeLocation, Locator, type Place } from "./locator.ts";
 import { ObjectSampler, type SampledObject } from "./object-sampler.ts";
 
@@ -82,14 +83,9 @@ interface Total<Key> {
 }
 
 function totalsBy<Key>(samples: readonly Sample[], keyOf: (sample: Sample) => Key): Total<Key>[] {
-  const groups = new Map<Key, Sample[]>();
-  for (const sample of samples) {
-    const key = keyOf(sample);
-    if (!groups.get(key)?.push(sample)) groups.set(key, [sample]);
-  }
-  const sum = (members: Sample[], field: "bytes" | "objects"): number =>
-    Math.round(members.reduce((total, sample) => total + sample[field], 0));
-  return [...groups]
-    .map(([key, members]) => ({ key, members, bytes: sum(members, "bytes"), objects: sum(members, "objects") }))
+  const total = (members: Sample[], field: "bytes" | "objects"): number =>
+    Math.round(sum(members, (sample) => sample[field]));
+  return groups(samples, keyOf)
+    .map(([key, members]) => ({ key, members, bytes: total(members, "bytes"), objects: total(members, "objects") }))
     .sort((a, b) => b.bytes - a.bytes);
 }

@@ -16,7 +16,6 @@ export class Dominators {
   readonly parents: Int32Array;
   /** In SIZE_UNIT_BYTES. Zero for an unreachable node. */
   readonly retainedUnits: Uint32Array;
-  readonly reachableCount: number;
   readonly reachableBytes: number;
   /** The reachable nodes in a preorder of the dominator tree, so each subtree is one stretch. */
   readonly preorder: Int32Array;
@@ -45,7 +44,6 @@ export class Dominators {
     this.preorder = arrangeInPreorder(count, nodes, parents, sizes).subarray(0, count - 1);
     this.parents = byNode;
     this.retainedUnits = retained;
-    this.reachableCount = count - 1;
     this.reachableBytes = reachableUnits * SIZE_UNIT_BYTES;
     scratch.give(nodes, parents);
   }

@@ -39,7 +39,6 @@ export interface DumpFlaws {
 export interface HeapGraph {
   readonly name: string;
   readonly runtime: DumpRuntime;
-  readonly timeMs: number;
   readonly sizes: SizeModel;
   readonly nodeCount: number;
   readonly classes: readonly HeapClass[];

@@ -1,6 +1,5 @@
-import { HeapId } from "../../formats/hprof/tags.ts";
 import type { Dominators } from "./dominators.ts";
-import { forEachRun, SIZE_UNIT_BYTES } from "./heap-graph.ts";
+import { SIZE_UNIT_BYTES } from "./heap-graph.ts";
 
 export interface ClassTotals {
   readonly name: string;
@@ -11,26 +10,19 @@ export interface ClassTotals {
   readonly retainedBytes: number;
 }
 
-/**
- * Totals by class name, those that retain most first. `appOnly` leaves out the objects of the boot image and the
- * zygote, though not what they hold.
- */
-export function classHistogram(dominators: Dominators, { appOnly = false } = {}): ClassTotals[] {
+/** Totals by class name, those that retain most first. */
+export function classHistogram(dominators: Dominators): ClassTotals[] {
   const { graph, preorder, parents, retainedUnits } = dominators;
   const { classIndices, units, scratch } = graph;
   const names = [...new Set(graph.classes.map(({ name }) => name))];
   const rowsByName = new Map(names.map((name, row) => [name, row]));
   const rowsByClass = Int32Array.from(graph.classes, ({ name }) => rowsByName.get(name)!);
   const [instances, shallow, retained] = Array.from({ length: 3 }, () => new Float64Array(names.length));
-  const isLeftOut = new Uint8Array(appOnly ? graph.nodeCount : 0);
-  forEachRun(graph, (start, end, heap) => {
-    if (appOnly && heap !== HeapId.App) return void isLeftOut.fill(1, start, end);
-    for (let node = start; node < end; node++) {
-      const row = rowsByClass[classIndices[node]];
-      instances[row]++;
-      shallow[row] += units[node];
-    }
-  });
+  for (let node = 0; node < graph.nodeCount; node++) {
+    const row = rowsByClass[classIndices[node]];
+    instances[row]++;
+    shallow[row] += units[node];
+  }
 
   // An instance counts unless another of its class is above it, and `outermost` names that one while it is open.
   const outermost = new Int32Array(names.length).fill(-1);
@@ -44,7 +36,7 @@ export function classHistogram(dominators: Dominators, { appOnly = false } = {})
     }
     open[depth++] = node;
     const row = rowsByClass[classIndices[node]];
-    if (outermost[row] >= 0 || (appOnly && isLeftOut[node] === 1)) continue;
+    if (outermost[row] >= 0) continue;
     outermost[row] = node;
     retained[row] += retainedUnits[node];
   }

@@ -8,7 +8,7 @@ import { Symbols } from "../../formats/hprof/symbols.ts";
 import { bytesOfType, HeapId, HeapTag, type RootRecord } from "../../formats/hprof/tags.ts";
 import { MAX_DUMP_BYTES, MAX_DUMP_OBJECTS, MAX_DUMP_REFERENCES } from "../../formats/limits.ts";
 import { formatFrame, type Mapping } from "../../formats/r8-mapping.ts";
-import { ClassIndex } from "./class-index.ts";
+import { DumpClasses } from "./dump-classes.ts";
 import { CLASS_CLASS, type HeapClass, sourceNameOf } from "./heap-class.ts";
 import { type DumpFlaws, type GraphRoot, type HeapGraph, type HeapRun, SIZE_UNIT_BYTES } from "./heap-graph.ts";
 import { IdTable, NO_NODE } from "./id-table.ts";
@@ -74,7 +74,13 @@ class GraphReader {
     }
     const scratch = new Scratch(nodeCount + 2);
     this.ids.seal(scratch);
-    const classes = new ClassIndex(scanner, this.symbols, this.classStarts, lastId < COMPRESSED_HEAP_END, this.mapping);
+    const classes = new DumpClasses(
+      scanner,
+      this.symbols,
+      this.classStarts,
+      lastId < COMPRESSED_HEAP_END,
+      this.mapping,
+    );
     const columns = this.linkObjects(classes, nodeCount);
     const roots = this.linkRoots(classes);
     this.ids.release(scratch);
@@ -82,7 +88,6 @@ class GraphReader {
     objects.graph = {
       name: source.name,
       runtime: classes.runtime,
-      timeMs: scanner.timeMs,
       sizes: classes.sizes,
       nodeCount,
       classes: classes.all,
@@ -125,7 +130,7 @@ class GraphReader {
   }
 
   private linkObjects(
-    classes: ClassIndex,
+    classes: DumpClasses,
     nodeCount: number,
   ): Pick<HeapGraph, "classIndices" | "units" | "firstEdges"> {
     const { scanner, cursor } = this;
@@ -204,7 +209,7 @@ class GraphReader {
   }
 
   /** Classes come first, so that of two paths of one length the one from a static field is found. */
-  private linkRoots(classes: ClassIndex): GraphRoot[] {
+  private linkRoots(classes: DumpClasses): GraphRoot[] {
     const threads = new Map(
       this.rootRecords.filter(({ kind }) => kind === "thread").map((root) => [root.threadSerial, root]),
     );

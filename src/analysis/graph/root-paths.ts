@@ -78,7 +78,7 @@ export class RootPaths {
   }
 
   /** How `node` holds `next`. */
-  describeStep(node: number, next: number | undefined): string {
+  private describeStep(node: number, next: number | undefined): string {
     const name = next === undefined ? undefined : this.edgeName(node, next);
     return name === undefined ? labelOf(this.graph, node) : describeEdge(this.graph, node, name);
   }

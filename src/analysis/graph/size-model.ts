@@ -1,5 +1,6 @@
 // An hprof file gives an object's values, not its size. These are the sizes that each kind of VM charges.
 
+import { DALVIK_ARRAY_DATA_OFFSET, dalvikCharge } from "../../android/dalvik-layout.ts";
 import { bytesOfType, type FieldRecord } from "../../formats/hprof/tags.ts";
 import { arrayBytes, stringBytes } from "../../heap/shape.ts";
 import { chargeFor } from "../../heap/spaces/large-object-space.ts";
@@ -23,8 +24,6 @@ const sumOf = (fields: readonly FieldRecord[], referenceBytes: number): number =
 /** ART keeps a string's characters inside it. */
 export const artStringBytes = (characterBytes: number): number => chargeFor(stringBytes(characterBytes, false), true);
 
-const dalvikCharge = (bytes: number): number => Math.max(16, aligned(bytes + 4));
-
 /** @param isCompressed Whether a 64-bit JVM's references take 4 bytes. */
 export function sizeModelOf(runtime: DumpRuntime, idBytes: number, isCompressed: boolean): SizeModel {
   if (runtime === "art") {
@@ -40,7 +39,7 @@ export function sizeModelOf(runtime: DumpRuntime, idBytes: number, isCompressed:
     return {
       referenceBytes: 4,
       instance: dalvikCharge,
-      array: (elementBytes, length) => dalvikCharge(16 + elementBytes * length),
+      array: (elementBytes, length) => dalvikCharge(DALVIK_ARRAY_DATA_OFFSET + elementBytes * length),
       classObject: (statics) => dalvikCharge(8 + sumOf(statics, 4)),
     };
   }

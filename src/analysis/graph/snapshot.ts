@@ -3,6 +3,7 @@ import type { Mapping } from "../../formats/r8-mapping.ts";
 import type { Ref } from "../../heap/views.ts";
 import type { Vm } from "../../runtime/vm.ts";
 import type { HeapGraph } from "./heap-graph.ts";
+import { NO_NODE } from "./id-table.ts";
 import { readGraph } from "./read-graph.ts";
 import { writeVmHprof } from "./vm-hprof.ts";
 
@@ -22,4 +23,10 @@ export function snapshotOf(vm: Vm, mapping?: Mapping, only?: ReadonlySet<Ref>): 
     ),
     mapping,
   );
+}
+
+/** The node of the object that had this address when the snapshot was taken, or -1. */
+export function nodeAt({ nodeCount, objects }: HeapGraph, object: Ref): number {
+  for (let node = 0; node < nodeCount; node++) if (objects.idOf(node) === object) return node;
+  return NO_NODE;
 }

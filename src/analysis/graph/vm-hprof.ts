@@ -8,6 +8,7 @@ import { type Address, NULL, type Ref } from "../../heap/views.ts";
 import type { RuntimeClass } from "../../runtime/classes/class.ts";
 import type { RuntimeField } from "../../runtime/classes/members.ts";
 import { sizeShiftOf, typeNameOf } from "../../runtime/classes/names.ts";
+import { instanceFieldsOf } from "../../runtime/inspection.ts";
 import { FixedCell, Global, LockWord, ObjectLayout } from "../../runtime/layout.ts";
 import { STRING_DESCRIPTOR } from "../../runtime/strings.ts";
 import type { GuestThread } from "../../runtime/threads/thread.ts";
@@ -94,11 +95,11 @@ class VmDumper {
     };
     const statics = [
       ...cls.fields.filter((field) => field.isStatic).map((field) => valued(field.name, field, field.offset)),
-      ...instanceFieldsOf(this.classClass).map((field) =>
+      ...declaredFieldsOf(this.classClass).map((field) =>
         valued(`$class$${field.name}`, field, cls.mirror + field.offset),
       ),
     ];
-    const declared = instanceFieldsOf(cls).map(({ name, type }) => ({ name, type: typeOfDescriptor(type) }));
+    const declared = declaredFieldsOf(cls).map(({ name, type }) => ({ name, type: typeOfDescriptor(type) }));
     const isObject = cls.descriptor === "Ljava/lang/Object;";
     return {
       id: cls.mirror,
@@ -216,9 +217,7 @@ class VmDumper {
   private slotsOf(cls: RuntimeClass): Slots {
     let slots = this.slotsByClass.get(cls);
     if (slots === undefined) {
-      const fields: RuntimeField[] = [];
-      for (let owner: RuntimeClass | undefined = cls; owner; owner = owner.superclass)
-        fields.push(...instanceFieldsOf(owner));
+      const fields = instanceFieldsOf(cls);
       const widths = fields.map(({ type }) => 1 << sizeShiftOf(type));
       slots = { offsets: fields.map(({ offset }) => offset), widths, bytes: widths.reduce((a, b) => a + b, 0) };
       this.slotsByClass.set(cls, slots);
@@ -227,4 +226,4 @@ class VmDumper {
   }
 }
 
-const instanceFieldsOf = (cls: RuntimeClass): RuntimeField[] => cls.fields.filter((field) => !field.isStatic);
+const declaredFieldsOf = (cls: RuntimeClass): RuntimeField[] => cls.fields.filter((field) => !field.isStatic);

@@ -3,7 +3,7 @@ import type { Device } from "../../android/device.ts";
 import type { HeapLog } from "../../formats/gc-log/read-log.ts";
 import type { Mapping } from "../../formats/r8-mapping.ts";
 import { type Diagnosis, diagnose } from "./diagnose.ts";
-import { type ProcessSummary, summarizeProcesses } from "./processes.ts";
+import { type ProcessSummary, summariseProcesses } from "./processes.ts";
 
 export type DiagnosedFailure = HeapLog["failures"][number] & Diagnosis;
 
@@ -38,5 +38,5 @@ export function analyseLog(log: HeapLog, devices: readonly Device[], mapping?: M
     return { ...failure, ...diagnose(failure, context, devices) };
   });
   const { notices, unparsed } = log;
-  return { gcEvents: log.collections, notices, processes: summarizeProcesses(log), outOfMemory, unparsed };
+  return { gcEvents: log.collections, notices, processes: summariseProcesses(log), outOfMemory, unparsed };
 }

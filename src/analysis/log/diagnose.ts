@@ -68,7 +68,9 @@ export function diagnose(
     arrays: isInHeap && requestedBytes !== undefined ? guessArray(requestedBytes, form) : [],
     devices: {
       normal: normal.map(({ name }) => name),
-      largeHeap: devices.filter(({ heap }) => heap.heapSizeBytes === limitBytes).map(({ name }) => name),
+      largeHeap: devices
+        .filter(({ heap }) => heap.heapSizeBytes === limitBytes && heap.growthLimitBytes < limitBytes)
+        .map(({ name }) => name),
     },
     largeHeapBytes,
     largeHeapCouldHelp: isHopeless ? false : canTell ? gainsEnough : undefined,

@@ -40,7 +40,7 @@ const MIN_FLOOR_COLLECTIONS = 6;
 const MAX_FLOOR_STRETCHES = 5;
 const MIN_RISE_SHARE = 0.1;
 
-export function summarizeProcesses(log: HeapLog): ProcessSummary[] {
+export function summariseProcesses(log: HeapLog): ProcessSummary[] {
   const collectionsByPid = group(log.collections, ({ pid }) => pid);
   const noticesByPid = group(log.notices, ({ pid }) => pid);
   return [...new Set([...collectionsByPid.keys(), ...noticesByPid.keys()])].map((pid) => {

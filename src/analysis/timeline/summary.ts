@@ -1,3 +1,4 @@
+import { bisector, sum } from "d3-array";
 import { type FrameSpan, lengthOf, type Span, type Timeline } from "./timeline.ts";
 
 export interface Distribution {
@@ -27,21 +28,14 @@ export function distributionOf(timesMs: readonly number[]): Distribution {
   return { count: sorted.length, totalMs: sum(timesMs), medianMs: at(0.5), p99Ms: at(0.99), worstMs: at(1) };
 }
 
-const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
-
 /** The time for which the user waited for a frame. */
 export const waitFor = ({ dueMs, endMs }: FrameSpan): Span => ({ startMs: dueMs, endMs });
 
 /** The parts of `span` that `others` cover. Those are in order, and do not overlap. */
 function intersections(span: Span, others: readonly Span[]): Span[] {
-  let low = 0;
-  for (let high = others.length; low < high; ) {
-    const middle = (low + high) >> 1;
-    if (others[middle].endMs <= span.startMs) low = middle + 1;
-    else high = middle;
-  }
+  const first = bisector(({ endMs }: Span) => endMs).right(others, span.startMs);
   const parts: Span[] = [];
-  for (let index = low; index < others.length && others[index].startMs < span.endMs; index++) {
+  for (let index = first; index < others.length && others[index].startMs < span.endMs; index++) {
     const { startMs, endMs } = others[index];
     parts.push({ startMs: Math.max(startMs, span.startMs), endMs: Math.min(endMs, span.endMs) });
   }

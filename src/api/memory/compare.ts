@@ -2,7 +2,8 @@ import { sha1 } from "@noble/hashes/legacy.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
 import { type Comparison, type ComparisonRequest, compareCollectors } from "../../analysis/compare/compare.ts";
 import type { RunFactory } from "../../analysis/compare/measure.ts";
-import { KB, MB } from "../../android/sizes.ts";
+import { DALVIK_MIN_HEAP_BYTES } from "../../android/dalvik.ts";
+import { KB } from "../../android/sizes.ts";
 import type { CollectorDefinition } from "../../heap/collectors/collector.ts";
 import { COLLECTORS, chooseCollector } from "../../heap/collectors/index.ts";
 import { REFCOUNT } from "../../heap/collectors/refcount.ts";
@@ -19,7 +20,6 @@ export interface CompareOptions extends RunOptions, PoolingOptions {
 }
 
 const MIN_ROOM_BYTES = 64 * KB;
-const DALVIK_MIN_HEAP_BYTES = 2 * MB;
 
 /**
  * Runs a program under every built-in collector, and under `collector` if that is the caller's own. Every run has the

@@ -3,7 +3,7 @@ import type { ClassIndex } from "../../analysis/code/class-index.ts";
 import { PeakMeter } from "../../analysis/fit/peak-meter.ts";
 import { SiteSampler } from "../../analysis/fit/site-sampler.ts";
 import { RootPaths } from "../../analysis/graph/root-paths.ts";
-import { snapshotOf } from "../../analysis/graph/snapshot.ts";
+import { nodeAt, snapshotOf } from "../../analysis/graph/snapshot.ts";
 import { annotatedBudget } from "../../analysis/tests/discovery.ts";
 import { PEAK_PRECISION, type TestResult } from "../../analysis/tests/result.ts";
 import type { GcEvent } from "../../heap/binding.ts";
@@ -200,8 +200,7 @@ function pathToReferent(reference: JavaObject, mapping: CreateOptions["mapping"]
   const { vm } = reference.bridge;
   const address = vm.views.loadRef(vm.objects.fieldOf(reference.ref, "referent"));
   const graph = snapshotOf(vm, mapping);
-  let node = graph.nodeCount - 1;
-  while (node >= 0 && graph.objects.idOf(node) !== address) node--;
+  const node = nodeAt(graph, address);
   const path = node < 0 ? [] : new RootPaths(graph).to(node);
   return path.length === 0 ? " No strong reference holds it." : ` It is held by:\n  ${path.join("\n  ")}`;
 }

@@ -2,7 +2,8 @@
 import { isAbsolute, join } from "node:path";
 import { InputError } from "../../formats/errors.ts";
 import { fs, loadCrypto, loadOs } from "../builtins.ts";
-import { readFile, writeFiles } from "../files.ts";
+import { readFile } from "../files.ts";
+import { writeFiles } from "../outputs.ts";
 
 const DEFAULT_LIMIT_BYTES = 256 << 20;
 /** Bounds the number of files, all of which a write looks at. */

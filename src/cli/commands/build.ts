@@ -4,8 +4,8 @@ import { buildRelease } from "../../api/release/build.ts";
 import { InputError } from "../../formats/errors.ts";
 import { COLLECTORS, type CollectorName } from "../../heap/collectors/index.ts";
 import type { CommandLine } from "../command-line.ts";
-import { checkWritable, writeFiles } from "../files.ts";
 import { resolveBaseline } from "../memory/dump-flags.ts";
+import { checkWritable, writeFiles } from "../outputs.ts";
 import { print, printError, printWarnings } from "../terminal.ts";
 import { addVmOptions, collect, runOptionsOf, type VmFlags } from "../vm-flags.ts";
 

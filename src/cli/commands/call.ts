@@ -11,8 +11,9 @@ import { stringifyJson } from "../../formats/json.ts";
 import { formatBatchRow, formatResult, formatSiteRow } from "../../report/calls.ts";
 import type { CommandLine } from "../command-line.ts";
 import { ExitCode, exitCodeOfOutcomes } from "../failure.ts";
-import { readFile, readStandardInput, writeFiles } from "../files.ts";
-import { print, printData, printError, printWarnings } from "../terminal.ts";
+import { readFile, readStandardInput } from "../files.ts";
+import { writeFiles } from "../outputs.ts";
+import { print, printData, printError, printJson, printWarnings } from "../terminal.ts";
 import { addVmOptions, runOptionsOf, type VmFlags } from "../vm-flags.ts";
 
 export interface CallFlags extends VmFlags {
@@ -97,7 +98,7 @@ function checkUsage({ method, batch, allCallSites }: CallFlags, { guestArguments
 }
 
 function printOutcome(outcome: Outcome, { json }: CallFlags): number {
-  if (json) printData(`${stringifyJson(outcome, 2)}\n`);
+  if (json) printJson(outcome, stringifyJson);
   if (outcome.outcome === "returned") {
     if (!json && outcome.result !== undefined) printData(`${formatResult(outcome.result, 2)}\n`);
   } else if (outcome.outcome === "threw") printError(`Exception in thread "main" ${outcome.stackTrace}`);
@@ -125,7 +126,7 @@ async function printBatch(
     calls.push({ item, ...(!isBad && { method: request.method }), ...outcome });
     if (!flags.json) print(formatBatchRow(outcome));
   }
-  if (flags.json) printData(`${stringifyJson({ calls }, 2)}\n`);
+  if (flags.json) printJson({ calls }, stringifyJson);
   const failed = calls.filter(({ outcome }) => outcome !== "returned");
   if (failed.length > 0)
     printError(
@@ -142,7 +143,7 @@ async function printSites(session: CallSession, method: string, { json }: CallFl
   }
   const sites = all.filter((site) => site.outcome !== "unresolved");
   const unresolved = all.filter((site) => site.outcome === "unresolved");
-  if (json) printData(`${stringifyJson({ sites, unresolved }, 2)}\n`);
+  if (json) printJson({ sites, unresolved }, stringifyJson);
   const returned = sites.filter(({ outcome }) => outcome === "returned").length;
   printError(
     `dexheap: ${all.length} call sites: ${returned} returned, ${sites.length - returned} failed, ${unresolved.length} unresolved.\n`,

@@ -4,7 +4,7 @@ import { stringifyJson } from "../../formats/json.ts";
 import { countGaps, formatCheck } from "../../report/gaps.ts";
 import type { CommandLine } from "../command-line.ts";
 import { ExitCode } from "../failure.ts";
-import { print, printData } from "../terminal.ts";
+import { print, printJson } from "../terminal.ts";
 import { addMappingOption, parseCount, runOptionsOf } from "../vm-flags.ts";
 
 export interface CheckFlags {
@@ -40,10 +40,10 @@ export function describeCheck(command: Command): Command {
     .addHelpText("after", HELP);
 }
 
-export async function checkGapsCommand(paths: string[], flags: CheckFlags, line: CommandLine): Promise<number> {
+export async function checkCommand(paths: string[], flags: CheckFlags, line: CommandLine): Promise<number> {
   const { method, all, verify } = flags;
   const report = await check({ ...runOptionsOf(paths, flags, line), method, all, verify });
-  if (flags.json) printData(`${stringifyJson(report, 2)}\n`);
+  if (flags.json) printJson(report, stringifyJson);
   else print(formatCheck(report, flags.top));
   return countGaps(report) + (report.verification?.rejected.length ?? 0) > 0 ? ExitCode.No : ExitCode.Success;
 }

@@ -5,8 +5,7 @@ import { comparisonPage, comparisonText, problemOf } from "../../report/comparis
 import { blamingCollector } from "../collector-flags.ts";
 import type { CommandLine } from "../command-line.ts";
 import { ExitCode } from "../failure.ts";
-import { writeFile } from "../files.ts";
-import { checkOutputs } from "../outputs.ts";
+import { checkOutputs, writeFile } from "../outputs.ts";
 import { print, printError, printGuestOutput, printJson, progressPrinter } from "../terminal.ts";
 import { addVmOptions, inputPathsOf, jobsOption, runOptionsOf, type VmFlags } from "../vm-flags.ts";
 

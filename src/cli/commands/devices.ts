@@ -3,9 +3,14 @@ import { builtInDevices } from "../../android/catalog.ts";
 import { resolveDevice } from "../../android/device.ts";
 import { heapSettingsOf } from "../../android/limits.ts";
 import { deviceFacts, deviceListText, deviceText } from "../../report/devices.ts";
-import { DEVICES_HELP } from "../help.ts";
 import { print, printJson } from "../terminal.ts";
 import { addReleaseOptions, deviceOf, type ReleaseFlags } from "../vm-flags.ts";
+
+const HELP = `
+Examples:
+  dexheap devices
+  dexheap devices go-edition --json
+  adb shell getprop > phone.txt && dexheap devices phone.txt`;
 
 export function describeDevices(command: Command): Command {
   return addReleaseOptions(command)
@@ -13,7 +18,7 @@ export function describeDevices(command: Command): Command {
     .usage("[NAME|FILE] [OPTION...]")
     .argument("[NAME|FILE]", "a built-in name, a build.prop, or the output of `adb shell getprop`")
     .option("--json", "print the result as JSON")
-    .addHelpText("after", DEVICES_HELP);
+    .addHelpText("after", HELP);
 }
 
 export function devicesCommand(name: string | undefined, flags: ReleaseFlags & { json?: boolean }): void {

@@ -1,12 +1,13 @@
 import { join } from "node:path";
+import type { Command } from "commander";
 import { zipSync } from "fflate/browser";
 import { type Conversion, convertToDex } from "../../api/convert.ts";
-import type { ConversionStats } from "../../dexer/convert.ts";
 import { dexPath } from "../../formats/apk/file-tree.ts";
 import { InputError } from "../../formats/errors.ts";
+import { conversionText } from "../../report/conversion.ts";
 import { fs } from "../builtins.ts";
-import { readInput, writeFile, writeFiles } from "../files.ts";
-import { checkOutputs } from "../outputs.ts";
+import { readInput } from "../files.ts";
+import { checkOutputs, writeFile, writeFiles } from "../outputs.ts";
 import { print, printJson } from "../terminal.ts";
 
 export interface DxFlags {
@@ -19,7 +20,23 @@ const ARCHIVE = /\.(jar|zip|apk)$/i;
 const DEX = /\.dex$/i;
 /** A fixed time stamp makes the archive reproducible. Zip dates are local, and start in 1980. */
 const ARCHIVE_TIME = "1981-01-01T00:00";
-const MEASURES = { instructions: "Instructions", codeBytes: "Code bytes", poolBytes: "Pool bytes" } as const;
+
+const HELP = `
+Examples:
+  dexheap dx build/classes -o classes.dex
+  dexheap dx app.jar guava.jar -o app-dex.jar
+  dexheap dx gson.jar --stats`;
+
+export function describeDx(command: Command): Command {
+  return command
+    .description("convert class files to dex")
+    .usage("FILE... -o OUT [OPTION...]")
+    .argument("<FILE...>", "class files, jars, AARs and directories")
+    .option("-o, --output <OUT>", "a .dex file, a .jar or .zip archive, or a directory")
+    .option("--stats", "compare the stack code with the register code")
+    .option("--json", "print the comparison as JSON")
+    .addHelpText("after", HELP);
+}
 
 export function dxCommand(paths: string[], { output, stats, json }: DxFlags): void {
   if (!output && !stats && !json) {
@@ -29,7 +46,7 @@ export function dxCommand(paths: string[], { output, stats, json }: DxFlags): vo
   const conversion = convertToDex(paths.map(readInput));
   if (output) write(conversion, output);
   if (json) printJson(conversion.stats);
-  else if (stats) print(formatStats(conversion.stats));
+  else if (stats) print(conversionText(conversion.stats));
 }
 
 function write({ dexFiles, resources }: Conversion, output: string): void {
@@ -49,16 +66,4 @@ function write({ dexFiles, resources }: Conversion, output: string): void {
     // What an earlier, larger conversion left would be loaded as a part of this one.
     for (let i = dexFiles.size; fs.existsSync(join(output, dexPath(i))); i++) fs.rmSync(join(output, dexPath(i)));
   }
-}
-
-function formatStats({ classes, methods, stack, register }: ConversionStats): string {
-  const count = (value: number): string => value.toLocaleString("en-US");
-  const line = (label: string, ...cells: string[]): string =>
-    `${label.padEnd(12)}${cells.map((cell) => cell.padStart(16)).join("")}\n`;
-  const rows = (Object.keys(MEASURES) as (keyof typeof MEASURES)[]).map((key) => {
-    const ratio = stack[key] === 0 ? "-" : `${Math.round((100 * register[key]) / stack[key])}%`;
-    return line(MEASURES[key], count(stack[key]), count(register[key]), ratio);
-  });
-  const header = line("", "Stack (JVM)", "Register (dex)", "Dex / JVM");
-  return `Classes: ${count(classes)}, methods: ${count(methods)}\n\n${header}${rows.join("")}`;
 }

@@ -10,10 +10,8 @@ import { formatGrowth } from "../../report/tests.ts";
 import { oneLine } from "../../report/text-table.ts";
 import type { CommandLine } from "../command-line.ts";
 import { ExitCode } from "../failure.ts";
-import { writeFile } from "../files.ts";
 import { addGrowthOptions, type GrowthFlags, prepareGrowth } from "../growth-flags.ts";
-import { FIT_HELP } from "../help.ts";
-import { checkOutputs } from "../outputs.ts";
+import { checkOutputs, writeFile } from "../outputs.ts";
 import { print, printError, printGuestOutput, printJson, printWarnings, progressPrinter } from "../terminal.ts";
 import { addVmOptions, entryMethodOption, inputPathsOf, jobsOption, runOptionsOf, type VmFlags } from "../vm-flags.ts";
 
@@ -28,8 +26,20 @@ export interface FitFlags extends VmFlags, GrowthFlags {
 /** For what a first try tends to leave out. */
 const HINTS: readonly (readonly [cause: RegExp, hint: string])[] = [
   [/NoClassDefFoundError|ClassNotFoundException/, "Pass the jars that it depends on too, such as kotlin-stdlib.jar."],
+  [/ArrayIndexOutOfBoundsException: length=0;/, "If it takes arguments, they go after --."],
   [/FileNotFoundException|NoSuchFileException/, "It can read only the files that you grant, with --input FILE."],
 ];
+
+const HELP = `
+It takes Android's options too: see dexheap run --help. The seed is 0 by default.
+
+Exit code 0 means that the program fits: on the device if --device or -Xmx names
+one, else on at least one. 1 means that it does not, or fails for another reason.
+
+Examples:
+  dexheap fit app.jar gson.jar --input export.json -- export.json
+  dexheap fit app.apk --method com.example.Importer.load --scale 1000..5000000 -- '{n}'
+  dexheap fit app.apk --device phone.txt --baseline 40m --report fit.html`;
 
 export function describeFit(command: Command): Command {
   return addGrowthOptions(addVmOptions(command))
@@ -42,7 +52,7 @@ export function describeFit(command: Command): Command {
     .addOption(jobsOption())
     .option("--json", "print the result as JSON")
     .option("--report <FILE.html>", "also write a page with the heap over time")
-    .addHelpText("after", FIT_HELP);
+    .addHelpText("after", HELP);
 }
 
 export async function fitCommand(paths: string[], flags: FitFlags, line: CommandLine): Promise<number> {

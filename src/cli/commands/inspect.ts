@@ -6,10 +6,9 @@ import { squashed } from "../../formats/gc-log/gc-lines.ts";
 import { OOM_MARK } from "../../formats/gc-log/oom-lines.ts";
 import { describeFlaws } from "../../report/dump/dump-report.ts";
 import { fs } from "../builtins.ts";
-import { writeFile } from "../files.ts";
 import { readLibrary } from "../library.ts";
 import { openSource } from "../memory/sources.ts";
-import { checkOutputs } from "../outputs.ts";
+import { checkOutputs, writeFile } from "../outputs.ts";
 import { print, printError, printJson, printWarnings } from "../terminal.ts";
 import { deviceOf, parseCount } from "../vm-flags.ts";
 

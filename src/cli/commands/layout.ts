@@ -5,10 +5,14 @@ import { InputError } from "../../formats/errors.ts";
 import { layoutText } from "../../report/layout.ts";
 import { fs } from "../builtins.ts";
 import { readInput } from "../files.ts";
-import { LAYOUT_HELP } from "../help.ts";
 import { readLibrary } from "../library.ts";
 import { print, printJson } from "../terminal.ts";
 import { runtimeOption } from "../vm-flags.ts";
+
+const HELP = `
+Examples:
+  dexheap layout app.apk com.example.Importer
+  dexheap layout app.apk 'int[100]' --runtime dalvik`;
 
 export function describeLayout(command: Command): Command {
   return command
@@ -17,7 +21,7 @@ export function describeLayout(command: Command): Command {
     .argument("<FILE|CLASS...>", `the class path, then a class, an array such as 'int[100]' or a '"string"'`)
     .addOption(runtimeOption("only this runtime's"))
     .option("--json", "print the result as JSON")
-    .addHelpText("after", LAYOUT_HELP);
+    .addHelpText("after", HELP);
 }
 
 export function layoutCommand(operands: string[], flags: { runtime?: RuntimeName; json?: boolean }): void {

@@ -7,9 +7,8 @@ import { formatGrowth, formatTestResult, formatTestSummary, junitXml } from "../
 import { fs } from "../builtins.ts";
 import type { CommandLine } from "../command-line.ts";
 import { exitCodeOfOutcomes } from "../failure.ts";
-import { writeFile } from "../files.ts";
 import { addGrowthOptions, type GrowthFlags, prepareGrowth } from "../growth-flags.ts";
-import { checkOutputs } from "../outputs.ts";
+import { checkOutputs, writeFile } from "../outputs.ts";
 import { print, printJson, printWarnings } from "../terminal.ts";
 import { addVmOptions, collect, deviceOf, inputPathsOf, jobsOption, runOptionsOf, type VmFlags } from "../vm-flags.ts";
 

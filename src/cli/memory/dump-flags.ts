@@ -10,7 +10,7 @@ import type { HeapDumpChance, HeapDumpListener } from "../../api/memory/heap-dum
 import { InputError } from "../../formats/errors.ts";
 import { describeFlaws } from "../../report/dump/dump-report.ts";
 import { fs } from "../builtins.ts";
-import { checkWritable, writeFile } from "../files.ts";
+import { checkWritable, writeFile } from "../outputs.ts";
 import { printError, printWarnings } from "../terminal.ts";
 import { openSource } from "./sources.ts";
 

@@ -9,7 +9,7 @@ import { cpuProfileOf } from "../../service/profiles/cpuprofile.ts";
 import { pprofOf } from "../../service/profiles/pprof.ts";
 import type { Tool } from "../../service/tool.ts";
 import { loadZlib } from "../builtins.ts";
-import { writeFiles } from "../files.ts";
+import { writeFiles } from "../outputs.ts";
 import { printError, printWarnings } from "../terminal.ts";
 import type { ToolFlags } from "./flags.ts";
 

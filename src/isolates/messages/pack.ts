@@ -1,9 +1,11 @@
 // Copies all that a message reaches out of the heap. Nothing here allocates, so addresses hold still.
+
 import { forEachSlot, sizeOf } from "../../heap/shape.ts";
 import { type Address, NULL, type Ref } from "../../heap/views.ts";
 import type { RuntimeClass } from "../../runtime/classes/class.ts";
 import type { RuntimeField } from "../../runtime/classes/members.ts";
 import { GuestError } from "../../runtime/guest-error.ts";
+import { classNameInSource, fieldNameInSource, instanceFieldsOf } from "../../runtime/inspection.ts";
 import { LockWord, ObjectLayout } from "../../runtime/layout.ts";
 import type { Vm } from "../../runtime/vm.ts";
 import { BULK_WORDS, type GraphParcel, type Recipe, UNSENDABLE } from "./graph.ts";
@@ -231,21 +233,13 @@ class Trace {
     for (let object = refused; object !== objects[0]; object = origins.get(object)![0]) {
       steps.push(stepOf(vm, ...origins.get(object)!));
     }
-    const nameOf = (object: Ref): string => sourceNameOf(vm, vm.classOf(object));
+    const nameOf = (object: Ref): string => classNameInSource(vm, vm.classOf(object));
     const path = formatPath(nameOf(objects[0]), steps.reverse());
     throw new GuestError(UNSENDABLE, `Cannot send the ${nameOf(refused)} at ${path}: ${reason}`);
   }
 }
 
-function sourceNameOf(vm: Vm, cls: RuntimeClass): string {
-  if (cls.component) return `${sourceNameOf(vm, cls.component)}[]`;
-  return vm.options.mapping?.className(cls.name) ?? cls.name;
-}
-
 function stepOf(vm: Vm, holder: Ref, slot: Address): string {
-  for (let cls: RuntimeClass | undefined = vm.classOf(holder); cls; cls = cls.superclass) {
-    const field = cls.fields.find(({ isStatic, offset }) => !isStatic && offset === slot - holder);
-    if (field) return `.${vm.options.mapping?.fieldName(cls.name, field.name) ?? field.name}`;
-  }
-  return `[${(slot - vm.objects.slotOf(holder, 0)) >> 2}]`;
+  const field = instanceFieldsOf(vm.classOf(holder)).find(({ offset }) => offset === slot - holder);
+  return field ? `.${fieldNameInSource(vm, field)}` : `[${(slot - vm.objects.slotOf(holder, 0)) >> 2}]`;
 }

@@ -3,12 +3,13 @@ import type { DeviceFit } from "../../analysis/dump/heap-use.ts";
 import type { Leak, LeakReason } from "../../analysis/dump/leaks.ts";
 import type { DumpFlaws } from "../../analysis/graph/heap-graph.ts";
 import type { ClassTotals } from "../../analysis/graph/histogram.ts";
+import { RUNTIME_TITLES } from "../../android/device.ts";
 import { type Block, heading, listing, pageOnly, paragraph, subheading, tableBlock, warning } from "../blocks.ts";
 import type { Column } from "../columns.ts";
 import { type Html, html } from "../page.ts";
 import { counted, formatBytes, formatCount, formatShare } from "../units.ts";
 
-const RUNTIME_NAMES = { art: "ART", dalvik: "Dalvik", jvm: "a desktop JVM" };
+const RUNTIME_NAMES = { ...RUNTIME_TITLES, jvm: "a desktop JVM" };
 const REASONS: Readonly<Record<LeakReason, string>> = {
   "destroyed-activity": "the activity was destroyed",
   "destroyed-fragment": "the fragment was removed",
@@ -59,7 +60,7 @@ function overview(analysis: DumpAnalysis): Block[] {
   ].filter(Boolean);
   return [
     paragraph(
-      `A heap from ${RUNTIME_NAMES[runtime]}: ${counted(objects, "object")}, ${formatBytes(totalBytes)}. ` +
+      `A heap from ${RUNTIME_NAMES[runtime]}: ${counted(objects, "object")} in ${formatBytes(totalBytes)}, of which ` +
         `${formatBytes(reachableBytes)} is strongly reachable${shared.length > 0 ? `, with ${shared.join(" and ")}` : ""}.`,
     ),
     ...describeFlaws(analysis.name, analysis.flaws).map(warning),

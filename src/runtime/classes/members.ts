@@ -81,10 +81,6 @@ export class RuntimeMethod {
     return (this.accessFlags & Access.Static) !== 0;
   }
 
-  get isPrivate(): boolean {
-    return (this.accessFlags & Access.Private) !== 0;
-  }
-
   get isAbstract(): boolean {
     return (this.accessFlags & Access.Abstract) !== 0;
   }

@@ -1,5 +1,5 @@
 // The parts of the live page, as markup. Whatever a guest has named passes through `html`, and so stays text.
-import { BYTES_AXIS, lineChart, type Point, type Series, TIME_AXIS } from "../../report/charts.ts";
+import { BYTES_AXIS, limitSeries, lineChart, type Point, type Series, TIME_AXIS } from "../../report/charts.ts";
 import type { Column } from "../../report/columns.ts";
 import { type Content, type Html, html, table } from "../../report/page.ts";
 import { counted, formatBytes, formatCount, formatMs, formatShare } from "../../report/units.ts";
@@ -73,14 +73,7 @@ export function tiles(memory: MemoryUsage, metadata: MetadataUsage, history: Hea
 }
 
 export function heapChart({ heapLimit, heapMaximum }: MemoryUsage, { intervals, uptimeMs }: HeapHistory): Html {
-  const level = (name: string, bytes: number): Series => ({
-    name: `${name}, ${formatBytes(bytes)}`,
-    points: [
-      [0, bytes],
-      [uptimeMs, bytes],
-    ],
-    style: "dashed",
-  });
+  const level = (name: string, bytes: number): Series => limitSeries(`${name}, ${formatBytes(bytes)}`, bytes, uptimeMs);
   const points = intervals.flatMap(({ startMs, highBytes, lowBytes }): Point[] => [
     [startMs, highBytes],
     [startMs, lowBytes],

@@ -1,4 +1,5 @@
 import { NULL } from "../../heap/views.ts";
+import { objectAndNameOf } from "../../runtime/inspection.ts";
 import type { Meter, Work } from "../../runtime/meter.ts";
 import type { BoundNative } from "../../runtime/natives.ts";
 import type { GuestThread } from "../../runtime/threads/thread.ts";
@@ -115,11 +116,8 @@ export class CpuProfiler implements Meter {
   }
 
   private nameOf(thread: GuestThread): string | undefined {
-    const { handles, objects, strings, views } = this.vm;
-    const object = handles.get(thread.object);
-    if (object !== NULL && !this.threadNames.has(thread)) {
-      this.threadNames.set(thread, `(thread ${strings.read(views.loadRef(objects.fieldOf(object, "name")))})`);
-    }
+    const name = this.threadNames.has(thread) ? NULL : objectAndNameOf(this.vm, thread)[1];
+    if (name !== NULL) this.threadNames.set(thread, `(thread ${this.vm.strings.read(name)})`);
     return this.threadNames.get(thread);
   }
 }

@@ -1,7 +1,7 @@
-import { sourceFramesOf } from "../../analysis/fit/locator.ts";
 import { positionsOf } from "../../formats/dex/debug-info.ts";
 import type { StackFrame } from "../../formats/r8-mapping.ts";
 import type { Address } from "../../heap/views.ts";
+import { framesInSource } from "../../runtime/inspection.ts";
 import { cellOf } from "../../runtime/stack.ts";
 import type { Position } from "../../runtime/tiers.ts";
 import type { Vm } from "../../runtime/vm.ts";
@@ -81,7 +81,7 @@ export class Stacks {
     // A mapping gives the lines of instructions, but not where an inlined method starts.
     const hasLines = def.codeOffset !== 0 && this.vm.options.mapping === undefined;
     const firstLine = (hasLines && positionsOf(owner.def!.dex.code(def.codeOffset))[0]?.line) || 0;
-    return sourceFramesOf(this.vm, position).map((frame) => ({
+    return framesInSource(this.vm, position).map((frame) => ({
       name: `${frame.className}.${frame.method}`,
       file: pathOf(frame),
       line: frame.line > 0 ? frame.line : firstLine,

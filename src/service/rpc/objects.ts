@@ -1,11 +1,12 @@
 // Questions about the objects in a live heap. None of them allocates in it or collects.
+
 import { forEachReachable, rootsOf, strongPathTo } from "../../analysis/graph/reachable.ts";
 import { RootPaths } from "../../analysis/graph/root-paths.ts";
-import { snapshotOf } from "../../analysis/graph/snapshot.ts";
+import { nodeAt, snapshotOf } from "../../analysis/graph/snapshot.ts";
 import { arrayDataOffset, shapeOf, sizeOf } from "../../heap/shape.ts";
 import { type Address, NULL, type Ref } from "../../heap/views.ts";
 import type { RuntimeClass } from "../../runtime/classes/class.ts";
-import { typeNameOf } from "../../runtime/classes/names.ts";
+import { classNameInSource, fieldNameInSource, instanceFieldsOf, objectAndNameOf } from "../../runtime/inspection.ts";
 import { STRING_DESCRIPTOR } from "../../runtime/strings.ts";
 import type { Vm } from "../../runtime/vm.ts";
 import { ObjectIds } from "./object-ids.ts";
@@ -20,7 +21,6 @@ import type {
   RetainingObject,
   RetainingPath,
 } from "./protocol.ts";
-import { objectAndNameOf } from "./threads.ts";
 
 const MAX_TEXT_LENGTH = 128;
 
@@ -87,9 +87,8 @@ export class LiveObjects {
     const graph = snapshotOf(vm, vm.options.mapping, needed);
     const { objects } = graph;
     const paths = new RootPaths(graph);
-    let target = 0;
-    while (target < graph.nodeCount && objects.idOf(target) !== object) target++;
-    const description = target < graph.nodeCount ? paths.to(target) : [];
+    const target = nodeAt(graph, object);
+    const description = target < 0 ? [] : paths.to(target);
     const elements: RetainingObject[] = [];
     let [length, held] = [0, -1];
     for (let node = description.length > 0 ? target : -1; node >= 0; held = node, node = paths.previous[node]) {
@@ -108,9 +107,8 @@ export class LiveObjects {
     forEachReachable(views, rootsOf(this.vm), (object) => heap.isInImage(object) || visit(object));
   }
 
-  private classRef({ record, descriptor }: RuntimeClass): ClassRef {
-    const name = typeNameOf(descriptor);
-    return { type: "@Class", id: `classes/${record}`, name: this.vm.options.mapping?.className(name) ?? name };
+  private classRef(cls: RuntimeClass): ClassRef {
+    return { type: "@Class", id: `classes/${cls.record}`, name: classNameInSource(this.vm, cls) };
   }
 
   private refTo(object: Ref): InstanceRef {
@@ -130,15 +128,11 @@ export class LiveObjects {
     return { ...ref, length: text.length, valueAsString: text.slice(0, MAX_TEXT_LENGTH) };
   }
 
-  private fieldsOf(object: Ref, cls: RuntimeClass | undefined): NonNullable<Instance["fields"]> {
-    if (cls === undefined) return [];
-    const own = cls.fields
-      .filter(({ isStatic }) => !isStatic)
-      .map(({ name, type, offset }) => ({
-        name: this.vm.options.mapping?.fieldName(cls.name, name) ?? name,
-        value: this.valueAt(type, object + offset),
-      }));
-    return [...own, ...this.fieldsOf(object, cls.superclass)];
+  private fieldsOf(object: Ref, cls: RuntimeClass): Instance["fields"] {
+    return instanceFieldsOf(cls).map((field) => ({
+      name: fieldNameInSource(this.vm, field),
+      value: this.valueAt(field.type, object + field.offset),
+    }));
   }
 
   private valueAt(type: string, address: Address): FieldValue {

@@ -1,4 +1,5 @@
-import { NULL, type Ref } from "../../heap/views.ts";
+import { NULL } from "../../heap/views.ts";
+import { framesInSource, objectAndNameOf } from "../../runtime/inspection.ts";
 import { FixedCell } from "../../runtime/layout.ts";
 import { isCompiledTag } from "../../runtime/stack.ts";
 import { type GuestThread, ThreadState } from "../../runtime/threads/thread.ts";
@@ -14,12 +15,6 @@ function stateOf({ state, wakeAtMs }: GuestThread): Thread["state"] {
   return Number.isFinite(wakeAtMs) ? "timed waiting" : "waiting";
 }
 
-/** Both are null until the thread has its Thread object. */
-export function objectAndNameOf({ handles, objects, views }: Vm, thread: GuestThread): [object: Ref, name: Ref] {
-  const object = handles.get(thread.object);
-  return [object, object === NULL ? NULL : views.loadRef(objects.fieldOf(object, "name"))];
-}
-
 function nameOf(vm: Vm, thread: GuestThread): string {
   const [, name] = objectAndNameOf(vm, thread);
   return name === NULL ? "" : vm.strings.read(name).slice(0, MAX_NAME_LENGTH);
@@ -27,13 +22,10 @@ function nameOf(vm: Vm, thread: GuestThread): string {
 
 /** With a mapping, one position may stand for several methods that R8 inlined. */
 function framesAt(vm: Vm, position: Position, tier: Frame["tier"], bytes: number): Frame[] {
-  const { owner, name, isNative } = position.method;
-  const line = vm.linker.lineAt(position);
-  const shrunk = { className: owner.name, method: name, sourceFile: owner.def?.sourceFile ?? "", line };
-  return (vm.options.mapping?.retrace(shrunk) ?? [shrunk]).map((frame, index, all) =>
+  return framesInSource(vm, position).map((frame, index, all) =>
     index < all.length - 1
       ? { ...frame, tier: "inlined", bytes: 0 }
-      : { ...frame, tier: isNative ? "native" : tier, bytes },
+      : { ...frame, tier: position.method.isNative ? "native" : tier, bytes },
   );
 }
 

@@ -2,7 +2,7 @@
 
 import type { GcEvent } from "../../heap/binding.ts";
 import { byId, element } from "../../report/browser/dom.ts";
-import { BYTES_AXIS, lineChart, type Series, TIME_AXIS } from "../../report/charts.ts";
+import { BYTES_AXIS, limitSeries, lineChart, type Series, TIME_AXIS } from "../../report/charts.ts";
 import { formatBytes, formatCount, formatMs } from "../../report/units.ts";
 import { drawHeapMap } from "./heap-map.ts";
 import type { Moment, Recording } from "./recording.ts";
@@ -42,7 +42,9 @@ export class HeapView {
     const caption = `${formatMs(moments[index].atMs)}: ${describe(moments[index], index)}`;
     Object.assign(slider, { max: last, value: index, ariaValueText: caption });
     byId("caption").textContent = caption;
-    byId("figures").replaceChildren(...figuresOf(recording, moments[index]));
+    // The latest picture may be much older than the latest collection.
+    const usedBytes = index < last ? moments[index].usedBytes : recording.readings.at(-1)![1];
+    byId("figures").replaceChildren(...figuresOf(recording, usedBytes));
     drawHeapMap(moments[index].pages, moments[last].pages.kinds.length, collector);
     byId("heap-chart").innerHTML = chartOf(recording, index < last ? moments[index] : undefined);
   }
@@ -80,7 +82,7 @@ function nameOf({ kind, compacted, copiedBytes }: GcEvent): string {
   return compacted ? "a compacting collection" : "a mark and sweep";
 }
 
-function figuresOf(recording: Recording, { usedBytes }: Moment): HTMLElement[] {
+function figuresOf(recording: Recording, usedBytes: number): HTMLElement[] {
   const { limits, peakBytes, collections, longestPauseMs, collector } = recording;
   const limit = limits.largeHeap ? limits.largeBytes : limits.normalBytes;
   const figures = [
@@ -97,11 +99,7 @@ function figuresOf(recording: Recording, { usedBytes }: Moment): HTMLElement[] {
 function chartOf({ readings, limits, peakBytes }: Recording, moment: Moment | undefined): string {
   const { normalBytes, largeBytes } = limits;
   const endMs = readings.at(-1)![0];
-  const limitLine = (name: string, bytes: number): Series => ({
-    name: `${name} ${formatBytes(bytes)}`,
-    points: [0, endMs].map((ms) => [ms, bytes]),
-    style: "dashed",
-  });
+  const limitLine = (name: string, bytes: number): Series => limitSeries(`${name} ${formatBytes(bytes)}`, bytes, endMs);
   const series: Series[] = [{ name: "in use", points: readings, style: "area" }];
   if (normalBytes <= CHARTED_LIMIT_RATIO * peakBytes) series.push(limitLine("limit", normalBytes));
   if (largeBytes > normalBytes && 2 * peakBytes >= normalBytes) series.push(limitLine("with largeHeap", largeBytes));

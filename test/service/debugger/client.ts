@@ -4,7 +4,6 @@ import { connect, type Socket } from "node:net";
 import { commandPacket, HANDSHAKE, PacketReader, PacketWriter } from "../../../src/service/jdwp/wire.ts";
 
 export interface Reply {
-  /** Of an event: its command. */
   readonly error: number;
   readonly data: PacketReader;
 }
@@ -20,7 +19,6 @@ export async function connectTo(port: number): Promise<Socket> {
 export class Client {
   private received = Buffer.alloc(0);
   private lastId = 0;
-  private readonly events: PacketReader[] = [];
 
   private constructor(readonly socket: Socket) {
     socket.on("data", (bytes) => {
@@ -50,16 +48,11 @@ export class Client {
     return data;
   }
 
-  async nextEvents(): Promise<PacketReader> {
-    while (this.events.length === 0) await this.nextPacket();
-    return this.events.shift()!;
-  }
-
-  /** Returns a reply, and keeps an event for later. */
+  /** Undefined for an event. */
   private async nextPacket(): Promise<Reply | undefined> {
     const data = new PacketReader(await this.take((await this.take(4)).readInt32BE() - 4));
     const [, flags, error] = [data.int(), data.byte(), data.short()];
-    return flags === 0 ? void this.events.push(data) : { error, data };
+    return flags === 0 ? undefined : { error, data };
   }
 
   private async take(length: number): Promise<Buffer> {

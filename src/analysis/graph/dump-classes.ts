@@ -11,7 +11,7 @@ import { type DumpRuntime, type SizeModel, sizeModelOf } from "./size-model.ts";
 const CACHE_SLOTS = 4096;
 
 /** The classes of a dump. Those that its objects need and it lacks are made up, without fields. */
-export class ClassIndex {
+export class DumpClasses {
   readonly all: HeapClass[] = [];
   readonly byNode = new Map<number, HeapClass>();
   readonly runtime: DumpRuntime;
