@@ -34,5 +34,5 @@ await runInIsolate({ inputs: [readInput(hello)], jit: "off" }, "Hello.main", ["x
 save();
 await runInIsolate({ inputs: [readInput(workout)], compileThreshold: 200 }, "Workout.main", []);
 save();
-withTunedEngine(host, true).prepareJit();
+withTunedEngine(host).prepareJit();
 save();

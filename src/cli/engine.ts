@@ -19,35 +19,41 @@ const FLAGS_WHILE_BUSY = [
   "--no-parallel-scavenge",
 ];
 
-/** The JIT's garbage would grow V8's young generation by 20 MB, for little gain in speed. */
+/** Beside a heap this small, the 30 MB that V8's young generation would grow to matter more than a twentieth of a run's time. */
+const SMALL_HEAP_BYTES = 64 << 20;
 const FIXED_YOUNG_GENERATION = "--semi-space-growth-factor=1";
 
 /** Optimising every warm function of the linker takes the core that Wasm needs. Later versions lack the flag. */
 const LATE_SCRIPT_OPTIMISATION = { version: 11, flag: "--interrupt-budget=350000" };
 
-/** A run that `startsBusy`, converting and verifying an archive's classes, gains by the settings before the JIT starts. */
-export function withTunedEngine(host: Host, startsBusy: boolean): Host {
+export interface Workload {
+  /** Whether it converts or verifies an archive's classes, and so gains by the settings before the JIT starts. */
+  readonly startsBusy?: boolean;
+  readonly heapBytes?: number | undefined;
+}
+
+export function withTunedEngine(host: Host, { startsBusy, heapBytes = Number.POSITIVE_INFINITY }: Workload = {}): Host {
   const version = Number.parseInt(process.versions.v8, 10);
   const usualBudget = DEFAULT_TIERING_BUDGETS[version];
   if (usualBudget === undefined) return host;
-  function tune(): void {
+  function prepareJit(): void {
+    host.prepareJit();
     for (const flag of FLAGS_WHILE_BUSY) loadV8().setFlagsFromString(flag);
     if (version === LATE_SCRIPT_OPTIMISATION.version) loadV8().setFlagsFromString(LATE_SCRIPT_OPTIMISATION.flag);
+    if (heapBytes <= SMALL_HEAP_BYTES) loadV8().setFlagsFromString(FIXED_YOUNG_GENERATION);
   }
   return {
     ...host,
+    prepareJit,
     startInterpreter(instantiate) {
+      // First, as the interpreter is slower with the JIT's branch hints.
+      const instance = withLateOptimisation(instantiate, usualBudget);
       if (startsBusy) {
         // The cache is about to need it.
         loadCrypto();
-        tune();
+        prepareJit();
       }
-      return withLateOptimisation(instantiate, usualBudget);
-    },
-    prepareJit() {
-      host.prepareJit();
-      tune();
-      loadV8().setFlagsFromString(FIXED_YOUNG_GENERATION);
+      return instance;
     },
   };
 }

@@ -168,10 +168,10 @@ export function runOptionsOf(paths: readonly string[], flags: VmFlags, line: Com
     mainClass: flags.main,
     method: flags.method,
     apiLevel: flags.api,
-    host: withTunedEngine(
-      guardTerminal(nodeHost()),
-      paths.some((path) => !path.endsWith(".dex")),
-    ),
+    host: withTunedEngine(guardTerminal(nodeHost()), {
+      startsBusy: paths.some((path) => !path.endsWith(".dex")),
+      heapBytes: vmOptions.heap.heapSizeBytes,
+    }),
     library: readLibrary(),
     properties: Object.fromEntries(properties),
     args: line.guestArguments,
