@@ -14,14 +14,17 @@ export const WORKLOADS = { small: [128], large: [256 << 10], changing: [128, 256
 
 export const allowanceMb = (limitMb: number): number => 1.25 * limitMb + 120;
 
-export async function runNode(args: readonly string[], stdout?: string): Promise<Outcome> {
-  const outcome = await runProcess(process.execPath, args);
+export async function runNode(args: readonly string[], stdout?: string, cache?: string): Promise<Outcome> {
+  const outcome = await runProcess(process.execPath, args, undefined, {
+    ...process.env,
+    ...(cache && { DEXHEAP_CACHE: cache }),
+  });
   if (outcome.exit === 0 && outcome.stdout === (stdout ?? outcome.stdout)) return outcome;
   throw new BuildError(`node ${args.join(" ")} failed:\n${outcome.stdout}${outcome.stderr}`);
 }
 
-export async function residentMbOf(args: readonly string[], stdout: string): Promise<number> {
-  const { stderr } = await runNode(["--require", resolve("bench/report-rss.cjs"), ...args], stdout);
+export async function residentMbOf(args: readonly string[], stdout: string, cache?: string): Promise<number> {
+  const { stderr } = await runNode(["--require", resolve("bench/report-rss.cjs"), ...args], stdout, cache);
   return Number(stderr.split("\n").at(-1)) / 1024;
 }
 

@@ -3,7 +3,7 @@ import { withScratchDirectory } from "../scripts/support/files.ts";
 import { librariesOf, readText, readWords } from "../test/corpus/cases.ts";
 import { differenceFrom } from "../test/support/compare.ts";
 import { dexheapArguments, type Launch, runDexheap, runHotSpot } from "../test/support/vms.ts";
-import { residentMbOf, runNode } from "./memory.ts";
+import { residentMbOf } from "./memory.ts";
 import { classesOf } from "./programs.ts";
 import { median } from "./statistics.ts";
 
@@ -19,13 +19,14 @@ async function launchOf(directory: string, isHotSpot: boolean): Promise<Launch> 
   };
 }
 
-/** A small heap leaves the least room for the memory that loading and compiling take. */
-export async function residentMbOfApp(directory: string, limitMb: number): Promise<number> {
+/** With a cold cache and with a warm one. A small heap leaves the least room for what loading and compiling take. */
+export async function residentMbOfApp(directory: string, limitMb: number): Promise<number[]> {
   const args = dexheapArguments({ ...(await launchOf(directory, false)), flags: [`-Xmx${limitMb}m`] });
   const expected = readText(directory, EXPECTED_FILE)!;
-  // The first run fills the cache.
-  await runNode(args, expected);
-  return residentMbOf(args, expected);
+  return withScratchDirectory(async (cache) => [
+    await residentMbOf(args, expected, cache),
+    await residentMbOf(args, expected, cache),
+  ]);
 }
 
 /** The median milliseconds of HotSpot, of a cold cache and of a warm one, or what went wrong. */

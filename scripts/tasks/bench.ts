@@ -146,10 +146,10 @@ async function benchMemory(directory: string, apps: string[]): Promise<void> {
     for (const sizes of Object.values(WORKLOADS)) row.push(await residentMbWhenFull(limitMb, sizes));
     printRow(`${limitMb}m`, formatter(headings.length)([...row, allowanceMb(limitMb)]));
   }
-  printHeadings(`\nThe same for apps in a ${APP_HEAP_MB}m heap, with a warm cache.`, "app", ["resident", "allowed"]);
+  printHeadings(`\nThe same for apps in a ${APP_HEAP_MB}m heap.`, "app", ["cold cache", "warm cache", "allowed"]);
   for (const name of apps) {
     const residentMb = await residentMbOfApp(join(directory, name), APP_HEAP_MB);
-    printRow(name, formatter(1)([residentMb, allowanceMb(APP_HEAP_MB)]));
+    printRow(name, formatter(3)([...residentMb, allowanceMb(APP_HEAP_MB)]));
   }
 }
 
