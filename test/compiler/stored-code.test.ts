@@ -110,3 +110,28 @@ test("a class is initialised when the program first uses it, and not for stored 
   const { run } = await afterOneRun(context);
   assert.equal((await run("-Dlate=2000")).compiled, true);
 });
+
+test("a wrong guess in an inlined method is corrected, though that method runs as stored code", async (context) => {
+  const source = `public class Guess {
+    static int[] values = {1, 2};
+    static int callee(int i, boolean isOdd) { return isOdd ? i * 3 : i; }
+    static int caller(int i, boolean isOdd) { return values[i & 1] + callee(i, isOdd); }
+    public static void main(String[] args) {
+      // Too few rounds for this loop to be compiled.
+      for (int i = 0; i < 10_000; i++) {
+        if (args.length == 0) callee(i, (i & 1) == 1);
+        else caller(i, i > 3500 && (i & 1) == 1);
+      }
+    }
+  }`;
+  const launch = {
+    classPath: [await compileJava(new Map([["Guess.java", source]]))],
+    mainClass: "Guess",
+    flags: ["--compile-threshold=1500", "--debug-jit=log"],
+    cache: scratchDirectory(context, {}),
+  };
+  await runDexheap(launch);
+  const { stderr } = await runDexheap({ ...launch, args: ["through caller"] });
+  assert.match(stderr, /restored Guess.callee/);
+  assert.equal(stderr.match(/discarded Guess.caller/g)?.length, 2, stderr);
+});

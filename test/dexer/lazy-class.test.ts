@@ -4,8 +4,9 @@ import fc from "fast-check";
 import { convertClasses } from "../../src/dexer/convert.ts";
 import { LazyClass } from "../../src/dexer/lazy-class.ts";
 import { readClassFile } from "../../src/formats/classfile/reader.ts";
-import { DexFile } from "../../src/formats/dex/dex-file.ts";
+import { type ClassDef, DexFile } from "../../src/formats/dex/dex-file.ts";
 import { disassembleClass } from "../../src/formats/dex/disassemble.ts";
+import { ANNOTATIONS_HANDLE } from "../../src/formats/dex/growing-dex.ts";
 import { compile } from "./converted.ts";
 
 const files = await compile(`import java.lang.annotation.*;
@@ -26,17 +27,26 @@ const read = () => readClassFile("T.class", files["T.class"]);
 const whole = new DexFile("whole", convertClasses([read()]).dexFiles[0]);
 const handles = new LazyClass("T", read).dex.classDef(0).methods.flatMap(({ codeOffset }) => codeOffset || []);
 
-test("whichever methods come first, and in whichever run, the class is what converting it whole gives", () => {
+const parts = fc.shuffledSubarray([...handles, ANNOTATIONS_HANDLE]);
+const ask = ({ dex }: LazyClass, part: number) =>
+  part === ANNOTATIONS_HANDLE ? dex.classDef(0).annotations() : dex.code(part);
+const annotationsOf = (def: ClassDef) => [
+  def.annotations(),
+  def.instanceFields.map((field) => def.fieldAnnotations(field)),
+  def.methods.map((method) => [def.methodAnnotations(method), def.parameterAnnotations(method)]),
+];
+
+test("whichever parts come first, and in whichever run, the class is what converting it whole gives", () => {
   fc.assert(
-    fc.property(fc.shuffledSubarray(handles), fc.shuffledSubarray(handles), (earlier, later) => {
+    fc.property(parts, parts, (earlier, later) => {
       const first = new LazyClass("T", read);
-      for (const handle of earlier) first.dex.code(handle);
+      for (const part of earlier) ask(first, part);
       const second = new LazyClass("T", read, structuredClone(first.contents));
-      for (const handle of later) second.dex.code(handle);
+      for (const part of later) ask(second, part);
 
       const [ours, theirs] = [second.dex.classDef(0), whole.findClass("LT;")!];
       assert.equal(disassembleClass(ours), disassembleClass(theirs));
-      assert.deepEqual(ours.annotations(), theirs.annotations());
+      assert.deepEqual(annotationsOf(ours), annotationsOf(theirs));
       for (const number of [3, 1, 4, 2]) {
         const lambda = new LazyClass("lambda", () => second.generated(number)!).dex.classDef(0);
         assert.equal(disassembleClass(lambda), disassembleClass(whole.findClass(`LT$$Lambda$${number};`)!));
