@@ -99,6 +99,102 @@ final class FieldPatch {
         getFieldAccessor(receiver).set(receiver, value);
     }
 
+    @Replace
+    public boolean getBoolean(Object receiver) throws IllegalAccessException {
+        if (needsAccessCheck()) checkAccess(Reflection.getCallerClass(), receiver);
+        return getFieldAccessor(receiver).getBoolean(receiver);
+    }
+
+    @Replace
+    public void setBoolean(Object receiver, boolean value) throws IllegalAccessException {
+        if (needsAccessCheck()) checkAccess(Reflection.getCallerClass(), receiver);
+        getFieldAccessor(receiver).setBoolean(receiver, value);
+    }
+
+    @Replace
+    public byte getByte(Object receiver) throws IllegalAccessException {
+        if (needsAccessCheck()) checkAccess(Reflection.getCallerClass(), receiver);
+        return getFieldAccessor(receiver).getByte(receiver);
+    }
+
+    @Replace
+    public void setByte(Object receiver, byte value) throws IllegalAccessException {
+        if (needsAccessCheck()) checkAccess(Reflection.getCallerClass(), receiver);
+        getFieldAccessor(receiver).setByte(receiver, value);
+    }
+
+    @Replace
+    public char getChar(Object receiver) throws IllegalAccessException {
+        if (needsAccessCheck()) checkAccess(Reflection.getCallerClass(), receiver);
+        return getFieldAccessor(receiver).getChar(receiver);
+    }
+
+    @Replace
+    public void setChar(Object receiver, char value) throws IllegalAccessException {
+        if (needsAccessCheck()) checkAccess(Reflection.getCallerClass(), receiver);
+        getFieldAccessor(receiver).setChar(receiver, value);
+    }
+
+    @Replace
+    public short getShort(Object receiver) throws IllegalAccessException {
+        if (needsAccessCheck()) checkAccess(Reflection.getCallerClass(), receiver);
+        return getFieldAccessor(receiver).getShort(receiver);
+    }
+
+    @Replace
+    public void setShort(Object receiver, short value) throws IllegalAccessException {
+        if (needsAccessCheck()) checkAccess(Reflection.getCallerClass(), receiver);
+        getFieldAccessor(receiver).setShort(receiver, value);
+    }
+
+    @Replace
+    public int getInt(Object receiver) throws IllegalAccessException {
+        if (needsAccessCheck()) checkAccess(Reflection.getCallerClass(), receiver);
+        return getFieldAccessor(receiver).getInt(receiver);
+    }
+
+    @Replace
+    public void setInt(Object receiver, int value) throws IllegalAccessException {
+        if (needsAccessCheck()) checkAccess(Reflection.getCallerClass(), receiver);
+        getFieldAccessor(receiver).setInt(receiver, value);
+    }
+
+    @Replace
+    public long getLong(Object receiver) throws IllegalAccessException {
+        if (needsAccessCheck()) checkAccess(Reflection.getCallerClass(), receiver);
+        return getFieldAccessor(receiver).getLong(receiver);
+    }
+
+    @Replace
+    public void setLong(Object receiver, long value) throws IllegalAccessException {
+        if (needsAccessCheck()) checkAccess(Reflection.getCallerClass(), receiver);
+        getFieldAccessor(receiver).setLong(receiver, value);
+    }
+
+    @Replace
+    public float getFloat(Object receiver) throws IllegalAccessException {
+        if (needsAccessCheck()) checkAccess(Reflection.getCallerClass(), receiver);
+        return getFieldAccessor(receiver).getFloat(receiver);
+    }
+
+    @Replace
+    public void setFloat(Object receiver, float value) throws IllegalAccessException {
+        if (needsAccessCheck()) checkAccess(Reflection.getCallerClass(), receiver);
+        getFieldAccessor(receiver).setFloat(receiver, value);
+    }
+
+    @Replace
+    public double getDouble(Object receiver) throws IllegalAccessException {
+        if (needsAccessCheck()) checkAccess(Reflection.getCallerClass(), receiver);
+        return getFieldAccessor(receiver).getDouble(receiver);
+    }
+
+    @Replace
+    public void setDouble(Object receiver, double value) throws IllegalAccessException {
+        if (needsAccessCheck()) checkAccess(Reflection.getCallerClass(), receiver);
+        getFieldAccessor(receiver).setDouble(receiver, value);
+    }
+
     /** Android's own. For a static field it is an address. */
     public int getOffset() {
         return Members.offsetOf(Raw.cast(this));
