@@ -67,6 +67,8 @@ public class Reflecting {
     /** Every pair of a field's type and a value's. */
     static void accessFields() throws Exception {
         Values values = new Values();
+        attempt(() -> Integer.class.getField("MAX_VALUE").getLong(null));
+        attempt(() -> Integer.class.getDeclaredField("value").getInt(7));
         for (String name : "z b c s i j f d n CONSTANT".split(" ")) {
             Field field = Values.class.getDeclaredField(name);
             for (Object value : new Object[] {true, (byte) -1, 'c', (short) -2, 3, 1L << 40, 0.5f, 0.25, "text", null}) {
