@@ -48,6 +48,8 @@ export class Machine implements EmitContext {
   /** `frame` is a caller's, and `callee` has the table's slot and the method to call. */
   readonly callsCompiled = new Label();
   readonly callee: readonly [slot: Local, method: Local];
+  /** `cell` is a method's first, and `frame` its caller's. */
+  readonly called = new Label();
   /** A call from `frame` has returned. */
   readonly returned = new Label();
   /** `cell` is the target of a loop edge that has run out of its count. */
@@ -151,7 +153,11 @@ export class Machine implements EmitContext {
     return [plus(this.frame, -MAX_BELOW_BYTES - this.bias), MAX_BELOW_BYTES + this.bias - bytes];
   }
 
-  next(op: Code = i32.load16_u(this.cell, CELL_BYTES + Cell.Op)): Code {
+  nextOp(): Code {
+    return i32.load16_u(this.cell, CELL_BYTES + Cell.Op);
+  }
+
+  next(op: Code = this.nextOp()): Code {
     return [this.op.set(op), br(this.dispatch)];
   }
 

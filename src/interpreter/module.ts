@@ -45,7 +45,7 @@ export function emitInterpreter(barrier: Barrier): InterpreterCode {
   const countReceiver = module.addFunction("countReceiver", wordSignature(2, false));
   countReceiver.body = countReceiverBody(countReceiver);
   const interpret = module.addFunction("interpret", wordSignature(1, false));
-  interpret.body = mainLoop(new Machine(module, interpret, helpers, services, countReceiver, barrier), handlers);
+  interpret.body = mainLoop(new Machine(module, interpret, helpers, services, countReceiver, barrier), handlers, named);
   const interpretNested = module.addFunction("interpretNested", wordSignature(2, false));
   interpretNested.body = nestedBody(interpretNested, interpret);
   const link = module.addFunction("link", SERVICE_SIGNATURES.link);
@@ -70,14 +70,21 @@ function withCases(body: Code, cases: readonly (readonly [Label, Code])[]): Code
   return cases.reduce<Code>((inner, [label, code]) => [labelledBlock(label, inner), code], body);
 }
 
-function mainLoop(m: Machine, handlers: readonly Handler[]): Code {
+function mainLoop(m: Machine, handlers: readonly Handler[], named: Record<string, Handler>): Code {
   const cases = handlers.map((handler) => [new Label(), m.emit(handler)] as const);
   const labels = cases.map(([label]) => label);
+  /** Runs the cell after `cell`. A test for the likeliest handler is cheaper than a dispatch. */
+  const expecting = (handler: Handler): Code => [
+    when(i32.ne(m.nextOp(), i32.const(handlers.indexOf(handler))), m.next()),
+    m.cell.set(plus(m.cell, CELL_BYTES)),
+    m.emit(handler),
+  ];
   const tails = [
+    [m.called, [m.cell.set(plus(m.cell, -CELL_BYTES)), expecting(named.enter)]],
     [m.faulted, [m.helpers.fault.call(m.frame, m.op, ...m.faultFacts), br(m.resume)]],
     [m.loopEdge, m.emit(loopEdge)],
     [m.callsCompiled, callCompiled(m)],
-    [m.returned, returned(m)],
+    [m.returned, [returned(m), expecting(named["move-result"])]],
   ] as const;
   const dispatch = labelledLoop(m.dispatch, [
     m.cell.set(plus(m.cell, CELL_BYTES)),
@@ -100,6 +107,7 @@ function resume(m: Machine): Code {
   ];
 }
 
+/** Leaves `cell` at the call. */
 function returned(m: Machine): Code {
   return [
     when(i32.eq(m.frame, m.stop), ret()),
@@ -107,7 +115,6 @@ function returned(m: Machine): Code {
       m.services.expand.call(m.frame),
       m.cell.set(i32.load(m.frame.tee(wordAt(Global.StackTop)))),
     ]),
-    m.next(),
   ];
 }
 

@@ -173,7 +173,8 @@ export function callHandlers(): Record<string, Handler> {
         m.with(target(m, receiver(m)), (method) => [
           pass(m),
           m.saveCell(),
-          m.jump(i32.load(method, MethodRecord.Code)),
+          m.cell.set(i32.load(method, MethodRecord.Code)),
+          br(m.called),
         ]);
     }
   }
