@@ -11,6 +11,7 @@ import { compileJava } from "../support/vms.ts";
 
 const FORMATS = `public class Formats {
   public static void main(String[] args) {
+    java.util.Arrays.sort(new int[] {2, 1});
     System.out.printf("%,d %,.2f %08x %S%n", 1234567, 1234.5, 255, "stra\\u00dfe");
   }
 }`;
@@ -24,6 +25,7 @@ public class Needs {
     java.util.logging.Logger.getLogger("app").info("logged");
     System.out.printf(Locale.GERMANY, "%,.1f %a%n", 1234.5, 0.5);
     System.out.println((int) "i".toUpperCase(Locale.forLanguageTag("tr")).charAt(0));
+    System.out.println((int) "\\u0391\\u03a3".toLowerCase().charAt(1));
     int[] squares = new int[4];
     Arrays.parallelSetAll(squares, i -> i * i);
     System.out.println(Arrays.toString(squares));
@@ -43,12 +45,16 @@ const jar = await compileJava(
 );
 const runWithoutOptimising = (mainClass: string) => runRelease({ classPath: [jar], mainClass, flags: ["-Xint"] });
 
-test("formatting for the default locale brings neither locale data nor the compiler of regular expressions", async () => {
+test("formatting and sorting bring no locale data, no compiler of regular expressions and no pool of threads", async () => {
   const library = new Directory(join(DIST, "library"));
   const built = buildRelease({ inputs: [readInput(jar)], mainClass: "Formats", library, host: nodeHost(), jit: "off" });
   assert.notDeepEqual(built.whyKept("java.util.Formatter.format"), []);
   assert.deepEqual(
-    ["java.text.DecimalFormatSymbols.getInstance", "java.util.regex.Pattern.compile"].flatMap(built.whyKept),
+    [
+      "java.text.DecimalFormatSymbols.getInstance",
+      "java.util.regex.Pattern.compile",
+      "java.util.concurrent.ForkJoinTask.invoke",
+    ].flatMap(built.whyKept),
     [],
   );
   assert.ok(built.module.length < 1_000_000);
@@ -58,6 +64,6 @@ test("formatting for the default locale brings neither locale data nor the compi
 
 test("logging, other locales, parallel streams, a proxy in the boot loader and a model's collections need no --keep", async () => {
   const { stdout, stderr, keep } = await runWithoutOptimising("Needs");
-  assert.deepEqual([stdout, keep], ["1.234,5 0x1.0p-1\n304\n[0, 1, 4, 9]\n[]\n2\n", []]);
+  assert.deepEqual([stdout, keep], ["1.234,5 0x1.0p-1\n304\n962\n[0, 1, 4, 9]\n[]\n2\n", []]);
   assert.match(stderr, /^INFO: logged$/m);
 });

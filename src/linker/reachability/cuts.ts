@@ -79,6 +79,12 @@ export const CUTS: readonly Cut[] = [
     appCall: MAKES_LOCALES,
     property: /^user\./,
   },
+  // The lower case of Σ depends on where words end. What the library itself lowers are names in ASCII.
+  { names: ["java.lang.ConditionalSpecialCasing.isFinalCased"], appCall: /^java\.lang\.String\.toLowerCase$/ },
+  {
+    names: ["Sorter", "Merger", "RunMerger"].map((name) => `java.util.DualPivotQuicksort$${name}`),
+    reached: ["java.util.Arrays.parallelSort"],
+  },
   { names: ["java.text.CompactNumberFormat"], appCall: /getCompactNumberInstance$/ },
   {
     names: ["java.text.DecimalFormatSymbols.initializeCurrency"],
@@ -89,9 +95,7 @@ export const CUTS: readonly Cut[] = [
   { names: ["java.util.Formatter$FormatSpecifier.printDateTime"], text: /%(\d+\$)?[-#+ 0,(<]*([1-9]\d*)?[tT][A-Za-z]/ },
   { names: ["java.util.Formatter$FormatSpecifier.hexDouble"], text: /%(\d+\$)?[-#+ 0<]*([1-9]\d*)?(\.\d+)?[aA]/ },
   {
-    names: ["CharPredicates.forUnicodeScript", "CharPredicates.forUnicodeBlock", "Pattern.family > toLowerCase"].map(
-      (name) => `java.util.regex.${name}`,
-    ),
+    names: ["forUnicodeScript", "forUnicodeBlock"].map((name) => `java.util.regex.CharPredicates.${name}`),
     appCall: USES_REGEX,
   },
   // The image's own patterns are compiled already.
