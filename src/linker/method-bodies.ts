@@ -81,7 +81,16 @@ export function handlerAt(linker: Linker, position: Position, exception: Runtime
   return -1;
 }
 
+const nullMessages = new WeakMap<Instruction, string>();
+
+/** Kept, since a site that throws once tends to throw often. */
 export function describeNullAccess(position: Position): string {
+  const instruction = instructionAt(position);
+  if (!nullMessages.has(instruction)) nullMessages.set(instruction, nullMessageAt(position));
+  return nullMessages.get(instruction)!;
+}
+
+function nullMessageAt(position: Position): string {
   const { dex } = position.method.owner.def!;
   const { operation, index, spec } = instructionAt(position);
   if (spec.pool === "method") {

@@ -26,7 +26,10 @@ export const enum Fault {
 /** The exception for a fault at the innermost frame's instruction, with ART's message. */
 export function errorOfFault(vm: Vm, fault: Exclude<Fault, Fault.Thrown>, first: number, second: number): GuestError {
   const { linker, stack } = vm;
-  const nameOf = (record: Address): string => typeNameOf(linker.classAt(record).descriptor);
+  const nameOf = (record: Address): string => {
+    const cls = linker.classAt(record);
+    return cls.isArray ? typeNameOf(cls.descriptor) : cls.name;
+  };
   switch (fault) {
     case Fault.NullPointer:
       return new GuestError(

@@ -36,6 +36,8 @@ const NO_MEMBERS: Members = { staticFields: [], instanceFields: [], methods: [],
 
 /** Most methods of a class are never asked for their name, so `id` is read on demand. */
 class LazyMethodDef implements MethodDef {
+  private knownId: MethodId | undefined;
+
   constructor(
     private readonly dex: DexFile,
     readonly index: number,
@@ -44,7 +46,8 @@ class LazyMethodDef implements MethodDef {
   ) {}
 
   get id(): MethodId {
-    return this.dex.method(this.index);
+    this.knownId ??= this.dex.method(this.index);
+    return this.knownId;
   }
 }
 
