@@ -74,7 +74,7 @@ export const WORKLOADS = {
   },
   "items in a dump": {
     // Every dump has the class library's objects too, which would hide fewer.
-    large: 60_000,
+    large: 200_000,
     async files(size) {
       const vm = await vmOf([await objectsJar()]);
       vm.call("Objects.hold", size);
